@@ -1,0 +1,37 @@
+"""kbshell: an expert-system shell that learns.
+
+Names are imported when first used, so that a command pays only for what it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from kbshell.errors import AnswerError, Error, FileError
+
+if TYPE_CHECKING:
+    from kbshell.api.consultation import Consultation as Consultation
+    from kbshell.api.knowledge_base import KnowledgeBase as KnowledgeBase
+    from kbshell.api.knowledge_base import load as load
+    from kbshell.api.saved import resume as resume
+    from kbshell.api.saved import saved_consultations as saved_consultations
+    from kbshell.api.verdict import Verdict as Verdict
+
+_HOMES = {
+    "Consultation": "consultation",
+    "KnowledgeBase": "knowledge_base",
+    "Verdict": "verdict",
+    "load": "knowledge_base",
+    "resume": "saved",
+    "saved_consultations": "saved",
+}
+__all__ = ["AnswerError", "Error", "FileError", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'kbshell' has no attribute {name!r}")
+    return getattr(import_module(f"kbshell.api.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,1 @@
+"""Trainers: each turns examples into a scorecard."""

@@ -1,0 +1,87 @@
+"""The textbook perceptron: a decision function per category, no bias, weights from 1."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from kbshell.model.rows import Floats, Ints
+
+PASSES = 1000
+_PRESENTATIONS = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Presentation:
+    """One step of training: the weights and scores before it, and the categories whose weights it lowered."""
+
+    pass_number: int
+    inputs: Floats
+    category: int
+    weights: Floats
+    scores: Floats
+    lowered: list[int]
+
+
+Observer = Callable[[Presentation], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The end of a run. The weights are exact integers, `scale` to the unit."""
+
+    weights: Ints
+    scale: int
+    passes: int
+    corrections: int
+    converged: bool
+
+
+def classic(
+    inputs: Ints,
+    resolution: int,
+    categories: Ints,
+    count: int,
+    c: float = 0.05,
+    passes: int | None = None,
+    observer: Observer | None = None,
+) -> Run:
+    """Present `inputs / resolution` in order, until a pass makes no correction or the passes run out.
+
+    The published result depends on float64 rounding, with each score summed left to right. A clean pass in
+    floats can hide an exact tie, so the same weights are kept as integers, which then take over.
+    """
+    step = Fraction(c).limit_denominator(10_000)
+    scale = step.denominator * resolution
+    vectors = inputs / resolution
+    weights = np.ones((count, inputs.shape[1]))
+    exact = np.full(weights.shape, scale)
+    limit = passes or min(PASSES, max(5, _PRESENTATIONS // len(inputs)))
+    corrections, in_floats = 0, True
+    for pass_number in range(1, limit + 1):
+        before = corrections
+        for x, whole, own in zip(vectors, inputs, categories.tolist(), strict=True):
+            scores = np.cumsum(weights * x, axis=1)[:, -1] if in_floats else exact @ whole
+            rivals = scores >= scores[own]
+            rivals[own] = False
+            if observer:
+                shown = exact @ whole / (scale * resolution)
+                observer(Presentation(pass_number, x, own, exact / scale, shown, np.flatnonzero(rivals).tolist()))
+            if rivals.any():
+                corrections += 1
+                weights[own] += c * x
+                weights[rivals] -= c * x
+                exact[own] += step.numerator * whole
+                exact[rivals] -= step.numerator * whole
+        if corrections == before:
+            if wins(inputs @ exact.T, categories).all():
+                return Run(exact, scale, pass_number, corrections, converged=True)
+            in_floats = False
+    return Run(exact, scale, limit, corrections, converged=False)
+
+
+def wins(scores: Ints | Floats, categories: Ints) -> np.typing.NDArray[np.bool_]:
+    """Whether each row's own category scores strictly more than every other."""
+    own = np.take_along_axis(scores, categories[:, None], axis=1)
+    return np.asarray((scores >= own).sum(axis=1) == 1)

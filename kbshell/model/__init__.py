@@ -1,0 +1,1 @@
+"""Questions, answers, scorecards, ground rules and verdicts. Numpy only, no I/O."""

@@ -1,0 +1,87 @@
+"""A knowledge base as its author wrote it, before any training."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kbshell.errors import AnswerError, Error, listed, near_miss, quoted
+from kbshell.model import words
+from kbshell.model.questions import UNKNOWN, Question
+from kbshell.model.rows import Examples, row_keys
+
+METHODS = ("classic",)
+
+
+@dataclass(frozen=True)
+class Form:
+    """What is asked and what can be concluded. With `ranked`, the categories are the grades of a scale."""
+
+    title: str
+    categories: tuple[str, ...]
+    questions: tuple[Question, ...]
+    ranked: bool = False
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {question.id: q for q, question in enumerate(self.questions)}
+
+    @cached_property
+    def _category_positions(self) -> dict[str, int]:
+        return {words.fold(name): c for c, name in enumerate(self.categories)}
+
+    def question_index(self, id: str) -> int:
+        key = words.fold(str(id))
+        if key not in self._positions:
+            raise AnswerError(f"There is no question {quoted(id)}.{near_miss(key, self._positions)}")
+        return self._positions[key]
+
+    def category_index(self, name: str) -> int:
+        key = words.fold(str(name))
+        if key not in self._category_positions:
+            hint = near_miss(key, self.categories) or f" The categories are {listed(self.categories)}."
+            raise AnswerError(f"There is no category {quoted(name)}.{hint}")
+        return self._category_positions[key]
+
+
+@dataclass(frozen=True)
+class Method:
+    """A learning method's name and parameters. None and "" stand for the defaults."""
+
+    name: str = ""
+    c: float = 0.05
+    passes: int | None = None
+    seed: int = 0
+
+
+def check_method(name: str) -> None:
+    if name and name not in METHODS:
+        raise Error(f"there is no method {quoted(name)}.{near_miss(name, METHODS)} Use {listed(METHODS, 'or')}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """All that a knowledge base's files say. `rules` is the text of rules.pl."""
+
+    form: Form
+    method: Method
+    references: Examples
+    cases: Examples
+    rules: str = ""
+
+
+def reference_faults(form: Form, references: Examples) -> Iterator[tuple[list[int], str]]:
+    """The references that no method could reproduce, as their positions and the cause."""
+    states = references.rows.states
+    for i in np.flatnonzero((states == UNKNOWN).all(axis=1)).tolist():
+        yield ([i], "every answer is don't know, and that never gives a verdict. Answer a question, or remove it.")
+    first: dict[bytes, int] = {}
+    for i, key in enumerate(row_keys(states).tolist()):
+        twin = first.setdefault(key, i)
+        if references.categories[twin] != references.categories[i]:
+            names = listed(quoted(form.categories[references.categories[j]]) for j in (twin, i))
+            if references.rows.answers(form.questions, twin) == references.rows.answers(form.questions, i):
+                yield ([twin, i], f"the same answers have the categories {names}. Change an answer, or remove one.")
+            else:
+                yield ([twin, i], f"{names} differ only within a band. Add a cut between them to `bands` in kb.toml.")

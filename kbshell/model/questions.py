@@ -1,0 +1,137 @@
+"""Questions, and the answers they take.
+
+An answer is an option's text, a number, or DONT_KNOW. Its *state* is the small integer that scorecards use:
+0 for don't know, then one per option or band. OPEN is the state of a question that hasn't been asked.
+"""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from kbshell.errors import AnswerError, listed, quoted
+from kbshell.model import words
+from kbshell.model.words import DONT_KNOW, NO, YES
+
+Answer = str | float
+Kind = Literal["yes/no", "choice", "number"]
+OPEN, UNKNOWN = -1, 0
+
+
+@dataclass(frozen=True)
+class Question:
+    """One question. `choices` belong to a choice; `bands`, the rising cut points, to a number."""
+
+    id: str
+    text: str
+    kind: Kind = "yes/no"
+    help: str = ""
+    choices: tuple[str, ...] = ()
+    bands: tuple[float, ...] = ()
+    decimal: Literal["", ".", ","] = ""
+    dont_know: tuple[str, ...] = ()
+
+    @cached_property
+    def options(self) -> tuple[Answer, ...]:
+        """One real answer per state: for a number, a value in each band. Don't know is always allowed too."""
+        if self.kind == "number":
+            return points_between(self.bands)
+        return self.choices if self.kind == "choice" else (YES, NO)
+
+    @cached_property
+    def _spellings(self) -> dict[str, Answer]:
+        known: dict[str, Answer] = dict.fromkeys(map(words.fold, self.dont_know), DONT_KNOW)
+        for option in self.choices:
+            known[words.fold(option)] = option
+        return known
+
+    def read(self, value: object) -> Answer:
+        """The answer that a typed word, a table cell or a Python value stands for."""
+        word = words.fold(_as_text(value, self.decimal))
+        if word in self._spellings:
+            return self._spellings[word]
+        if words.is_dont_know(word):
+            return DONT_KNOW
+        try:
+            answer = self._read_word(word)
+        except words.AmbiguousNumber:
+            plain = word.replace(",", "").replace(".", "")
+            raise AnswerError(
+                f"{quoted(value)} could be {plain} or {word.replace(',', '.')}. "
+                f"Write {plain}, or add a zero after the decimals."
+            ) from None
+        if answer is None:
+            raise AnswerError(f"{quoted(value)} is not an answer to {self.id}. Use {self.expects}.")
+        return answer
+
+    def _read_word(self, word: str) -> Answer | None:
+        if self.kind == "number":
+            return words.read_number(word, self.decimal)
+        meaning = words.yes_or_no(word)
+        if self.kind == "yes/no":
+            return meaning
+        # A spreadsheet may have re-saved the option 4 as 4.0, or yes as TRUE.
+        number = words.read_number(word, ".")
+        spelled = words.write_number(number) if number is not None else meaning
+        return self._spellings.get(spelled) if spelled else None
+
+    @property
+    def expects(self) -> str:
+        """The answers that this question takes, as a phrase."""
+        return listed(["a number", DONT_KNOW] if self.kind == "number" else [*self.options, DONT_KNOW], "or")
+
+    def write(self, answer: Answer) -> str:
+        """An answer as text that `read` takes back."""
+        return answer if isinstance(answer, str) else words.write_number(answer, self.decimal)
+
+    def state(self, answer: Answer | None) -> int:
+        """The state of an answer that `read` gave, or OPEN for None."""
+        if answer is None:
+            return OPEN
+        if answer == DONT_KNOW:
+            return UNKNOWN
+        return 1 + (self.options.index(answer) if isinstance(answer, str) else bisect_right(self.bands, answer))
+
+    def label(self, state: int) -> str:
+        """A state in words: its option, or its band."""
+        if state == UNKNOWN:
+            return DONT_KNOW
+        if self.kind != "number":
+            return str(self.options[state - 1])
+        cuts = [words.write_number(cut) for cut in self.bands]
+        if not cuts:
+            return "any number"
+        if state == 1:
+            return f"under {cuts[0]}"
+        return f"{cuts[-1]} or more" if state > len(cuts) else f"{cuts[state - 2]} to under {cuts[state - 1]}"
+
+
+def points_between(cuts: Iterable[float]) -> tuple[float, ...]:
+    """A round number below the first cut, one between each two neighbours, and one above the last."""
+    ordered = sorted(set(cuts))
+    if not ordered:
+        return (0.0,)
+    first, last = ordered[0], ordered[-1]
+    step = (last - first) / (len(ordered) - 1) if first < last else abs(first) / 4 or 2.0
+    floor = max(first - step, 0.0) if first > 0 else first - step
+    return tuple(round_between(low, high) for low, high in pairwise([floor, *ordered, last + step]))
+
+
+def round_between(low: float, high: float) -> float:
+    """The number with the fewest decimals strictly between two others, or `low` if there is none."""
+    middle = low / 2 + high / 2
+    candidates = (round(middle, digits) + 0.0 for digits in range(18))
+    return next((number for number in (*candidates, middle) if low < number < high), low)
+
+
+def _as_text(value: object, decimal: str) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, float | np.floating):
+        return "" if math.isnan(value) else words.write_number(float(value), decimal)
+    return str(value)

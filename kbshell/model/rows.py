@@ -1,0 +1,113 @@
+"""Many answer sets at once, as arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kbshell.model.questions import OPEN, UNKNOWN, Answer, Question
+from kbshell.model.words import DONT_KNOW
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+Answers = tuple[Answer | None, ...]
+"""One answer set in question order, with None where a question hasn't been asked."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """`states` has a row per answer set. `numbers` holds each number question's values, NaN where it has none."""
+
+    states: Ints
+    numbers: dict[int, Floats]
+
+    @classmethod
+    def of(cls, questions: Sequence[Question], answer_sets: Sequence[Sequence[Answer | None]]) -> Self:
+        states = [list(map(Question.state, questions, answers)) for answers in answer_sets]
+        numbers = {
+            q: np.array([np.nan if isinstance(row[q], str | None) else row[q] for row in answer_sets], float)
+            for q, question in enumerate(questions)
+            if question.kind == "number"
+        }
+        return cls(np.array(states, np.int16).reshape(len(states), len(questions)), numbers)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Rows"]) -> Self:
+        numbers = {q: np.concatenate([part.numbers[q] for part in parts]) for q in parts[0].numbers}
+        return cls(np.concatenate([part.states for part in parts]), numbers)
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    def take(self, which: Ints | Flags | slice) -> "Rows":
+        return Rows(self.states[which], {q: values[which] for q, values in self.numbers.items()})
+
+    def copy(self) -> "Rows":
+        return self.take(np.arange(len(self)))
+
+    def put(self, which: Ints | Flags | slice, q: int, question: Question, answer: Answer | None) -> None:
+        """Set the answer to one question in some of the rows."""
+        self.states[which, q] = question.state(answer)
+        if q in self.numbers:
+            self.numbers[q][which] = np.nan if isinstance(answer, str | None) else answer
+
+    def answers(self, questions: Sequence[Question], row: int) -> Answers:
+        def answer(q: int, state: int) -> Answer | None:
+            if state in (OPEN, UNKNOWN):
+                return None if state == OPEN else DONT_KNOW
+            return float(self.numbers[q][row]) if q in self.numbers else questions[q].options[state - 1]
+
+        return tuple(answer(q, state) for q, state in enumerate(self.states[row].tolist()))
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Answer sets with their categories: the references, or the cases. `lines` are their rows in their file."""
+
+    rows: Rows
+    categories: Ints
+    names: Sequence[str]
+    notes: Sequence[str]
+    lines: Sequence[int]
+
+    @classmethod
+    def unnamed(cls, rows: Rows, categories: Sequence[int] | Ints) -> Self:
+        blank = [""] * len(rows)
+        return cls(rows, np.asarray(categories, np.intp), blank, blank, range(2, len(rows) + 2))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Examples"]) -> Self:
+        return cls(
+            Rows.joined([part.rows for part in parts]),
+            np.concatenate([part.categories for part in parts]),
+            [name for part in parts for name in part.names],
+            [note for part in parts for note in part.notes],
+            [line for part in parts for line in part.lines],
+        )
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, which: Ints) -> "Examples":
+        picked = which.tolist()
+        return Examples(
+            self.rows.take(which),
+            self.categories[which],
+            [self.names[i] for i in picked],
+            [self.notes[i] for i in picked],
+            [self.lines[i] for i in picked],
+        )
+
+    def order(self) -> Ints:
+        """The canonical order, by category and then by answers, so that nothing depends on a file's order."""
+        key = np.column_stack([self.categories.astype(np.int16), self.rows.states + 1]).astype(">u2")
+        return np.argsort(row_keys(key), kind="stable")
+
+
+def row_keys(matrix: NDArray[Any]) -> NDArray[np.void]:
+    """Each row as one value, which sorts and compares as its bytes do."""
+    whole = np.ascontiguousarray(matrix)
+    return whole.view(f"V{whole.shape[1] * whole.itemsize}").ravel()

@@ -1,0 +1,144 @@
+"""The scorecard: what every learning method produces, and all that verdicts and reasons see of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from kbshell.model.questions import OPEN, Question
+from kbshell.model.rows import Flags, Ints
+
+Term = tuple[tuple[int, int], ...]
+"""A combination of answers, as (question, state) pairs. It earns its points when all of them are given."""
+
+_CELLS_AT_ONCE = 1 << 21
+
+
+def slot_offsets(questions: Sequence[Question]) -> Ints:
+    """Where each question's states start in one list of all states, and last where that list ends."""
+    return np.cumsum([0, *(len(question.options) + 1 for question in questions)])
+
+
+def terms_held(terms: Sequence[Term], states: Ints, or_open: bool = False) -> Flags:
+    """Which terms each row satisfies or, with `or_open`, still may."""
+    held = np.ones((len(terms), len(states)), bool)
+    for flags, term in zip(held, terms, strict=True):
+        for q, state in term:
+            flags &= (states[:, q] == state) | (states[:, q] == OPEN) if or_open else states[:, q] == state
+    return held.T
+
+
+@dataclass(frozen=True, eq=False)
+class Scorecard:
+    """Integer points, a column per category: `points` has a row per slot, and `term_points` one per term.
+
+    A score is the bias plus the points of the answers and of the terms they satisfy. `scale` points make one
+    unit of the scores that users see.
+    """
+
+    offsets: Ints
+    points: Ints
+    bias: Ints
+    terms: tuple[Term, ...]
+    term_points: Ints
+    scale: float
+
+    def scores(self, states: Ints) -> Ints:
+        """The scores of complete answer sets, a row each."""
+        total = np.empty((len(states), len(self.bias)), np.int64)
+        step = max(1, _CELLS_AT_ONCE // (states.shape[1] * len(self.bias)))
+        for start in range(0, len(states), step):
+            part = states[start : start + step]
+            total[start : start + step] = self.points[part.T + self.offsets[:-1, None]].sum(axis=0)
+        if self.terms:
+            total += terms_held(self.terms, states) @ self.term_points
+        return total + self.bias
+
+    def leads(self, leader: int, rivals: Sequence[int] | slice = slice(None)) -> "Scorecard":
+        """The card whose scores are the leader's lead over each rival."""
+
+        def lead(points: Ints) -> Ints:
+            return points[..., [leader]] - points[..., rivals]
+
+        return replace(self, points=lead(self.points), bias=lead(self.bias), term_points=lead(self.term_points))
+
+    def floor(self, states: Ints) -> Ints:
+        """For one answer set with open questions, a bound that each score can't fall below.
+
+        It is reached unless some term still has two open questions.
+        """
+        base, table = self.folded(states)
+        least = np.minimum.reduceat(table, self.offsets[:-1]) if self.terms else self._least
+        given = states != OPEN
+        total: Ints = base + table[(self.offsets[:-1] + states)[given]].sum(axis=0) + least[~given].sum(axis=0)
+        return total
+
+    def rough_floors(self, states: Ints) -> Ints:
+        """A bound for many rows at once. It is `floor` where there are no terms, and looser where there are."""
+        with_open = np.insert(self.points, self.offsets[:-1], self._least, axis=0)
+        shifted = replace(self, offsets=self.offsets + np.arange(len(self.offsets)), points=with_open, terms=())
+        total = shifted.scores(states + 1)
+        if self.terms:
+            total += terms_held(self.terms, states) @ np.maximum(self.term_points, 0)
+            total += terms_held(self.terms, states, or_open=True) @ np.minimum(self.term_points, 0)
+        return total
+
+    def sways(self) -> Flags:
+        """Per question and column, whether the answer can make any difference to the score."""
+        sways: Flags = np.maximum.reduceat(self.points, self.offsets[:-1]) > self._least
+        for term, points in zip(self.terms, self.term_points, strict=True):
+            sways[[q for q, _ in term]] |= points != 0
+        return sways
+
+    def ceiling(self, states: Ints) -> Ints:
+        """The opposite of `floor`: a bound that each score can't rise above."""
+        return -replace(self, points=-self.points, bias=-self.bias, term_points=-self.term_points).floor(states)
+
+    def lowest_states(self, states: Ints) -> Ints:
+        """Per question, the state that `floor` takes for the first column if it is open, preferring real answers."""
+        column, starts = self.folded(states)[1][:, 0], self.offsets[:-1]
+        sizes = np.diff(self.offsets)
+        lowest = column == np.minimum.reduceat(column, starts).repeat(sizes)
+        return np.maximum.reduceat(np.where(lowest, np.arange(len(column)), 0), starts) - starts
+
+    def folded(self, states: Ints) -> tuple[Ints, Ints]:
+        """A bias and points without terms, whose scores are at most this card's for any way to finish `states`.
+
+        A term with one open question becomes points for that answer. With more, a gain is dropped and a loss
+        is shared out among its open answers.
+        """
+        if not self.terms:
+            return self.bias, self.points
+        term, q, state = self._conditions
+        waiting, pending = self._pending(states)
+        shares = np.where(waiting == 1, self.term_points.T, np.minimum(self.term_points.T, 0) // waiting.clip(1))
+        table = self.points.copy()
+        np.add.at(table, self.offsets[q[pending]] + state[pending], shares.T[term[pending]])
+        return self.bias + self.term_points[waiting == 0].sum(axis=0), table
+
+    def entanglement(self, states: Ints) -> Ints:
+        """Per question, the points of the terms that it shares with another open question."""
+        weight = np.zeros(len(states), np.int64)
+        if self.terms:
+            term, q, _ = self._conditions
+            waiting, pending = self._pending(states)
+            shared = pending & (waiting[term] > 1)
+            np.add.at(weight, q[shared], np.abs(self.term_points[term[shared]]).sum(axis=1))
+        return weight
+
+    def _pending(self, states: Ints) -> tuple[Ints, Flags]:
+        """Per term its open conditions, or -1 if it has failed; per condition, whether a live term awaits it."""
+        term, q, state = self._conditions
+        is_open = states[q] == OPEN
+        waiting = np.bincount(term[is_open], minlength=len(self.terms))
+        waiting[term[~is_open & (states[q] != state)]] = -1
+        return waiting, is_open & (waiting[term] > 0)
+
+    @cached_property
+    def _conditions(self) -> Ints:
+        return np.array([(t, q, state) for t, term in enumerate(self.terms) for q, state in term]).T
+
+    @cached_property
+    def _least(self) -> Ints:
+        return np.minimum.reduceat(self.points, self.offsets[:-1])

@@ -1,0 +1,140 @@
+"""A trained system, and the one definition of its verdict."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kbshell.model.definition import Form
+from kbshell.model.questions import UNKNOWN, Answer, Question, points_between
+from kbshell.model.rows import Answers, Examples, Flags, Ints, Rows
+from kbshell.model.rules import Rules
+from kbshell.model.scorecard import Scorecard
+from kbshell.model.truth import Truth, evaluate
+from kbshell.model.words import DONT_KNOW
+
+Outcome = tuple[int, ...]
+"""The leading categories: one for a verdict, several for a tie, none when there is no verdict."""
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """Answer sets after the `assume` rules. Each pair of flags is (surely, possibly), given the open questions.
+
+    In `rows`, a question whose assumption is undecided is open.
+    """
+
+    rows: Rows
+    truth: Truth
+    assumed: tuple[Flags, Flags]
+    clash: tuple[Flags, Flags]
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """The verdicts of complete answer sets. `concluded` is the category that a rule gave, or -1."""
+
+    leaders: Flags
+    scores: Ints | None
+    concluded: Ints
+    situation: Situation
+
+    def outcome(self, row: int = 0) -> Outcome:
+        return tuple(np.flatnonzero(self.leaders[row]).tolist())
+
+    @property
+    def categories(self) -> Ints:
+        """Each row's verdict, or -1 for a tie or none."""
+        return np.where(self.leaders.sum(axis=1) == 1, self.leaders.argmax(axis=1), -1)
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    """Everything that a verdict and its explanation depend on. With rules only, there is no scorecard.
+
+    `landmarks` are the references, and a typical case for each category without one. `reach` is the share of
+    its answers in which an ordinary case may differ from the nearest of them.
+    """
+
+    form: Form
+    scorecard: Scorecard | None
+    rules: Rules
+    landmarks: Examples
+    reach: float = 0.0
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        return self.form.questions
+
+    def row(self, answers: Answers) -> Rows:
+        return Rows.of(self.questions, [answers])
+
+    def marked(self, outcome: Outcome) -> Flags:
+        """An outcome as a single row of `Decision.leaders`."""
+        return np.isin(np.arange(len(self.form.categories)), outcome)[None]
+
+    @cached_property
+    def domains(self) -> tuple[tuple[Answer, ...], ...]:
+        """Per question, an answer for each case that the scorecard and the deciding rules tell apart."""
+
+        def real(q: int, question: Question) -> tuple[Answer, ...]:
+            if q not in self.rules.thresholds:
+                return question.options
+            cuts = self.rules.thresholds[q]
+            return tuple(sorted({*cuts, *points_between([*cuts, *question.bands])}))
+
+        return tuple((*real(q, question), DONT_KNOW) for q, question in enumerate(self.questions))
+
+    def situation(self, given: Rows) -> Situation:
+        """Apply the `assume` rules. They have no cycles, so repeating them reaches a fixed point."""
+        rules = self.rules
+        assumed = np.zeros(given.states.shape, bool), np.zeros(given.states.shape, bool)
+        clash = np.zeros(len(given), bool), np.zeros(len(given), bool)
+        rows = given
+        while True:
+            truth = evaluate(rules, rules.deciding_nodes, rows)
+            if not rules.assumptions:
+                return Situation(rows, truth, assumed, clash)
+            updated = given.copy()
+            clash[0][:] = clash[1][:] = False
+            for q, effects in rules.assumptions.items():
+                surely, possibly = truth.holds([effect.node for effect in effects])
+                values = list(dict.fromkeys(effect.value for effect in effects))
+                gives = np.array([[effect.value == value for effect in effects] for value in values])
+                sure_values, possible_values = gives @ surely, gives @ possibly
+                assumed[0][:, q], assumed[1][:, q] = surely.any(axis=0), possibly.any(axis=0)
+                clash[0][sure_values.sum(axis=0) > 1] = clash[1][possible_values.sum(axis=0) > 1] = True
+                for value, sure, possible in reversed(list(zip(values, sure_values, possible_values, strict=True))):
+                    updated.put(possible, q, self.questions[q], None)
+                    updated.put(sure, q, self.questions[q], value)
+            if _same(updated, rows):
+                return Situation(rows, truth, assumed, clash)
+            rows = updated
+
+    def decide(self, given: Rows) -> Decision:
+        """The verdict of each complete answer set."""
+        situation = self.situation(given)
+        allowed = np.full((len(given), len(self.form.categories)), self.scorecard is not None)
+        concluded = np.full(len(given), -1)
+        effects = self.rules.deciding[::-1]
+        for effect, fires in zip(effects, situation.truth.holds([e.node for e in effects])[0], strict=True):
+            if effect.kind == "conclude":
+                concluded[fires] = effect.target
+            elif effect.kind == "exclude":
+                allowed[fires, effect.target] = False
+        scores, leaders = None, allowed
+        if self.scorecard:
+            scores = self.scorecard.scores(situation.rows.states)
+            eligible = np.where(allowed, scores, np.iinfo(np.int64).min)
+            leaders = allowed & (eligible == eligible.max(axis=1, keepdims=True))
+        ruled = concluded >= 0
+        leaders[ruled] = np.arange(leaders.shape[1]) == concluded[ruled, None]
+        real = ((given.states > UNKNOWN) & ~situation.assumed[0]).any(axis=1)
+        leaders[~real | situation.clash[0]] = False
+        return Decision(leaders, scores, concluded, situation)
+
+
+def _same(one: Rows, other: Rows) -> bool:
+    return np.array_equal(one.states, other.states) and all(
+        np.array_equal(values, other.numbers[q], equal_nan=True) for q, values in one.numbers.items()
+    )

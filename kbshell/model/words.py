@@ -1,0 +1,79 @@
+"""How people spell yes, no, don't know and numbers."""
+
+import math
+import re
+import unicodedata
+
+YES, NO, DONT_KNOW = "yes", "no", "don't know"
+
+YES_WORDS = frozenset(
+    {"yes", "y", "true", "да", "д", "истина", "ja", "wahr", "oui", "vrai", "sí", "verdadero", "✓", "✔"}
+)
+NO_WORDS = frozenset({"no", "n", "false", "нет", "н", "ложь", "nein", "falsch", "non", "faux", "falso"})
+DONT_KNOW_WORDS = frozenset(
+    {
+        *("", "?", "??", "???", "-", "--", "–", "—", "dk", "idk", "n/a", "na", "n.a", "#n/a", "nan", "null"),
+        *(DONT_KNOW, "dont know", "dont_know", "do not know", "i don't know", "not sure", "unsure", "unknown"),
+        *("не знаю", "незнаю", "затрудняюсь ответить", "неизвестно", "н/д", "#н/д"),
+        *("weiss nicht", "unbekannt", "k.a", "keine angabe", "je ne sais pas", "no sé"),
+    }
+)
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
+_PLAIN = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]+)?")
+_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([ ,.'])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
+_EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
+
+
+class AmbiguousNumber(ValueError):
+    """Text such as 1,234, which is a thousand in one country and one in another."""
+
+
+def tidy(text: str) -> str:
+    """Text without stray or invisible spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+
+
+def fold(text: str) -> str:
+    """The form in which two spellings of one word are equal."""
+    return tidy(text).casefold().replace("’", "'").replace("`", "'")
+
+
+def is_dont_know(word: str) -> bool:
+    """Whether a folded word is one of the built-in spellings of don't know."""
+    return word.rstrip(".") in DONT_KNOW_WORDS
+
+
+def yes_or_no(word: str) -> str | None:
+    """YES, NO or DONT_KNOW for a folded word that is one of them, in letters or as 1, 0 or 0.5."""
+    word = word.rstrip(".!")
+    if word in YES_WORDS:
+        return YES
+    if word in NO_WORDS:
+        return NO
+    if _PLAIN.fullmatch(word) and not _EITHER.fullmatch(word):
+        return {1.0: YES, 0.0: NO, 0.5: DONT_KNOW}.get(float(word.replace(",", ".")))
+    return None
+
+
+def read_number(word: str, decimal: str = "") -> float | None:
+    """The finite number that a folded word spells. `decimal` is the decimal mark, where it is known."""
+    word = word.replace("−", "-")
+    if either := _EITHER.fullmatch(word):
+        mark = either[1]
+        if (mark, decimal) in ((",", ""), (".", ",")):
+            raise AmbiguousNumber(word)
+        if mark != (decimal or "."):
+            word = word.replace(mark, "")
+    elif grouped := _GROUPED.fullmatch(word):
+        word = word.replace(grouped[1], "")
+    if not _PLAIN.fullmatch(word):
+        return None
+    number = float(word.replace(",", ".")) + 0.0
+    return number if math.isfinite(number) else None
+
+
+def write_number(number: float, decimal: str = "") -> str:
+    """The shortest text that `read_number` reads back as this number."""
+    text = repr(float(number)).removesuffix(".0")
+    return text + "0" if decimal == "," and _EITHER.fullmatch(text) else text

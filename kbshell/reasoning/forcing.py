@@ -1,0 +1,179 @@
+"""The central question: given these answers, can anything still open change the outcome?
+
+For a plain scorecard that is one bound per rival. With rules or combination terms it is a search over cases,
+which has a budget: when that runs out, the outcome counts as not forced.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from kbshell.model.plans import Plans, Split
+from kbshell.model.questions import OPEN, UNKNOWN
+from kbshell.model.rows import Ints, Rows
+from kbshell.model.rules import Effect
+from kbshell.model.scorecard import Scorecard
+from kbshell.model.system import Outcome, Situation, System
+from kbshell.reasoning.needs import needs
+
+STEPS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Forcing:
+    """Either `plans` show that the outcome is forced, or `witness` completes the answers to another outcome.
+
+    With neither, the search gave up.
+    """
+
+    plans: Plans | None = None
+    witness: Rows | None = None
+
+
+class _Stop(Exception):
+    def __init__(self, witness: Rows | None = None) -> None:
+        self.witness = witness
+
+
+@dataclass(frozen=True, eq=False)
+class _Doubt:
+    """Why a case isn't closed: the states most likely to break it, and the question to split on."""
+
+    worst: Ints
+    question: int | None
+
+
+@dataclass(eq=False)
+class Claim:
+    """That `outcome` is the result. One claim can be tested against many partial answer sets."""
+
+    system: System
+    outcome: Outcome
+    steps: int = STEPS
+    _left: int = 0
+    _cards: dict[tuple[int, int], Scorecard] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        card = self.system.scorecard
+        self.leads = card.leads(self.outcome[0]) if card and self.outcome else None
+
+    def test(self, row: Rows) -> Forcing:
+        """Whether the given answers of a single row force the outcome."""
+        self._left = self.steps
+        situation = self.system.situation(row)
+        try:
+            duels = [
+                (leader, rival, self._close(row, partial(self._duel_doubt, leader, rival), situation))
+                for leader, rival in self.contested(situation)
+            ]
+            return Forcing(plans=Plans(self._close(row, self._rule_doubt, situation), duels))
+        except _Stop as stop:
+            return Forcing(witness=stop.witness)
+
+    def contested(self, situation: Situation) -> list[tuple[int, int]]:
+        """The (leader, rival) pairs that the first bound doesn't settle, the most doubtful first."""
+        if self.leads is None:
+            return []
+        first, *tied = self.outcome
+        slack = self.leads.floor(situation.rows.states[0]) - 1
+        slack[list(self.outcome)] += 1
+        behind = np.flatnonzero(slack < 0)
+        return [(first, rival) for rival in behind[np.argsort(slack[behind])].tolist()] + [(t, first) for t in tied]
+
+    def _close(
+        self, row: Rows, doubt_of: Callable[[Rows, Situation], _Doubt | None], situation: Situation | None = None
+    ) -> Split | None:
+        doubt = doubt_of(row, situation or self.system.situation(row))
+        if doubt is None:
+            return None
+        witness = completed(self.system, row, doubt.worst)
+        if self.system.decide(witness).outcome() != self.outcome:
+            raise _Stop(witness)
+        q = doubt.question
+        if q is None or self._left <= 0:
+            raise _Stop
+        self._left -= len(self.system.domains[q])
+        cases = []
+        for answer in self.system.domains[q]:
+            case = row.copy()
+            case.put(slice(None), q, self.system.questions[q], answer)
+            cases.append(self._close(case, doubt_of))
+        return Split(q, cases)
+
+    def _duel_doubt(self, leader: int, rival: int, row: Rows, situation: Situation) -> _Doubt | None:
+        rules, truth = self.system.rules, situation.truth
+        closers = [
+            effect
+            for effect in rules.deciding
+            if effect.kind == "conclude" or (effect.kind == "exclude" and effect.target == rival)
+        ]
+        if any(truth.true[effect.node] & 1 for effect in closers):
+            return None
+        if (leader, rival) not in self._cards and self.system.scorecard:
+            self._cards[leader, rival] = self.system.scorecard.leads(leader, [rival])
+        card, states = self._cards[leader, rival], situation.rows.states[0]
+        if card.floor(states)[0] >= (rival not in self.outcome):
+            return None
+        question = self._awaited(situation, [*closers, *rules.of_kind("assume")])
+        if question is None:
+            tangle = card.entanglement(states) * (row.states[0] == OPEN)
+            tangle[list(rules.computed)] = 0
+            question = int(tangle.argmax()) if tangle.any() else None
+        return _Doubt(card.lowest_states(states), question)
+
+    def _rule_doubt(self, row: Rows, situation: Situation) -> _Doubt | None:
+        threats = self._threats_to_a_verdict(row, situation) if self.outcome else self._threats_to_none(row, situation)
+        if threats is None:
+            return None
+        question = self._awaited(situation, threats)
+        if question is None and not self.outcome:
+            question = next(
+                iter(set(np.flatnonzero(row.states[0] == OPEN).tolist()) - self.system.rules.computed), None
+            )
+        return _Doubt(np.full_like(row.states[0], UNKNOWN if self.outcome else 1), question)
+
+    def _threats_to_a_verdict(self, row: Rows, situation: Situation) -> list[Effect] | None:
+        """The rules that may still take the verdict from the leaders, or None if nothing but scores can."""
+        rules, true = self.system.rules, situation.truth.true
+        if situation.clash[1][0] or not ((row.states > UNKNOWN) & ~situation.assumed[1]).any():
+            return rules.of_kind("assume")
+        own: list[Effect] = []
+        for effect in rules.of_kind("conclude"):
+            if true[effect.node] and (effect.target,) != self.outcome:
+                return [effect, *own]
+            if true[effect.node] & 1:
+                return None
+            own.append(effect)
+        against = [e for e in rules.of_kind("exclude") if e.target in self.outcome and true[e.node]]
+        return [*against, *own] if against or not self.system.scorecard else None
+
+    def _threats_to_none(self, row: Rows, situation: Situation) -> list[Effect] | None:
+        """The rules on which there being no verdict still depends, or None if that is certain."""
+        rules, true = self.system.rules, situation.truth.true
+        if situation.clash[0][0] or ((row.states == UNKNOWN) | situation.assumed[0]).all():
+            return None
+        excluded = {effect.target for effect in rules.of_kind("exclude") if true[effect.node] & 1}
+        scored = self.system.scorecard and len(excluded) < len(self.system.form.categories)
+        return rules.deciding if scored or any(true[e.node] for e in rules.of_kind("conclude")) else None
+
+    def _awaited(self, situation: Situation, effects: list[Effect]) -> int | None:
+        rules = self.system.rules
+        wanted = (q for q, _ in needs(rules, situation.truth, situation.rows, effects))
+        return next((q for q in wanted if q not in rules.computed), None)
+
+
+def completed(system: System, row: Rows, states: Ints) -> Rows:
+    """A single row with its open questions answered as in `states`."""
+    whole = Rows(np.where(row.states == OPEN, states, row.states), {q: v.copy() for q, v in row.numbers.items()})
+    for q in row.numbers:
+        if row.states[0, q] == OPEN and states[q] != UNKNOWN:
+            whole.put(slice(None), q, system.questions[q], system.questions[q].options[states[q] - 1])
+    return whole
+
+
+def settled_outcome(system: System, row: Rows) -> Outcome | None:
+    """The outcome that every way of finishing a single row gives, or None if that can't be shown."""
+    outcome = system.decide(completed(system, row, np.ones_like(row.states[0]))).outcome()
+    return outcome if OPEN not in row.states or Claim(system, outcome).test(row).plans else None

@@ -1,0 +1,48 @@
+"""The reference nearest to an answer set, and whether even that one is far."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kbshell.model.distance import differences
+from kbshell.model.questions import OPEN
+from kbshell.model.rows import Ints
+from kbshell.model.system import Outcome, System
+
+_FAR = 1 / 3
+_SAMPLE = 40
+
+
+@dataclass(frozen=True)
+class Closest:
+    """A position in the system's landmarks, and the asked questions in which it differs."""
+
+    index: int
+    distance: float
+    differs: list[int]
+    far: bool
+
+
+def closest(system: System, states: Ints, outcome: Outcome) -> Closest | None:
+    """Among equally near references, one of a leading category is preferred."""
+    landmarks, asked = system.landmarks, states != OPEN
+    if not len(landmarks) or not asked.any():
+        return None
+    apart = differences(system.questions, states, landmarks.rows.states)
+    distances = apart.sum(axis=1).round(9)
+    index = int(np.lexsort((~np.isin(landmarks.categories, outcome), distances))[0])
+    distance = float(distances[index])
+    return Closest(index, distance, np.flatnonzero(apart[index]).tolist(), distance > _usual(system, states))
+
+
+def _usual(system: System, states: Ints) -> float:
+    """The greatest distance that isn't far.
+
+    That is a third of the asked answers, or less if the references are typically closer than that to each
+    other. It is never under one answer, nor under what the knowledge base's own cases show.
+    """
+    asked = states != OPEN
+    sample = system.landmarks.rows.states[:: -(-len(system.landmarks) // _SAMPLE)]
+    pairs = len(sample) * (len(sample) - 1)
+    spread = differences(system.questions, sample[:, None], sample)[..., asked].sum() / pairs if pairs else np.inf
+    return float(max(1.0, min(_FAR * asked.sum(), spread), system.reach * asked.sum()))
