@@ -1,0 +1,92 @@
+"""The one place that touches pyswip.
+
+pyswip escapes nothing, returns nested terms as lossy text and allows one open query. So every argument is
+quoted here, every result comes back as one JSON atom, and queries run to their end under a lock.
+"""
+
+import json
+import os
+import re
+import shutil
+import sys
+import threading
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from kbshell.errors import Error
+
+_LOCK = threading.Lock()
+_UNSAFE = re.compile(r"[^ -&(-\[\]-~]")
+_INSTALL = {
+    "apt-get": "sudo apt-get install swi-prolog-nox",
+    "dnf": "sudo dnf install pl",
+    "pacman": "sudo pacman -S swi-prolog",
+    "zypper": "sudo zypper install swipl",
+    "brew": "brew install swi-prolog",
+    "winget": "winget install SWI-Prolog.SWI-Prolog",
+}
+_PROGRAMS = {"expand": ("clauses", "numbers", "expand"), "prove": ("numbers", "truth", "prove")}
+
+
+class PrologMissing(Error):
+    """SWI-Prolog isn't installed, or won't start."""
+
+
+def term(value: object) -> str:
+    """Prolog text for a Python value. A string is an atom, whatever it holds, and any sequence is a list."""
+    if isinstance(value, str):
+        if "\0" in value:
+            raise Error("Text with a NUL character can't be given to Prolog.")
+        return "'" + _UNSAFE.sub(lambda match: f"\\x{ord(match[0]):x}\\", value) + "'"
+    if isinstance(value, list | tuple):
+        return "[" + ",".join(map(term, value)) + "]"
+    if isinstance(value, float):
+        return f"{value:.17e}"
+    if isinstance(value, int):
+        return str(int(value))
+    if value is None:
+        return "none"
+    raise TypeError(f"no Prolog form for {type(value).__name__}")
+
+
+def call(program: str, predicate: str, *arguments: object) -> Any:
+    """Call a predicate of one of kbshell's programs, and return its last argument. Failure gives None."""
+    goal = f"kb_{program}:{predicate}({','.join(map(term, arguments))})"
+    with _LOCK:
+        for module in ("reply", *_PROGRAMS[program]):
+            _load(module)
+        return json.loads(_query(f"kb_reply:reply({goal}, Json)")[0]["Json"])
+
+
+def _query(goal: str) -> list[dict[str, Any]]:
+    return list(_prolog().query(goal))
+
+
+@cache
+def _load(module: str) -> None:
+    """Load a program from its text, since Prolog can't open every path that Python can."""
+    text = resources.files(__package__).joinpath(f"{module}.pl").read_text("ascii")
+    _query(f"\\+ \\+ (open_string({term(text)}, In), load_files(kb_{module}, [stream(In), optimise(true)]), close(In))")
+
+
+@cache
+def _prolog() -> Any:
+    """Start the engine, without the user's own init.pl and packs, and without pyswip's exit hook."""
+    homes = {name: os.environ.get(name) for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")}
+    exit_ = sys.exit
+    os.environ.update(dict.fromkeys(homes, os.devnull))
+    try:
+        from pyswip import Prolog
+    except Exception as error:  # pyswip's own error classes are out of reach when its import fails.
+        command = next((line for tool, line in _INSTALL.items() if shutil.which(tool)), None)
+        remedy = f"with: {command}" if command else "from https://www.swi-prolog.org/download/stable"
+        raise PrologMissing(f"kbshell needs SWI-Prolog and can't start it ({error}). Install it {remedy}") from error
+    finally:
+        sys.exit = exit_
+        for name, value in homes.items():
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
+    return Prolog

@@ -1,0 +1,68 @@
+"""Has Prolog prove a verdict and the truth of rules, and returns the proofs as plain data."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from kbshell.model.plans import Plans
+from kbshell.model.questions import Answer, Question
+from kbshell.model.rows import Answers
+from kbshell.model.system import Outcome, System
+from kbshell.prolog import engine
+
+Status = Literal["true", "false", "unknown", "open"]
+Justification = dict[int, tuple[Status, list[int]]]
+"""Per node, its truth and the nodes that this rests on."""
+
+
+def prove_forced(system: System, reason: Answers, outcome: Outcome, plans: Plans) -> dict[int, int | None] | None:
+    """The leader's least lead over each rival, in points, or None if Prolog can't prove the outcome.
+
+    A lead is None where a rule keeps the scores from mattering.
+    """
+    card = None
+    if scorecard := system.scorecard:
+        blocks = [block.T.tolist() for block in np.split(scorecard.points, scorecard.offsets[1:-1])]
+        terms = list(zip(scorecard.terms, scorecard.term_points.tolist(), strict=True))
+        card = [scorecard.bias.tolist(), list(zip(*blocks, strict=True)), terms]
+    concludes, excludes = (
+        [[effect.target, effect.node] for effect in system.rules.of_kind(kind)] for kind in ("conclude", "exclude")
+    )
+    domains = [
+        [_answer(question, answer) for answer in domain]
+        for question, domain in zip(system.questions, system.domains, strict=True)
+    ]
+    leads = engine.call(
+        "prove",
+        "forces",
+        [len(system.form.categories), card, concludes, excludes, domains],
+        _rules(system),
+        list(map(_answer, system.questions, reason)),
+        outcome,
+        plans,
+    )
+    return None if leads is None else {rival: None if lead == "none" else lead for rival, lead in leads}
+
+
+def justify(system: System, answers: Answers, outcome: Outcome | None, nodes: Sequence[int]) -> Justification:
+    """Why each node is true, false, unknown or still open. An `outcome` of None is itself still open."""
+    if not nodes:
+        return {}
+    given = list(map(_answer, system.questions, answers))
+    steps = engine.call("prove", "proofs", _rules(system), given, "open" if outcome is None else outcome, nodes)
+    return {node: (status, grounds) for node, status, grounds in steps}
+
+
+def _rules(system: System) -> list[object]:
+    def assumptions(q: int, question: Question) -> list[object]:
+        nodes: dict[Answer, list[int]] = {}
+        for effect in system.rules.assumptions.get(q, []):
+            nodes.setdefault(effect.value, []).append(effect.node)
+        return [[_answer(question, answer), ids] for answer, ids in nodes.items()]
+
+    return [system.rules.nodes, [assumptions(q, question) for q, question in enumerate(system.questions)]]
+
+
+def _answer(question: Question, answer: Answer | None) -> object:
+    return "open" if answer is None else [question.state(answer), None if isinstance(answer, str) else answer]

@@ -1,0 +1,167 @@
+:- module(kb_prove, [forces/6, proofs/5]).
+
+/** <module> The proof that a reason forces a verdict
+
+Python finds the reason, and suggests where to split into cases. Nothing it says is trusted: this program
+checks every case of every split, and bounds the lead over every rival itself.
+
+A plan is `none`, or [Q, Plans] with a plan for each answer in the domain of question Q.
+*/
+
+%!  proofs(+Rules, +Answers, +Leaders, +Ids, -Steps) is det.
+%
+%   Steps justify the truth of the nodes Ids. See kb_truth:justified/3.
+
+proofs(Rules, Answers, Leaders, Ids, Steps) :-
+    context(Rules, Answers, Leaders, World),
+    kb_truth:justified(World, Ids, Steps).
+
+context([NodeList, AssumptionList], AnswerList, Leaders, World) :-
+    compound_name_arguments(Nodes, nodes, NodeList),
+    compound_name_arguments(Assumptions, assumptions, AssumptionList),
+    compound_name_arguments(Answers, answers, AnswerList),
+    kb_truth:world(Nodes, Assumptions, Answers, Leaders, World).
+
+%!  forces(+System, +Rules, +Answers, +Leaders, +Plans, -Leads) is semidet.
+%
+%   However the open Answers are completed, Leaders are exactly the leading categories. Leads holds
+%   [Rival, Points], the least lead over each rival, or `none` where rules keep the scores from mattering.
+%
+%   @arg System is [Count, Card, Concludes, Excludes, Domains]. The middle two hold [Category, Node].
+%   @arg Card is `none` or [Bias, Points, Terms], with each category's own points by question and state.
+%   @arg Plans is [RulesPlan, Duels], where Duels holds [Leader, Rival, Plan] for the duels that need one.
+
+forces(System, Rules, Answers, Leaders, [RulesPlan, Duels], Leads) :-
+    context(Rules, Answers, open, World),
+    System = [Count, Card, _, _, Domains],
+    cases(RulesPlan, Domains, World, rules_allow(System, Leaders), _),
+    (   Leaders = [First|Others], Card \== none
+    ->  Last is Count - 1,
+        findall(Rival, (between(0, Last, Rival), Rival =\= First), Rivals),
+        leads(Rivals, First, Others, Duels, System, World, Leads),
+        forall(lists:member(Tied, Others), duel(Tied, First, 0, Duels, System, World, _))
+    ;   Leads = []
+    ).
+
+leads([], _, _, _, _, _, []).
+leads([Rival|Rivals], Leader, Tied, Duels, System, World, [[Rival, Lead]|Leads]) :-
+    (   memberchk(Rival, Tied) -> Need = 0 ; Need = 1 ),
+    duel(Leader, Rival, Need, Duels, System, World, Lead),
+    leads(Rivals, Leader, Tied, Duels, System, World, Leads).
+
+duel(Leader, Rival, Need, Duels, System, World, Lead) :-
+    System = [_, _, _, _, Domains],
+    (   memberchk([Leader, Rival, Plan], Duels) -> true ; Plan = none ),
+    cases(Plan, Domains, World, stays_ahead(System, Leader, Rival, Need), Lead).
+
+%!  cases(+Plan, +Domains, +World, :Claim, -Least) is semidet.
+%
+%   Claim holds in every case of Plan, and Least is the least of its results. Numbers sort before `none`.
+
+cases(none, _, World, Claim, Least) :- !, once(call(Claim, World, Least)).
+cases([Q, Plans], Domains, world(Nodes, Assumptions, Answers, Leaders, _), Claim, Least) :-
+    lists:nth0(Q, Domains, Domain),
+    Place is Q + 1,
+    arg(Place, Answers, open),
+    findall(Result,
+            (   lists:nth0(N, Domain, Answer),
+                lists:nth0(N, Plans, Plan),
+                setarg(Place, Answers, Answer),
+                kb_truth:world(Nodes, Assumptions, Answers, Leaders, Case),
+                cases(Plan, Domains, Case, Claim, Result)
+            ),
+            Results),
+    lists:same_length(Domain, Results),
+    msort(Results, [Least|_]).
+
+
+                 /*******************************
+                 *             RULES            *
+                 *******************************/
+
+rules_allow([Count, Card, Concludes, Excludes, _], [], World, none) :- !,
+    (   \+ ( given(World, Q, Answer), Answer \= [0, _], \+ kb_truth:assumed(World, Q, _, surely) )
+    ;   clash(World, surely)
+    ;   \+ fires(World, Concludes, _, possibly),
+        Last is Count - 1,
+        ( Card == none ; forall(between(0, Last, C), fires(World, Excludes, C, surely)) )
+    ).
+rules_allow([_, Card, Concludes, Excludes, _], Leaders, World, none) :-
+    once(( given(World, Q, [State, _]), State > 0, \+ kb_truth:assumed(World, Q, _, _) )),
+    \+ clash(World, _),
+    concludes_only(Concludes, Leaders, World, Concluded),
+    (   Concluded == true
+    ;   Card \== none,
+        \+ ( lists:member(Leader, Leaders), fires(World, Excludes, Leader, possibly) )
+    ).
+
+concludes_only([], _, _, false).
+concludes_only([[C, Id]|Concludes], Leaders, World, Concluded) :-
+    kb_truth:truth(World, Id, Low, High),
+    (   High =:= 2 -> Leaders == [C] ; true ),
+    (   Low =:= 2 -> Concluded = true ; concludes_only(Concludes, Leaders, World, Concluded) ).
+
+given(world(_, _, Answers, _, _), Q, Answer) :- arg(Place, Answers, Answer), Q is Place - 1.
+
+clash(World, Certainty) :-
+    given(World, Q, _),
+    findall(Answer, kb_truth:assumed(World, Q, Answer, Certainty), [_, _|_]), !.
+
+fires(World, Effects, C, Certainty) :-
+    lists:member([C, Id], Effects),
+    kb_truth:truth(World, Id, Low, High),
+    (   Certainty == surely -> Low =:= 2 ; High =:= 2 ), !.
+
+
+                 /*******************************
+                 *            SCORES            *
+                 *******************************/
+
+stays_ahead([_, _, Concludes, Excludes, _], _, Rival, _, World, none) :-
+    ( fires(World, Concludes, _, surely) ; fires(World, Excludes, Rival, surely) ), !.
+stays_ahead([_, [Bias, Points, Terms], _, _, _], Leader, Rival, Need, World, Lead) :-
+    own_and_rival(Bias, Leader, Rival, OwnBias, RivalBias),
+    own_and_rival(Points, Leader, Rival, Own, Other),
+    findall(Share, (lists:member(Term, Terms), share(Term, Leader, Rival, World, Share)), Shares),
+    earned(Shares, held, OwnBias - RivalBias, Base),
+    worst(Own, Other, 0, World, Shares, Base, Lead),
+    Lead >= Need.
+
+own_and_rival(List, Leader, Rival, Own, Other) :- lists:nth0(Leader, List, Own), lists:nth0(Rival, List, Other).
+
+% A combination that holds counts in full. One that awaits a single answer is points for that answer. If it
+% awaits several, a gain is dropped and a loss is shared among them, which can only lower the lead.
+share([Conditions, Points], Leader, Rival, World, Key-Share) :-
+    own_and_rival(Points, Leader, Rival, Own, Other),
+    Gain is Own - Other, Gain =\= 0,
+    awaited(Conditions, World, Awaited),
+    length(Awaited, Count),
+    (   Count =:= 0 -> Key = held ; lists:member(Key, Awaited) ),
+    (   Count =< 1 -> Share = Gain ; Share is min(Gain, 0) div Count ).
+
+awaited([], _, []).
+awaited([[Q, State]|Conditions], World, Awaited) :-
+    kb_truth:effective(World, Q, Answer),
+    (   Answer == open -> Awaited = [[Q, State]|Rest] ; Answer = [State, _], Awaited = Rest ),
+    awaited(Conditions, World, Rest).
+
+earned([], _, Start, Total) :- Total is Start.
+earned([Key-Share|Shares], Wanted, Start, Total) :-
+    (   Key == Wanted -> Next is Start + Share ; Next = Start ),
+    earned(Shares, Wanted, Next, Total).
+
+% Each given answer adds its own difference in points, and each open question the least that it could.
+worst([], [], _, _, _, Lead, Lead).
+worst([Own|Owns], [Other|Others], Q, World, Shares, Before, Lead) :-
+    differences(Own, Other, Q, 0, Shares, Differences),
+    kb_truth:effective(World, Q, Answer),
+    (   Answer = [State, _] -> lists:nth0(State, Differences, Points) ; msort(Differences, [Points|_]) ),
+    After is Before + Points,
+    Next is Q + 1,
+    worst(Owns, Others, Next, World, Shares, After, Lead).
+
+differences([], [], _, _, _, []).
+differences([Own|Owns], [Other|Others], Q, State, Shares, [Difference|Differences]) :-
+    earned(Shares, [Q, State], Own - Other, Difference),
+    Next is State + 1,
+    differences(Owns, Others, Q, Next, Shares, Differences).
