@@ -1,0 +1,3 @@
+from kbshell.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The Python API, which joins learning, reasoning, Prolog and storage."""

@@ -1,0 +1,72 @@
+"""What a knowledge base and a saved snapshot of one have in common: they give verdicts."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from kbshell.api.verdict import Verdict
+from kbshell.errors import AnswerError, counted, listed
+from kbshell.model.definition import Form
+from kbshell.model.questions import Answer, Question
+from kbshell.model.rows import Answers
+from kbshell.model.system import System
+from kbshell.reasoning.forcing import settled_outcome
+from kbshell.storage.snapshots import fingerprint, to_snapshot
+
+
+class Classifier:
+    """`source` is the shipped name or the full path by which the knowledge base can be loaded again."""
+
+    def __init__(self, system: System, source: str, snapshot: Any = None) -> None:
+        self.system, self.source, self._snapshot = system, source, snapshot
+
+    @property
+    def form(self) -> Form:
+        return self.system.form
+
+    @property
+    def title(self) -> str:
+        return self.form.title or self.source
+
+    @property
+    def categories(self) -> list[str]:
+        return list(self.form.categories)
+
+    @property
+    def questions(self) -> list[Question]:
+        return list(self.form.questions)
+
+    @cached_property
+    def snapshot(self) -> Any:
+        return self._snapshot or to_snapshot(self.system)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the questions, references, scorecard and rules."""
+        return fingerprint(self.snapshot)
+
+    def classify(self, answers: Iterable[object] | Mapping[str, object]) -> Verdict:
+        """The verdict for answers in question order, or by id. A mapping may omit answers that can't matter."""
+        given = self.read_answers(answers)
+        outcome = settled_outcome(self.system, self.system.row(given))
+        if outcome is None:
+            missing = [q.id for q, answer in zip(self.questions, given, strict=True) if answer is None]
+            raise AnswerError(
+                f"The verdict depends on answers that are missing: {listed(missing)}. Use ? for don't know."
+            )
+        return Verdict(self.system, given, outcome)
+
+    def read_answers(self, answers: Iterable[object] | Mapping[str, object]) -> Answers:
+        questions = self.form.questions
+        if hasattr(answers, "items"):
+            given: list[Answer | None] = [None] * len(questions)
+            for id, value in answers.items():
+                q = self.form.question_index(id)
+                given[q] = questions[q].read(value)
+            return tuple(given)
+        if isinstance(answers, str) or not isinstance(answers, Iterable):
+            raise AnswerError("Give the answers as a list in question order, or as a mapping by question id.")
+        values = list(answers)
+        if len(values) != len(questions):
+            raise AnswerError(f"There are {counted(len(questions), 'question')}, and {len(values)} answers were given.")
+        return tuple(map(Question.read, questions, values))

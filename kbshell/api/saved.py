@@ -1,0 +1,99 @@
+"""Opening saved consultations, and comparing them with today's knowledge base."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from kbshell.api.classifier import Classifier
+from kbshell.api.consultation import Consultation
+from kbshell.api.knowledge_base import load
+from kbshell.errors import AnswerError, Error, FileError
+from kbshell.prolog.rules import compile_rules
+from kbshell.storage import sessions
+from kbshell.storage.schema import Invalid
+from kbshell.storage.snapshots import from_snapshot
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A saved consultation at a glance. One that can't be read has only `file` and `problem`."""
+
+    file: str
+    date: str = ""
+    subject: str = ""
+    knowledge_base: str = ""
+    answered: int = 0
+    finished: bool = False
+    category: str | None = None
+    tied: tuple[str, ...] = ()
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Today:
+    """What a changed knowledge base makes of a consultation's answers.
+
+    `settled` is false if it would need more answers, and `problem` says why it couldn't be asked.
+    """
+
+    differs: bool
+    settled: bool = False
+    category: str | None = None
+    tied: tuple[str, ...] = ()
+    problem: str = ""
+
+
+def resume(file: str | PathLike[str]) -> Consultation:
+    """A saved consultation, on the knowledge base as it was. Changes are saved to the same file."""
+    path = sessions.locate(file)
+    saved = sessions.read(path)
+    snapshot = sessions.snapshot_of(path, saved)
+    try:
+        system = from_snapshot(snapshot, lambda source, form: compile_rules(source, form, f"{path} (rules.pl)"))
+        consultation = Consultation(Classifier(system, saved.knowledge_base, snapshot), saved.mode, saved.subject)
+        consultation.restore(saved, path)
+    except (Invalid, AnswerError) as error:
+        raise FileError(path, f"it is damaged: {error.cause if isinstance(error, Invalid) else error}") from None
+    return consultation
+
+
+def saved_consultations() -> list[Listing]:
+    """The consultations in the sessions folder, oldest first."""
+    paths = sorted(sessions.sessions_folder().glob("*.json"), key=lambda path: path.lstat().st_mtime_ns)
+    return sorted(map(_listing, paths), key=lambda listing: listing.date)
+
+
+def _listing(path: Path) -> Listing:
+    try:
+        saved = sessions.read(path)
+    except FileError as error:
+        return Listing(str(path), problem=error.cause)
+    verdict = saved.verdict
+    category, tied = (verdict.category, tuple(verdict.tied)) if verdict else (None, ())
+    return Listing(
+        str(path), saved.date, saved.subject, saved.knowledge_base, len(saved.answers), bool(verdict), category, tied
+    )
+
+
+def today(consultation: Consultation, current: Classifier | None = None) -> Today | None:
+    """Compare a consultation with its knowledge base as it is now. None if that hasn't changed."""
+    try:
+        current = current or load(consultation.kb.source)
+    except Error as error:
+        return Today(differs=False, problem=str(error))
+    if current.fingerprint == consultation.kb.fingerprint:
+        return None
+    ids = {question.id for question in current.questions}
+    then, now = (
+        _outcome(kb, {id: answer for id, answer in consultation.answers.items() if id in known})
+        for kb, known in ((consultation.kb, consultation.answers), (current, ids))
+    )
+    return Today(now != then, now is not None, *(now or (None, ())))
+
+
+def _outcome(kb: Classifier, answers: dict[str, object]) -> tuple[str | None, tuple[str, ...]] | None:
+    try:
+        verdict = kb.classify(answers)
+    except AnswerError:
+        return None
+    return verdict.category, tuple(verdict.tied)

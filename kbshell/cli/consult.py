@@ -1,0 +1,119 @@
+"""kbshell consult, why and sessions."""
+
+import csv
+import shlex
+import sys
+from argparse import Namespace
+from typing import Any
+
+from kbshell.api.consultation import Consultation
+from kbshell.api.knowledge_base import load
+from kbshell.api.saved import Today, resume, saved_consultations, today
+from kbshell.cli.arguments import DEFAULT_KB
+from kbshell.cli.output import give
+from kbshell.errors import AnswerError, Error, FileError, counted
+from kbshell.terminal.dialogue import Dialogue
+from kbshell.terminal.drawing import show, tell
+from kbshell.terminal.prompts import Prompter
+from kbshell.wording.document import Document, Heading, Text
+from kbshell.wording.explanations import why_document
+from kbshell.wording.training import misses_document
+from kbshell.wording.verdicts import answers_document, listings_document, today_document, verdict_document
+
+
+def split_answers(text: str) -> list[str]:
+    """A list of answers as typed on a command line. Semicolons separate them if there are any."""
+    values = next(
+        csv.reader([text.replace("\n", " ")], delimiter=";" if ";" in text else ",", skipinitialspace=True), []
+    )
+    for number, value in enumerate(values, 1):
+        if not value.strip():
+            raise AnswerError(f"Answer {number} in --answers is blank. Use ? for don't know.")
+    return values
+
+
+def consult(options: Namespace) -> None:
+    consultation = _open(options)
+    if options.answers is not None:
+        consultation.fill(split_answers(options.answers))
+    if options.save and (displaced := consultation.save(options.save)):
+        tell(f"The consultation that was in {options.save} is now {displaced}.")
+    elif not options.save and not (options.resume and options.answers is None and not options.subject):
+        try:
+            consultation.save(when_answered=True)
+        except FileError as error:
+            tell(f"Not saved. {error}")
+    prompter = Prompter(results_only=options.json)
+    talks = options.answers is None or (prompter.interactive and consultation.next_question() is not None)
+    try:
+        if talks:
+            show([Heading(consultation.kb.title, main=True)], prompter.stream)
+            Dialogue(consultation, prompter, quiet=options.json).run()
+    finally:
+        _say_where(consultation)
+    if waiting := consultation.next_question():
+        if prompter.interactive and not options.json:
+            return
+        answered = counted(len(consultation.answers), "answer")
+        raise Error(f"The input ended after {answered}, and {waiting.id} is still needed: {waiting.text}")
+    changed = today(consultation) if options.resume else None
+    if options.json or not talks:
+        verdict = consultation.verdict()
+        give(
+            options,
+            lambda: consultation.as_dict() | {"why": verdict.why(), "today": changed},
+            lambda: verdict_document(verdict) + (why_document(verdict) if options.why else []),
+        )
+
+
+def _open(options: Namespace) -> Consultation:
+    if not options.resume:
+        kb = load(options.kb or DEFAULT_KB)
+        show(misses_document(kb.misses), sys.stderr)
+        return kb.consult(options.mode or "settled", options.subject or "")
+    consultation = resume(options.resume)
+    consultation.mode = options.mode or consultation.mode
+    consultation.subject = options.subject or consultation.subject
+    show(today_document(today(consultation, load(options.kb) if options.kb else None)), sys.stderr)
+    return consultation
+
+
+def _say_where(consultation: Consultation) -> None:
+    if consultation.path and consultation.path.exists():
+        path = shlex.quote(str(consultation.path))
+        tell(
+            f"Saved. To go on: kbshell consult --resume {path}" if consultation.next_question() else f"Saved as {path}"
+        )
+
+
+def why(options: Namespace) -> None:
+    latest = [] if options.file else [listing.file for listing in saved_consultations() if listing.finished][-1:]
+    if not options.file and not latest:
+        raise Error("There is no finished consultation to explain. Run kbshell consult first.")
+    consultation = resume(options.file or latest[0])
+    try:
+        verdict = consultation.verdict()
+    except AnswerError:
+        path = shlex.quote(str(consultation.path))
+        raise Error(f"That consultation has no verdict yet. Finish it with: kbshell consult --resume {path}") from None
+    changed = today(consultation)
+
+    def data() -> dict[str, Any]:
+        return consultation.as_dict() | {"why": verdict.why(), "today": changed}
+
+    give(options, data, lambda: _particulars(consultation, changed) + verdict_document(verdict) + why_document(verdict))
+
+
+def _particulars(consultation: Consultation, changed: Today | None) -> Document:
+    about = ", ".join(filter(None, [consultation.subject, consultation.date[:16].replace("T", " ")]))
+    return [
+        Heading(consultation.kb.title, main=True),
+        Text(about),
+        *today_document(changed),
+        *answers_document(consultation),
+    ]
+
+
+def sessions(options: Namespace) -> None:
+    listings = saved_consultations()
+    give(options, lambda: {"sessions": listings}, lambda: listings_document(listings))

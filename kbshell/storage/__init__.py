@@ -1,0 +1,1 @@
+"""Knowledge-base folders, tables and saved consultations."""

@@ -1,0 +1,159 @@
+"""The stored shape of a form, which kb.toml and snapshots share, and the checks on it."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, Literal, TypeVar
+
+import msgspec
+
+from kbshell.errors import near_miss, quoted
+from kbshell.model import words
+from kbshell.model.definition import Form
+from kbshell.model.questions import Kind, Question
+
+MOST_QUESTIONS = 5_000
+MOST_CATEGORIES = 1_000
+MOST_OPTIONS = 500
+OWN_COLUMNS = ("name", "category", "note")
+
+KeyPath = tuple[str | int, ...]
+T = TypeVar("T")
+
+
+class Invalid(Exception):
+    """A fault at some key of a stored structure. Whoever read the file adds its name and the line."""
+
+    def __init__(self, keys: KeyPath, cause: str) -> None:
+        self.keys, self.cause = keys, cause
+
+
+class Entry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+    pass
+
+
+class QuestionEntry(Entry, kw_only=True):
+    id: str
+    text: str
+    help: str = ""
+    kind: Kind = "yes/no"
+    options: list[str | int] = []
+    bands: list[float] = []
+    decimal: Literal["", ".", ","] = ""
+
+
+class FormEntry(Entry, kw_only=True):
+    title: str = ""
+    categories: list[str | int]
+    ranked: bool = False
+    dont_know: list[str] = []
+    questions: list[QuestionEntry]
+
+
+def convert(data: Any, shape: type[T], keys_known: Sequence[str] = ()) -> T:
+    """Plain data as `shape`, or Invalid in words for someone who doesn't program."""
+    try:
+        return msgspec.convert(data, shape)
+    except msgspec.ValidationError as error:
+        cause, _, at = str(error).partition(" - at `$")
+        keys: KeyPath = tuple(int(key) if key.isdigit() else key for key in re.findall(r"\w+", at))
+        if unknown := re.search("unknown field `(.*)`", cause):
+            hint = near_miss(unknown[1], keys_known) or " Remove it, or move it to the section that it belongs in."
+            raise Invalid((*keys, unknown[1]), f"{quoted(unknown[1])} is not a setting here.{hint}") from None
+        if missing := re.search("missing required field `(.*)`", cause):
+            raise Invalid(keys, f"`{missing[1]}` is missing. Add it.") from None
+        name = next((key for key in reversed(keys) if isinstance(key, str)), "the file")
+        if "enum" in cause:
+            cause = 'use "yes/no", "choice" or "number"' if name == "kind" else cause.replace("enum ", "")
+        plain = {"str": "text in quotes", "int": "a whole number", "float": "a number", "bool": "true or false"}
+        plain |= {"array": "a list in [brackets]", "object": "a section"}
+        cause = re.sub(r"`(\w+)[^`]*`", lambda kind: plain.get(kind[1], kind[1]), cause.replace("int | str", "str"))
+        raise Invalid(keys, f"`{name}` is wrong: {cause[0].lower()}{cause[1:]}.") from None
+
+
+def check_format(data: Any, newest: int) -> None:
+    version = data.get("format") if isinstance(data, dict) else None
+    if isinstance(version, int) and version > newest:
+        raise Invalid(("format",), f"it has format {version}, from a newer kbshell. Upgrade kbshell to open it.")
+
+
+def is_id(text: str) -> bool:
+    """Whether the text can name a question in a rule without quotes, and a column in references.csv."""
+    plain = bool(re.fullmatch(r"[^\W\d_]\w*", text)) and text == words.fold(text)
+    return plain and text not in OWN_COLUMNS
+
+
+def form_of(entry: FormEntry) -> Form:
+    categories = _names(entry.categories, ("categories",), 2, MOST_CATEGORIES)
+    if not 1 <= len(entry.questions) <= MOST_QUESTIONS:
+        raise Invalid(("questions",), f"there must be 1 to {MOST_QUESTIONS:,} questions.")
+    questions: dict[str, Question] = {}
+    for q, question in enumerate(entry.questions):
+        if question.id in questions:
+            raise Invalid(("questions", q, "id"), f"two questions have the id {question.id}. Rename one.")
+        questions[question.id] = _question(question, ("questions", q), tuple(entry.dont_know))
+    return Form(words.tidy(entry.title), categories, tuple(questions.values()), entry.ranked)
+
+
+def entry_of(form: Form) -> FormEntry:
+    questions = [
+        QuestionEntry(
+            id=question.id,
+            text=question.text,
+            help=question.help,
+            kind=question.kind,
+            options=list(question.choices),
+            bands=list(question.bands),
+            decimal=question.decimal,
+        )
+        for question in form.questions
+    ]
+    return FormEntry(
+        title=form.title,
+        categories=list(form.categories),
+        ranked=form.ranked,
+        dont_know=list(form.questions[0].dont_know),
+        questions=questions,
+    )
+
+
+def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -> Question:
+    if not is_id(entry.id):
+        raise Invalid(
+            (*keys, "id"),
+            f"{quoted(entry.id)} can't be an id. Start with a letter, use lower-case letters, digits and _, "
+            "and avoid name, category and note.",
+        )
+    if not entry.text.strip():
+        raise Invalid((*keys, "text"), "the question has no text. Write what is asked.")
+    for key, kind in (("options", "choice"), ("bands", "number")):
+        if getattr(entry, key) and entry.kind != kind:
+            raise Invalid((*keys, key), f'only a {kind} question has {key}. Add kind = "{kind}".')
+    choices = _names(entry.options, (*keys, "options"), 2, MOST_OPTIONS) if entry.kind == "choice" else ()
+    if {words.DONT_KNOW, "?"} & set(map(words.fold, choices)):
+        raise Invalid((*keys, "options"), "don't know is always allowed, so it can't be an option. Remove it.")
+    rising = all(map(math.isfinite, entry.bands)) and all(a < b for a, b in pairwise(entry.bands))
+    if not rising or len(entry.bands) >= MOST_OPTIONS:
+        raise Invalid((*keys, "bands"), f"`bands` must be fewer than {MOST_OPTIONS} numbers, in rising order.")
+    return Question(
+        id=entry.id,
+        text=words.tidy(entry.text),
+        kind=entry.kind,
+        help=entry.help.strip(),
+        choices=choices,
+        bands=tuple(entry.bands),
+        decimal=entry.decimal,
+        dont_know=dont_know,
+    )
+
+
+def _names(given: Sequence[str | int], keys: KeyPath, least: int, most: int) -> tuple[str, ...]:
+    if not least <= len(given) <= most:
+        raise Invalid(keys, f"there must be {least} to {most:,} {keys[-1]}.")
+    names: dict[str, str] = {}
+    for name in (words.tidy(str(item)) for item in given):
+        if not name or "\0" in name or words.fold(name) in names:
+            raise Invalid(keys, f"the {keys[-1]} must be distinct and not blank, and {quoted(name)} isn't.")
+        names[words.fold(name)] = name
+    return tuple(names.values())

@@ -1,0 +1,143 @@
+"""Saved consultations.
+
+In the sessions folder they share snapshots, named by fingerprint. A file saved anywhere else carries its own,
+so that it can be moved or sent.
+"""
+
+import json
+import os
+import re
+import secrets
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from kbshell.errors import FileError
+from kbshell.storage import files
+from kbshell.storage.schema import Entry, Invalid, check_format, convert
+from kbshell.storage.snapshots import fingerprint
+
+FORMAT = 1
+MOST_BYTES = 200_000_000
+
+
+class SavedAnswer(Entry, kw_only=True):
+    question: str
+    answer: str | float
+    asked: bool = True
+
+
+class SavedVerdict(Entry, kw_only=True):
+    category: str | None
+    tied: list[str]
+    advice: list[str]
+
+
+class Saved(Entry, kw_only=True):
+    """One consultation's file. It has a `verdict` once it is finished."""
+
+    format: Literal[1]
+    date: str
+    subject: str = ""
+    knowledge_base: str
+    title: str
+    mode: Literal["settled", "all"]
+    answers: list[SavedAnswer]
+    notes: dict[str, str] = {}
+    verdict: SavedVerdict | None = None
+    fingerprint: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{20}\Z")]
+    snapshot: Any = None
+
+
+def sessions_folder() -> Path:
+    if chosen := os.environ.get("KBSHELL_SESSIONS"):
+        return Path(chosen)
+    import platformdirs
+
+    return platformdirs.user_data_path("kbshell", appauthor=False) / "sessions"
+
+
+def fresh_path() -> Path:
+    return sessions_folder() / f"{datetime.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(3)}.json"
+
+
+def make_way(path: Path) -> Path | None:
+    """Before another consultation is saved as `path`, move the one there aside, and return its new name."""
+    with files.reporting(path, "write"):
+        if not path.is_file() or not path.stat().st_size:
+            return None
+        try:
+            read(path)
+        except FileError:
+            raise FileError(path, "it exists and isn't a consultation. Choose another name.") from None
+        return path.rename(path.with_name(f"{path.stem}.replaced-{secrets.token_hex(3)}{path.suffix}"))
+
+
+def write(path: Path, saved: Saved) -> None:
+    """Save a consultation, whose `snapshot` must be filled in."""
+    with files.reporting(path, "write"):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if path.parent.resolve() == sessions_folder().resolve():
+            shared = _shared(path.parent, saved)
+            if not shared.exists():
+                shared.parent.mkdir(mode=0o700, exist_ok=True)
+                files.write_bytes(shared, msgspec.json.encode(saved.snapshot), private=True)
+            saved = msgspec.structs.replace(saved, snapshot=None)
+    # One line per field keeps the file readable, and the snapshot compact.
+    fields = (
+        f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}"
+        for key, value in msgspec.to_builtins(saved).items()
+    )
+    text = "{\n" + ",\n".join(fields) + "\n}\n"
+    files.write_bytes(path, text.encode(errors="replace"), private=True)
+
+
+def read(path: Path) -> Saved:
+    data = _json(path)
+    try:
+        check_format(data, FORMAT)
+    except Invalid as invalid:
+        raise FileError(path, invalid.cause) from None
+    try:
+        return convert(data, Saved)
+    except Invalid as invalid:
+        raise FileError(path, f"it is not a saved consultation, or is damaged: {invalid.cause}") from None
+
+
+def snapshot_of(path: Path, saved: Saved) -> Any:
+    snapshot, source = saved.snapshot, path
+    if snapshot is None:
+        places = [_shared(folder, saved) for folder in (path.resolve().parent, sessions_folder())]
+        source = next((place for place in places if place.exists()), places[0])
+        if not source.exists():
+            raise FileError(path, f"its snapshot {source} is missing. Copy the snapshots folder along with it.")
+        snapshot = _json(source)
+    if fingerprint(snapshot) != saved.fingerprint:
+        raise FileError(source, "the snapshot was altered after it was saved. Restore it from a backup.")
+    return snapshot
+
+
+def locate(name: str | os.PathLike[str]) -> Path:
+    """A path, or the name of a file in the sessions folder."""
+    path = Path(name).expanduser()
+    with files.reporting(path):
+        places = (path, sessions_folder() / path, sessions_folder() / f"{path}.json")
+        return next((place for place in places if place.exists()), path)
+
+
+def _shared(folder: Path, saved: Saved) -> Path:
+    return folder / "snapshots" / f"{saved.fingerprint}.json"
+
+
+def _json(path: Path) -> Any:
+    try:
+        return json.loads(files.read_bytes(path, MOST_BYTES))
+    except json.JSONDecodeError as error:
+        cause = re.sub(" at$", "", error.msg).lower()
+        raise FileError(
+            path, f"it is not a saved consultation, or is damaged: {cause}.", f"line {error.lineno}"
+        ) from None
+    except (RecursionError, ValueError):
+        raise FileError(path, "it is not a saved consultation.") from None

@@ -1,0 +1,64 @@
+"""Training in words."""
+
+from collections.abc import Sequence
+
+from kbshell.api.knowledge_base import KnowledgeBase, Miss, Presentation
+from kbshell.errors import counted, listed, quoted
+from kbshell.wording.document import Document, Heading, Table, Text, figure
+from kbshell.wording.verdicts import outcome
+
+_MOST_MISSES = 10
+
+
+def training_document(kb: KnowledgeBase) -> Document:
+    training = kb.training
+    if training is None:
+        return [Text(f"{kb.title} has rules only, so there is nothing to train.")]
+    work = f"{counted(training.passes, 'pass', 'passes')} and {counted(training.corrections, 'correction')}"
+    summary = f"The {kb.method} method {'converged' if training.converged else 'did not converge, and stopped'} after {work}."
+    columns = [*training.inputs, *(["bias"] if any(training.bias) else [])]
+    weights = [[*row, bias][: len(columns)] for row, bias in zip(training.weights, training.bias, strict=True)]
+    return [
+        Heading(kb.title, main=True),
+        Text(summary, tone="plain" if training.converged else "warning"),
+        Heading("Weights"),
+        Table(
+            ["category", *columns],
+            [[name, *map(figure, row)] for name, row in zip(kb.categories, weights, strict=True)],
+        ),
+        *misses_document(kb.misses),
+    ]
+
+
+def misses_document(misses: list[Miss]) -> Document:
+    if not misses:
+        return []
+    document: Document = [Heading(f"{counted(len(misses), 'reference')} not reproduced")]
+    for miss in misses[:_MOST_MISSES]:
+        document.append(Text(miss_sentence(miss), marker="-", depth=1, tone="warning"))
+    if len(misses) > _MOST_MISSES:
+        document.append(Text(f"and rows {listed(miss.row for miss in misses[_MOST_MISSES:])}", depth=2))
+    return document
+
+
+def miss_sentence(miss: Miss) -> str:
+    gets = outcome(miss.gets[0] if len(miss.gets) == 1 else None, miss.gets)
+    name = f" ({quoted(miss.name)})" if miss.name else ""
+    return f"references.csv, row {miss.row}{name} is {miss.category} but gets {gets}: {miss.cause}."
+
+
+def presentation_document(step: Presentation, categories: Sequence[str], inputs: Sequence[str]) -> Document:
+    """One step of classic training as the textbook prints it: weights, scores and corrections."""
+
+    def correction(c: int) -> str:
+        return "- c·x" if c in step.lowered else "+ c·x" if step.lowered and c == step.category else ""
+
+    rows = [
+        [f"D{c + 1} {name}", *map(figure, step.weights[c]), figure(step.scores[c]), correction(c)]
+        for c, name in enumerate(categories)
+    ]
+    result = "corrected" if step.lowered else "no correction"
+    return [
+        Heading(f"Pass {step.pass_number}, a reference of {categories[step.category]}: {result}"),
+        Table(["", *inputs, "score", "change"], [["x", *map(figure, step.inputs), "", ""], *rows]),
+    ]

@@ -1,0 +1,150 @@
+"""A verdict, and a consultation's answers, in words."""
+
+from kbshell.api.consultation import Consultation
+from kbshell.api.explanation import Nearest
+from kbshell.api.saved import Listing, Today
+from kbshell.api.verdict import Verdict
+from kbshell.errors import counted, listed
+from kbshell.model.definition import Form
+from kbshell.model.questions import Answer
+from kbshell.model.words import DONT_KNOW
+from kbshell.wording.document import Bar, Bars, Document, Heading, Table, Text
+
+_MOST_BARS = 8
+_MOST_DIFFERENCES = 8
+
+
+def outcome(category: str | None, tied: list[str] | tuple[str, ...]) -> str:
+    return category or (f"a tie between {listed(tied)}" if tied else "no verdict")
+
+
+def answered(form: Form, id: str, answer: Answer | None, marker: str = "-", depth: int = 1, aside: str = "") -> Text:
+    """A question in its own words, with its answer."""
+    question = form.questions[form.question_index(id)]
+    text = question.text if question.text[-1] in "?:" else f"{question.text}:"
+    return Text(text, "not asked" if answer is None else question.write(answer), aside, marker, depth)
+
+
+def verdict_document(verdict: Verdict) -> Document:
+    said = f"Verdict: {outcome(verdict.category, verdict.tied)}"
+    document: Document = [Heading(f"No verdict: {verdict.no_verdict}" if verdict.no_verdict else said, main=True)]
+    if not verdict.no_verdict:
+        document += _scores(verdict)
+    for note in verdict.ruled:
+        does = "gives" if note.kind == "conclude" else "rules out"
+        document.append(Text(f"A rule {does} {note.category}, whatever the scores say.", aside=at_line(note.line)))
+    if verdict.conflicts:
+        document += [Heading("These answers contradict each other"), *bullets(verdict.conflicts)]
+    if verdict.advice:
+        document += [Heading("Advice"), *bullets(verdict.advice)]
+    return document + _cautions(verdict)
+
+
+def bullets(texts: list[str]) -> Document:
+    return [Text(text, marker="-", depth=1) for text in texts]
+
+
+def at_line(line: int | None) -> str:
+    return f"(rules.pl, line {line})" if line else ""
+
+
+def _scores(verdict: Verdict) -> Document:
+    leaders = {*verdict.tied, verdict.category}
+    bars = [
+        Bar(name, *(score if isinstance(score, tuple) else (score, score)), leading=name in leaders)
+        for name, score in verdict.scores.items()
+    ]
+    if not bars:
+        return []
+    ranked = sorted(bars, key=lambda bar: (not bar.leading, -bar.low - bar.high))
+    document: Document = [Bars(bars if verdict.form.ranked and len(bars) <= _MOST_BARS else ranked[:_MOST_BARS])]
+    if len(bars) > _MOST_BARS:
+        document.append(Text(f"and {len(bars) - _MOST_BARS} more with lower scores", depth=1, tone="quiet"))
+    if any(bar.low < bar.high for bar in bars):
+        unasked = counted(len(verdict.form.questions) - len(verdict.answers), "question")
+        note = f"Scores are ranges, with {unasked} not asked. No answers could alter the result."
+        document.append(Text(note, depth=1, tone="quiet"))
+    return document
+
+
+def _cautions(verdict: Verdict) -> Document:
+    form = verdict.form
+    document: Document = []
+    if verdict.assumed:
+        document.append(Heading("Assumed by the rules"))
+    for assumed in verdict.assumed:
+        overrides = "" if assumed.given is None else f", in place of the answer {assumed.given}"
+        document.append(
+            answered(form, assumed.question, assumed.answer, aside=f"(rules.pl, line {assumed.line}{overrides})")
+        )
+    if verdict.hinges_on and set(verdict.answers.values()) != {DONT_KNOW}:
+        several = len(verdict.hinges_on) > 1
+        document.append(
+            Heading(f"Knowing {'these, alone or together,' if several else 'this'} could change the result")
+        )
+        document += bullets([form.questions[form.question_index(id)].text for id in verdict.hinges_on])
+    if verdict.unknown_rules:
+        document.append(Heading("Rules that a don't-know left undecided"))
+    for note in verdict.unknown_rules:
+        would = "give" if note.kind == "conclude" else "rule out"
+        document.append(Text(f"One that would {would} {note.category}", aside=at_line(note.line), marker="-", depth=1))
+    if verdict.nearest and (verdict.tied or verdict.nearest.far):
+        document += nearest_document(form, verdict.answers, verdict.nearest)
+    return document
+
+
+def nearest_document(form: Form, answers: dict[str, Answer], nearest: Nearest) -> Document:
+    name = f"{nearest.name} ({nearest.category})" if nearest.name not in ("", nearest.category) else nearest.category
+    document: Document = [Heading(f"Nearest reference: {name}")]
+    if nearest.far:
+        document.append(
+            Text("These answers are far from every reference, so treat the result with care.", depth=1, tone="warning")
+        )
+    if not nearest.differences:
+        return [*document, Text("It has the same answer to every question that was asked.", depth=1)]
+    document.append(Text(f"It differs in {counted(len(nearest.differences), 'answer')}:", depth=1))
+    for id, theirs in list(nearest.differences.items())[:_MOST_DIFFERENCES]:
+        mine = f"(here: {form.questions[form.question_index(id)].write(answers[id])})" if id in answers else ""
+        document.append(answered(form, id, theirs, aside=mine))
+    if len(nearest.differences) > _MOST_DIFFERENCES:
+        document.append(Text(f"and {len(nearest.differences) - _MOST_DIFFERENCES} more", depth=2, tone="quiet"))
+    return document
+
+
+def answers_document(consultation: Consultation) -> Document:
+    """The answers so far, numbered as `change` takes them."""
+    document: Document = [Heading("Answers")]
+    for number, (id, answer) in enumerate(consultation.answers.items(), 1):
+        document.append(answered(consultation.kb.form, id, answer, f"{number}.", aside=f"({id})"))
+        if id in consultation.notes:
+            document.append(Text(f"Note: {consultation.notes[id]}", depth=3, tone="quiet"))
+    return document if consultation.answers else [Text("There are no answers yet.")]
+
+
+def today_document(today: Today | None) -> Document:
+    if today is None:
+        return []
+    if today.problem:
+        return [Text(f"Today's knowledge base can't be compared with this snapshot. {today.problem}", tone="quiet")]
+    if not today.differs:
+        return [Text("The knowledge base has changed since. This uses the snapshot saved at the time.", tone="quiet")]
+    now = f"would give {outcome(today.category, today.tied)}" if today.settled else "would need other answers first"
+    return [
+        Text(
+            f"The knowledge base has changed since, and today's {now}. This uses the snapshot saved at the time.",
+            tone="warning",
+        )
+    ]
+
+
+def listings_document(listings: list[Listing]) -> Document:
+    def row(listing: Listing) -> list[str]:
+        state = (
+            outcome(listing.category, listing.tied) if listing.finished else f"unfinished ({listing.answered} answered)"
+        )
+        name, kb = (text.replace("\\", "/").rsplit("/", 1)[-1] for text in (listing.file, listing.knowledge_base))
+        return [name.removesuffix(".json"), listing.date[:10], kb, listing.subject, listing.problem or state]
+
+    if not listings:
+        return [Text("There are no saved consultations yet.")]
+    return [Table(["file", "date", "knowledge base", "subject", "verdict"], list(map(row, listings)))]
