@@ -13,7 +13,7 @@ from kbshell.errors import Error, FileError, listed
 from kbshell.learning.classic import Observer
 from kbshell.learning.classic import Presentation as Presentation
 from kbshell.learning.training import Training, train
-from kbshell.model.definition import Definition, check_method, reference_faults
+from kbshell.model.definition import Definition, method_named, reference_faults
 from kbshell.model.system import System
 from kbshell.prolog.rules import compile_rules
 from kbshell.storage import files, folders
@@ -90,8 +90,7 @@ def load(name: str | PathLike[str], method: str = "") -> KnowledgeBase:
     folder = folders.find(name)
     definition = folders.parse(folder, folders.read_contents(folder))
     if method:
-        check_method(method)
-        definition = replace(definition, method=replace(definition.method, name=method))
+        definition = replace(definition, method=replace(definition.method, name=method_named(method)))
     return KnowledgeBase(folder, definition)
 
 

@@ -30,7 +30,7 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> int:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="replace")
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()

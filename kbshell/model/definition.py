@@ -55,9 +55,12 @@ class Method:
     seed: int = 0
 
 
-def check_method(name: str) -> None:
-    if name and name not in METHODS:
-        raise Error(f"there is no method {quoted(name)}.{near_miss(name, METHODS)} Use {listed(METHODS, 'or')}.")
+def method_named(name: str) -> str:
+    """A method's name as kbshell spells it."""
+    if name and words.fold(name) not in METHODS:
+        hint = near_miss(name, METHODS) or f" Use {listed(METHODS, 'or')}."
+        raise Error(f"there is no method {quoted(name)}.{hint}")
+    return words.fold(name)
 
 
 @dataclass(frozen=True, eq=False)

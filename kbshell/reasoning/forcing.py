@@ -51,7 +51,6 @@ class Claim:
 
     system: System
     outcome: Outcome
-    steps: int = STEPS
     _left: int = 0
     _cards: dict[tuple[int, int], Scorecard] = field(default_factory=dict)
 
@@ -61,7 +60,7 @@ class Claim:
 
     def test(self, row: Rows) -> Forcing:
         """Whether the given answers of a single row force the outcome."""
-        self._left = self.steps
+        self._left = STEPS
         situation = self.system.situation(row)
         try:
             duels = [

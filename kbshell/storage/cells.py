@@ -79,15 +79,11 @@ def reader_for(table: Table, form: Form) -> Reader:
 
 
 def read_examples(table: Table, form: Form) -> Examples:
-    """One of a knowledge base's own files, in which every row and column must make sense."""
+    """One of a knowledge base's own files, in which every row must make sense."""
     reader = reader_for(table, form)
     name, category, note = (find_column(table, own) for own in OWN_COLUMNS)
     if category is None:
         raise FileError(table.path, "there is no column called category. Add it.", table.place(table.line))
-    for position, header in enumerate(table.header):
-        if header and position not in (name, category, note, *reader.columns):
-            cause = f"the column {quoted(header)} is no question in kb.toml. Add the question, or remove the column."
-            raise FileError(table.path, cause, table.place(table.line))
     block = table.whole()
     rows, faults = reader.rows(block)
     texts, which = block.column(category)
@@ -102,4 +98,17 @@ def read_examples(table: Table, form: Form) -> Examples:
     if faults:
         raise faults[min(faults)]
     names, notes = ([""] * len(block) if at is None else [c.strip() for c in block.cells(at)] for at in (name, note))
+    for position in sorted(set(range(len(table.header))) - {name, category, note, *reader.columns}):
+        notes = _with_remarks(notes, table, block, position)
     return Examples(rows, indices[which], names, notes, block.lines.tolist())
+
+
+def _with_remarks(notes: list[str], table: Table, block: Block, position: int) -> list[str]:
+    """An expert's own extra column joins the notes, unless it holds answers, which must not be ignored."""
+    header, cells = table.header[position], [cell.strip() for cell in block.cells(position)]
+    written = set(cells) - {""}
+    if written and all(words.yes_or_no(word) or words.is_dont_know(word) for word in map(words.fold, written)):
+        cause = "it holds answers, but is no question in kb.toml. Add the question, or remove the column."
+        raise FileError(table.path, cause, table.place(table.line, position))
+    remarks = (f"{header}: {cell}" if header and cell else cell for cell in cells)
+    return ["; ".join(filter(None, pair)) for pair in zip(notes, remarks, strict=True)]

@@ -60,7 +60,7 @@ def sessions_folder() -> Path:
 
 
 def fresh_path() -> Path:
-    return sessions_folder() / f"{datetime.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(3)}.json"
+    return sessions_folder() / f"{datetime.now():%Y%m%d}-{secrets.token_hex(4)}.json"
 
 
 def make_way(path: Path) -> Path | None:

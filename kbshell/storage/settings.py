@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from kbshell.errors import Error, FileError
-from kbshell.model.definition import Form, Method, check_method
+from kbshell.model.definition import Form, Method, method_named
 from kbshell.storage.schema import Entry, FormEntry, Invalid, KeyPath, QuestionEntry, check_format, convert, form_of
 
 FORMAT = 1
@@ -41,10 +41,10 @@ def parse_settings(text: str, path: Path) -> tuple[Form, Method]:
         settings = convert(data, Settings, _KEYS)
         learning = settings.learning
         try:
-            check_method(learning.method)
+            method = method_named(learning.method)
         except Error as error:
             raise Invalid(("learning", "method"), str(error)) from None
-        return form_of(settings), Method(learning.method, learning.c, learning.passes, learning.seed)
+        return form_of(settings), Method(method, learning.c, learning.passes, learning.seed)
     except Invalid as invalid:
         raise FileError(path, invalid.cause, f"line {_line_of(text, invalid.keys)}") from None
 

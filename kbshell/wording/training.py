@@ -15,7 +15,9 @@ def training_document(kb: KnowledgeBase) -> Document:
     if training is None:
         return [Text(f"{kb.title} has rules only, so there is nothing to train.")]
     work = f"{counted(training.passes, 'pass', 'passes')} and {counted(training.corrections, 'correction')}"
-    summary = f"The {kb.method} method {'converged' if training.converged else 'did not converge, and stopped'} after {work}."
+    summary = (
+        f"The {kb.method} method {'converged' if training.converged else 'did not converge, and stopped'} after {work}."
+    )
     columns = [*training.inputs, *(["bias"] if any(training.bias) else [])]
     weights = [[*row, bias][: len(columns)] for row, bias in zip(training.weights, training.bias, strict=True)]
     return [
@@ -54,7 +56,7 @@ def presentation_document(step: Presentation, categories: Sequence[str], inputs:
         return "- c·x" if c in step.lowered else "+ c·x" if step.lowered and c == step.category else ""
 
     rows = [
-        [f"D{c + 1} {name}", *map(figure, step.weights[c]), figure(step.scores[c]), correction(c)]
+        [name, *map(figure, step.weights[c]), figure(step.scores[c]), correction(c)]
         for c, name in enumerate(categories)
     ]
     result = "corrected" if step.lowered else "no correction"

@@ -62,7 +62,7 @@ def _scores(verdict: Verdict) -> Document:
         document.append(Text(f"and {len(bars) - _MOST_BARS} more with lower scores", depth=1, tone="quiet"))
     if any(bar.low < bar.high for bar in bars):
         unasked = counted(len(verdict.form.questions) - len(verdict.answers), "question")
-        note = f"Scores are ranges, with {unasked} not asked. No answers could alter the result."
+        note = f"Scores are ranges, with {unasked} not asked. Asking on couldn't alter the result."
         document.append(Text(note, depth=1, tone="quiet"))
     return document
 

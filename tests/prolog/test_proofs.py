@@ -1,0 +1,29 @@
+import random
+
+import pytest
+from support import BruteForce, random_classifier, without
+
+from kbshell.model.plans import Plans, Split
+from kbshell.prolog.proofs import prove_forced
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_prolog_never_proves_an_outcome_that_is_not_forced(seed):
+    kb, rng = random_classifier(seed), random.Random(seed)
+    brute, count = BruteForce(kb), len(kb.categories)
+    for answers in rng.choices(brute.sets, k=6):
+        hidden = rng.randrange(len(answers))
+        split = Split(hidden, [None] * len(kb.system.domains[hidden]))
+        plans = Plans(split, [(leader, rival, split) for leader in range(count) for rival in range(count)])
+        given = without(dict(zip(brute.ids, answers, strict=True)), brute.ids[hidden])
+        for claimed in [(), (0,), (1,), (0, 1)]:
+            forced = brute.reachable(given) == {tuple(kb.categories[c] for c in claimed)}
+            proved = prove_forced(kb.system, kb.read_answers(given), claimed, plans)
+            assert (proved is not None) == forced
+            assert forced or prove_forced(kb.system, kb.read_answers(given), claimed, Plans(None, [])) is None
+
+
+def test_a_plan_that_skips_a_case_is_rejected(production):
+    given = production.read_answers({"capacity": "yes", "breakdowns": "no", "quality": "yes", "queues": "no"})
+    assert prove_forced(production.system, given, (0,), Plans(Split(4, [None] * 3), [])) is not None
+    assert prove_forced(production.system, given, (0,), Plans(Split(4, [None] * 2), [])) is None
