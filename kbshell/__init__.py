@@ -10,6 +10,7 @@ from kbshell.errors import AnswerError, Error, FileError
 
 if TYPE_CHECKING:
     from kbshell.api.consultation import Consultation as Consultation
+    from kbshell.api.importing import import_table as import_table
     from kbshell.api.knowledge_base import KnowledgeBase as KnowledgeBase
     from kbshell.api.knowledge_base import load as load
     from kbshell.api.saved import resume as resume
@@ -20,6 +21,7 @@ _HOMES = {
     "Consultation": "consultation",
     "KnowledgeBase": "knowledge_base",
     "Verdict": "verdict",
+    "import_table": "importing",
     "load": "knowledge_base",
     "resume": "saved",
     "saved_consultations": "saved",

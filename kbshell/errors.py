@@ -1,6 +1,6 @@
 """Everything that kbshell raises for bad input."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
 
 
@@ -46,3 +46,8 @@ def listed(items: Iterable[object], last: str = "and", most: int = 12) -> str:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """A number with its noun: "1 row", "2,000 rows"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def rows_phrase(lines: Sequence[int]) -> str:
+    """Row numbers as a phrase: "rows 2 and 5"."""
+    return f"{'rows' if len(lines) > 1 else 'row'} {listed(lines, most=8)}"

@@ -1,5 +1,6 @@
 """Knowledge bases for tests: small written ones, and seeded random ones."""
 
+import csv
 import itertools
 import json
 import random
@@ -160,3 +161,38 @@ def consult(consultation, answers):
     while question := consultation.next_question():
         consultation.answer(question.id, answers[question.id])
     return consultation
+
+
+def write_table(name, rows, **dialect):
+    with Path(name).open("w", newline="", encoding=dialect.pop("encoding", "utf-8")) as file:
+        csv.writer(file, **dialect).writerows(rows)
+    return Path(name)
+
+
+def imported(rows, kind="references", **options):
+    """A new knowledge base from rows, of which the first is the header."""
+    folder = Path(f"kb{len(list(Path().glob('kb*')))}")
+    return kbshell.import_table(folder, **{kind: write_table("table.csv", rows)}, **options).kb
+
+
+def yes_no_table(count, rows, label, seed=0):
+    """Random yes/no rows. `label` gives the category from a list of truth values."""
+    rng = random.Random(seed)
+    bits = [[rng.random() < 0.5 for _ in range(count)] for _ in range(rows)]
+    return [
+        [*(f"q{q}" for q in range(count)), "category"],
+        *([*("yes" if b else "no" for b in row), label(row)] for row in bits),
+    ]
+
+
+def random_references(seed):
+    """Consistent references with arbitrary categories, over questions of every kind."""
+    rng = random.Random(seed)
+    form = random_form(rng)
+    sets = [s for s in itertools.product(*map(possible_answers, form.questions)) if set(s) != {DK}]
+    chosen = rng.sample(sets, min(len(sets), rng.randint(3, 25)))
+    shapes = {q.id: {"choice": list(q.choices), "number": (2, 2.25, 2.75, 3.5)}.get(q.kind) for q in form.questions}
+    labels = [form.categories[i % len(form.categories)] for i in range(len(chosen))]
+    lines = "".join(",".join(map(str, [*answers, label])) + "\n" for answers, label in zip(chosen, labels, strict=True))
+    rules = random_rules(rng, form) if seed % 2 else ""
+    return write_kb(f"random{seed}", shapes, lines, rules, form.categories), list(zip(chosen, labels, strict=True))

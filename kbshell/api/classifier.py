@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from kbshell.api.verdict import Verdict
 from kbshell.errors import AnswerError, counted, listed
@@ -12,6 +14,9 @@ from kbshell.model.rows import Answers
 from kbshell.model.system import System
 from kbshell.reasoning.forcing import settled_outcome
 from kbshell.storage.snapshots import fingerprint, to_snapshot
+
+if TYPE_CHECKING:
+    from kbshell.api.batch import Classification
 
 
 class Classifier:
@@ -55,6 +60,12 @@ class Classifier:
                 f"The verdict depends on answers that are missing: {listed(missing)}. Use ? for don't know."
             )
         return Verdict(self.system, given, outcome)
+
+    def classify_table(self, table: str | PathLike[str], why: bool = False, sheet: str = "") -> "Classification":
+        """The verdicts of a CSV file's or a workbook's rows, which are read as the result is used."""
+        from kbshell.api.batch import Classification
+
+        return Classification(self.system, Path(table), why, sheet)
 
     def read_answers(self, answers: Iterable[object] | Mapping[str, object]) -> Answers:
         questions = self.form.questions

@@ -1,109 +1,94 @@
-"""A knowledge base, loaded and trained."""
+"""A knowledge base, loaded and trained.
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+Whatever only some commands need is imported where it is used, since a cached one needs no reader or trainer.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
 from os import PathLike
 from pathlib import Path
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from kbshell.api.classifier import Classifier
 from kbshell.api.consultation import Consultation, Mode
-from kbshell.errors import Error, FileError, listed
-from kbshell.learning.classic import Observer
-from kbshell.learning.classic import Presentation as Presentation
-from kbshell.learning.training import Training, train
-from kbshell.model.definition import Definition, method_named, reference_faults
-from kbshell.model.system import System
-from kbshell.prolog.rules import compile_rules
-from kbshell.storage import files, folders
-from kbshell.storage.settings import parse_settings
+from kbshell.errors import Error
+from kbshell.model.definition import Definition, method_named
+from kbshell.model.training import Observer, Trained
+from kbshell.storage import folders
+from kbshell.storage.cache import cached
 
-
-@dataclass(frozen=True)
-class Miss:
-    """A reference that doesn't get its own category. `gets` is the verdict, the tied categories, or empty."""
-
-    row: int
-    name: str
-    category: str
-    gets: list[str]
-    cause: str
+if TYPE_CHECKING:
+    from kbshell.api.evaluation import Evaluation
 
 
 class KnowledgeBase(Classifier):
-    """`training` is None for a knowledge base with rules only."""
+    """`training` is None with rules only. `misses` are the references that aren't reproduced."""
 
-    def __init__(self, folder: Path, definition: Definition) -> None:
-        self.folder, self.definition = folder, definition
-        form, references = definition.form, definition.references
-        for positions, cause in reference_faults(form, references):
-            rows = listed(references.lines[i] for i in positions)
-            raise FileError(folder / folders.REFERENCES, cause, f"{'rows' if positions[1:] else 'row'} {rows}")
-        rules = compile_rules(definition.rules, form, str(folder / folders.RULES))
-        self.training: Training | None = None
-        card = None
-        if len(references) or len(definition.cases):
-            card, self.training = train(definition)
-        elif not rules.of_kind("conclude"):
-            cause = "there are no references, cases or conclude rules to give a verdict from. Add a reference."
-            raise FileError(folder / folders.REFERENCES, cause)
-        shipped = folder.resolve().parent == folders.SHIPPED
-        system = System(form, card, rules, references.take(references.order()))
-        super().__init__(system, folder.name if shipped else str(folder.resolve()))
+    def __init__(self, folder: Path, trained: Trained, definition: Callable[[], Definition]) -> None:
+        super().__init__(trained.system, folder.name if folders.is_shipped(folder) else str(folder.resolve()))
+        self.folder, self._definition = folder, definition
+        self.training, self.misses = trained.training, trained.misses
 
     def __repr__(self) -> str:
         return f"KnowledgeBase({self.source!r})"
 
-    def consult(self, mode: Mode = "settled", subject: str = "") -> Consultation:
-        return Consultation(self, mode, subject)
-
-    def replay_training(self, observer: Observer) -> None:
-        """Train again, showing the observer each presentation of the classic method."""
-        train(self.definition, observer)
-
-    @cached_property
-    def misses(self) -> list[Miss]:
-        """The references that aren't reproduced."""
-        references, names = self.definition.references, self.form.categories
-        decision = self.system.decide(references.rows)
-        found = []
-        for i in np.flatnonzero(decision.categories != references.categories).tolist():
-            own = references.categories[i]
-            scores = self.system.scorecard.scores(references.rows.states[[i]])[0] if self.system.scorecard else None
-            learned = scores is not None and (scores >= scores[own]).sum() == 1
-            cause = "a rule overrides it" if learned else f"the {self.method} method can't learn it"
-            found.append(
-                Miss(
-                    references.lines[i], references.names[i], names[own], [names[c] for c in decision.outcome(i)], cause
-                )
-            )
-        return found
+    @property
+    def definition(self) -> Definition:
+        """What its files said when it was loaded."""
+        return self._definition()
 
     @property
     def method(self) -> str:
         return self.training.method if self.training else "rules only"
 
+    def consult(self, mode: Mode = "settled", subject: str = "") -> Consultation:
+        return Consultation(self, mode, subject)
+
+    def evaluate(self, test: str | PathLike[str] | None = None, compare: bool = False, sheet: str = "") -> "Evaluation":
+        """Accuracy on a labelled table, or else by cross-validation. `compare` tries every method."""
+        from kbshell.api.evaluation import evaluate
+
+        return evaluate(self, Path(test) if test else None, compare, sheet)
+
+    def replay_training(self, observer: Observer) -> None:
+        """Train again, showing the observer each presentation of the classic method."""
+        from kbshell.learning.training import train
+
+        train(self.definition, observer)
+
 
 def load(name: str | PathLike[str], method: str = "") -> KnowledgeBase:
     """Load and train a folder, or a shipped knowledge base by name. `method` overrides the one in kb.toml."""
     folder = folders.find(name)
-    definition = folders.parse(folder, folders.read_contents(folder))
-    if method:
-        definition = replace(definition, method=replace(definition.method, name=method_named(method)))
-    return KnowledgeBase(folder, definition)
+    return from_contents(folder, folders.read_contents(folder), method_named(method))
+
+
+def from_contents(folder: Path, contents: folders.Contents, method: str = "") -> KnowledgeBase:
+    @cache
+    def definition() -> Definition:
+        from kbshell.storage.definitions import parse
+
+        parsed = parse(folder, contents)
+        return replace(parsed, method=replace(parsed.method, name=method)) if method else parsed
+
+    def trained() -> Trained:
+        from kbshell.api.building import build
+
+        return build(folder, definition())
+
+    key = [method.encode(), *(part for name in sorted(contents) for part in (name.encode(), contents[name]))]
+    return KnowledgeBase(folder, cached(key, trained), definition)
 
 
 def available() -> dict[str, str]:
     """The titles of the knowledge bases in the current folder and of the shipped ones, by name."""
+    from kbshell.storage.definitions import title_of
+
     titles: dict[str, str] = {}
     for folder in (*folders.knowledge_bases_in(Path()), *folders.knowledge_bases_in(folders.SHIPPED)):
-        path = folder / folders.SETTINGS
         try:
-            title = parse_settings(files.decode(files.read_bytes(path, folders.MOST_BYTES[path.name]), path), path)[
-                0
-            ].title
+            titles.setdefault(folder.name, title_of(folder))
         except Error as error:
-            title = str(error)
-        titles.setdefault(folder.name, title)
+            titles.setdefault(folder.name, str(error))
     return titles

@@ -42,4 +42,40 @@ def build_parser() -> ArgumentParser:
     train = command("train", "train:train", "train a knowledge base and show its weights")
     train.add_argument("--method", default="", help="a learning method, in place of the one in kb.toml")
     train.add_argument("--trace", action="store_true", help="print each presentation of the classic method")
+
+    import_ = command("import", "tables:import_", "create or extend a knowledge base from a table")
+    source = import_.add_mutually_exclusive_group(required=True)
+    source.add_argument("--references", metavar="TABLE", help="answer sets that must each get their category")
+    source.add_argument("--cases", metavar="TABLE", help="observed cases, which may be noisy")
+    import_.add_argument("--category", metavar="COLUMN", default="", help="the column with the categories")
+    import_.add_argument("--ranked", metavar="A,B,...", default="", help="the categories are these grades, in order")
+    import_.add_argument("--transpose", action="store_true", help="the questions run down the side")
+    import_.add_argument("--again", action="store_true", help="add cases even if they were imported before")
+    import_.add_argument("--dry-run", action="store_true", help="only show how the table would be read")
+    _table_options(import_)
+
+    classify = command("classify", "tables:classify", "give a verdict for each row of a table")
+    classify.add_argument("table", metavar="TABLE", help="a CSV, TSV, XLSX, XLS or ODS file")
+    classify.add_argument("-o", "--output", metavar="OUT", help="a .csv, .xlsx or .jsonl file (default: CSV on stdout)")
+    classify.add_argument("--why", action="store_true", help="add each row's reason")
+
+    evaluate = command("evaluate", "tables:evaluate", "measure how often the verdict is right")
+    evaluate.add_argument("--test", metavar="TABLE", help="labelled rows to test on, in place of cross-validation")
+    evaluate.add_argument("--compare", action="store_true", help="try every learning method")
+    for sub in (import_, classify, evaluate):
+        sub.add_argument("--sheet", default="", help="the workbook's sheet, by name or number")
     return parser
+
+
+def _table_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("overriding how columns are read (each may be repeated)")
+    for flag, help in {
+        "keep": "take a column that would be left out",
+        "drop": "leave a column out",
+        "choice": "read a column as a choice",
+        "number": "read a column as a number",
+        "multi": "read a column as a multi-select",
+    }.items():
+        group.add_argument(f"--{flag}", metavar="COLUMN", action="append", default=[], help=help)
+    group.add_argument("--dont-know", metavar="TEXT", action="append", default=[], help="read this as don't know")
+    group.add_argument("--decimal", choices=[".", ","], metavar="MARK", default="", help="the decimal mark, . or ,")

@@ -1,6 +1,5 @@
 """kbshell consult, why and sessions."""
 
-import csv
 import shlex
 import sys
 from argparse import Namespace
@@ -10,32 +9,21 @@ from kbshell.api.consultation import Consultation
 from kbshell.api.knowledge_base import load
 from kbshell.api.saved import Today, resume, saved_consultations, today
 from kbshell.cli.arguments import DEFAULT_KB
-from kbshell.cli.output import give
+from kbshell.cli.common import give, split_list
 from kbshell.errors import AnswerError, Error, FileError, counted
 from kbshell.terminal.dialogue import Dialogue
 from kbshell.terminal.drawing import show, tell
 from kbshell.terminal.prompts import Prompter
 from kbshell.wording.document import Document, Heading, Text
 from kbshell.wording.explanations import why_document
-from kbshell.wording.training import misses_document
+from kbshell.wording.training import cautions_document
 from kbshell.wording.verdicts import answers_document, listings_document, today_document, verdict_document
-
-
-def split_answers(text: str) -> list[str]:
-    """A list of answers as typed on a command line. Semicolons separate them if there are any."""
-    values = next(
-        csv.reader([text.replace("\n", " ")], delimiter=";" if ";" in text else ",", skipinitialspace=True), []
-    )
-    for number, value in enumerate(values, 1):
-        if not value.strip():
-            raise AnswerError(f"Answer {number} in --answers is blank. Use ? for don't know.")
-    return values
 
 
 def consult(options: Namespace) -> None:
     consultation = _open(options)
     if options.answers is not None:
-        consultation.fill(split_answers(options.answers))
+        consultation.fill(split_list(options.answers, "--answers"))
     if options.save and (displaced := consultation.save(options.save)):
         tell(f"The consultation that was in {options.save} is now {displaced}.")
     elif not options.save and not (options.resume and options.answers is None and not options.subject):
@@ -69,7 +57,7 @@ def consult(options: Namespace) -> None:
 def _open(options: Namespace) -> Consultation:
     if not options.resume:
         kb = load(options.kb or DEFAULT_KB)
-        show(misses_document(kb.misses), sys.stderr)
+        show(cautions_document(kb), sys.stderr)
         return kb.consult(options.mode or "settled", options.subject or "")
     consultation = resume(options.resume)
     consultation.mode = options.mode or consultation.mode

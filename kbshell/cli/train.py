@@ -5,9 +5,10 @@ from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
-from kbshell.api.knowledge_base import KnowledgeBase, Presentation, load
-from kbshell.cli.output import give
+from kbshell.api.knowledge_base import KnowledgeBase, load
+from kbshell.cli.common import give
 from kbshell.errors import Error
+from kbshell.model.training import Presentation
 from kbshell.terminal.drawing import show
 from kbshell.wording.training import presentation_document, training_document
 

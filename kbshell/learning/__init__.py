@@ -1,1 +1,1 @@
-"""Trainers: each turns examples into a scorecard."""
+"""Trainers, which turn examples into a scorecard; rule induction, clustering and evaluation."""

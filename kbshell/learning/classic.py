@@ -1,30 +1,16 @@
 """The textbook perceptron: a decision function per category, no bias, weights from 1."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
-from kbshell.model.rows import Floats, Ints
+from kbshell.learning.linear import wins
+from kbshell.model.rows import Ints
+from kbshell.model.training import Observer, Presentation
 
 PASSES = 1000
 _PRESENTATIONS = 200_000
-
-
-@dataclass(frozen=True, eq=False)
-class Presentation:
-    """One step of training: the weights and scores before it, and the categories whose weights it lowered."""
-
-    pass_number: int
-    inputs: Floats
-    category: int
-    weights: Floats
-    scores: Floats
-    lowered: list[int]
-
-
-Observer = Callable[[Presentation], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +43,7 @@ def classic(
     vectors = inputs / resolution
     weights = np.ones((count, inputs.shape[1]))
     exact = np.full(weights.shape, scale)
-    limit = passes or min(PASSES, max(5, _PRESENTATIONS // len(inputs)))
+    limit = passes or pass_limit(len(inputs))
     corrections, in_floats = 0, True
     for pass_number in range(1, limit + 1):
         before = corrections
@@ -81,7 +67,6 @@ def classic(
     return Run(exact, scale, limit, corrections, converged=False)
 
 
-def wins(scores: Ints | Floats, categories: Ints) -> np.typing.NDArray[np.bool_]:
-    """Whether each row's own category scores strictly more than every other."""
-    own = np.take_along_axis(scores, categories[:, None], axis=1)
-    return np.asarray((scores >= own).sum(axis=1) == 1)
+def pass_limit(rows: int) -> int:
+    """The passes that a trainer of single corrections gets by default, so that it always ends soon."""
+    return min(PASSES, max(2, _PRESENTATIONS // rows))

@@ -7,61 +7,101 @@ from functools import cached_property
 
 import numpy as np
 
+from kbshell.learning.linear import Linear
 from kbshell.model.questions import Question
 from kbshell.model.rows import Floats, Ints
-from kbshell.model.scorecard import Scorecard, Term, slot_offsets
+from kbshell.model.scorecard import Scorecard, Term, slot_offsets, terms_held
 
 _FINEST = 840  # Divisible by 1 to 8, so the even mix of that many options is exact.
+_SWITCH = math.sqrt(2)
 
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
     """A yes/no question is one input: 1, 0 or 0.5. Any other has an indicator per option or band, and its
-    don't know is their even mix."""
+    don't know is their even mix. Each of the `terms` is one more input.
+
+    A `balanced` encoding makes a change of answer as large for yes/no as for a choice, and gives a number a
+    step per cut, so that neighbouring bands share what is learned.
+    """
 
     questions: Sequence[Question]
+    balanced: bool = False
+    terms: tuple[Term, ...] = ()
 
     @cached_property
-    def offsets(self) -> Ints:
-        return slot_offsets(self.questions)
+    def blocks(self) -> list[Floats]:
+        """Per question, its inputs for each state."""
+        return [np.vstack([(real := self._block(question)).mean(axis=0), real]) for question in self.questions]
+
+    def _block(self, question: Question) -> Floats:
+        count = len(question.options)
+        if question.kind == "yes/no":
+            return np.eye(2, 1) * (_SWITCH if self.balanced else 1)
+        if question.kind == "number" and self.balanced and count > 1:
+            return np.tri(count, count - 1, -1) * min(1.0, math.sqrt(2 / (count - 1)))
+        return np.eye(count)
+
+    @cached_property
+    def owners(self) -> Ints:
+        """The question of each input that isn't a term."""
+        return np.repeat(np.arange(len(self.blocks)), [block.shape[1] for block in self.blocks])
+
+    def vectors(self, states: Ints) -> Floats:
+        """A row of inputs per answer set."""
+        sizes = np.array([block.shape[1] for block in self.blocks])
+        table = np.zeros((len(self.owners), max(map(len, self.blocks))), np.float32)
+        for block, end in zip(self.blocks, sizes.cumsum(), strict=True):
+            table[end - block.shape[1] : end, : len(block)] = block.T
+        starts = np.arange(len(table), dtype=np.int32) * table.shape[1]
+        inputs = np.empty((len(states), len(table) + len(self.terms)), np.float32)
+        for at in range(0, len(states), 2048):
+            part = states[at : at + 2048]
+            spread = part if sizes.max() == 1 else part.repeat(sizes, axis=1)
+            inputs[at : at + 2048, : len(table)] = table.take(spread + starts)
+        inputs[:, len(table) :] = terms_held(self.terms, states) * _SWITCH
+        return inputs
 
     @cached_property
     def resolution(self) -> int:
-        """The integer that stands for an input of 1."""
+        """The integer that stands for an input of 1 in `whole`."""
         return min(math.lcm(*(len(question.options) for question in self.questions)), _FINEST)
 
-    @cached_property
-    def blocks(self) -> list[Ints]:
-        """Per question, its inputs for each state, times `resolution`."""
-
-        def block(question: Question) -> Ints:
-            count = len(question.options)
-            indicators = np.eye(count, 1 if question.kind == "yes/no" else count, dtype=np.int64)
-            mix = np.full(indicators.shape[1], round(self.resolution / count))
-            return np.vstack([mix, indicators * self.resolution])
-
-        return [block(question) for question in self.questions]
-
-    @cached_property
-    def names(self) -> list[str]:
-        """What each input stands for."""
-        return [
-            question.id if question.kind == "yes/no" else f"{question.id}={question.label(state)}"
-            for question, block in zip(self.questions, self.blocks, strict=True)
-            for state in range(1, block.shape[1] + 1)
-        ]
-
     def whole(self, states: Ints) -> Ints:
-        """Input vectors times `resolution`, a row per answer set."""
-        return np.hstack([block[states[:, q]] for q, block in enumerate(self.blocks)])
+        """The inputs as exact integers."""
+        return np.rint(self.vectors(states) * self.resolution).astype(np.int64)
 
-    def vectors(self, states: Ints) -> Floats:
-        return self.whole(states) / self.resolution
+    def exact_scorecard(self, weights: Ints, scale: int) -> Scorecard:
+        """The card for integer weights on `whole` inputs, `scale` to the unit."""
+        blocks = [np.rint(block * self.resolution).astype(np.int64) for block in self.blocks]
+        points = np.vstack([block @ weights.T[self.owners == q] for q, block in enumerate(blocks)])
+        bias = np.zeros(len(weights), np.int64)
+        return Scorecard(slot_offsets(self.questions), points, bias, (), points[:0], scale * self.resolution)
 
-    def scorecard(self, weights: Ints, bias: Ints, scale: float, terms: Sequence[Term] = ()) -> Scorecard:
-        """The card for integer weights, `scale` to the unit: a row per category, a column per input or term."""
+    def scorecard(self, model: Linear) -> Scorecard:
+        """A model rounded to points. Don't know lies exactly between yes and no."""
         edges = np.cumsum([block.shape[1] for block in self.blocks])
-        *parts, term_weights = np.split(weights.T, edges)
-        points = np.vstack([block @ part for block, part in zip(self.blocks, parts, strict=True)])
-        one = self.resolution
-        return Scorecard(self.offsets, points, bias * one, tuple(terms), term_weights * one, scale * one)
+        *parts, term_weights = np.split(model.weights.T, edges)
+        real = [block[1:] @ part for block, part in zip(self.blocks, parts, strict=True)]
+        largest = max(np.abs(values).max(initial=1e-6) for values in (*real, term_weights))
+        scale = 10.0 ** (5 - math.floor(math.log10(largest)))
+
+        def even(values: Floats) -> Ints:
+            return 2 * np.rint(values * scale / 2).astype(np.int64)
+
+        points = np.vstack([part for values in map(even, real) for part in (values.sum(axis=0) // len(values), values)])
+        term_points = even(term_weights * _SWITCH)
+        used = np.flatnonzero(term_points.any(axis=1))
+        terms = tuple(self.terms[t] for t in used.tolist())
+        return Scorecard(slot_offsets(self.questions), points, even(model.bias), terms, term_points[used], scale)
+
+
+def weight_table(questions: Sequence[Question], card: Scorecard) -> tuple[list[str], Floats]:
+    """A card as weights on the plain inputs and the terms: their names, and a row per category."""
+    names, rows = [], []
+    for question, start in zip(questions, card.offsets.tolist(), strict=False):
+        for state in range(1, 2 if question.kind == "yes/no" else len(question.options) + 1):
+            names.append(question.id if question.kind == "yes/no" else f"{question.id}={question.label(state)}")
+            rows.append(card.points[start + state])
+    names += [" & ".join(f"{questions[q].id}={questions[q].label(state)}" for q, state in term) for term in card.terms]
+    return names, np.vstack([*rows, card.term_points]).T / card.scale

@@ -1,37 +1,107 @@
 """From a knowledge base's examples to its scorecard, by the method that it names."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from kbshell.learning.classic import Observer, classic
-from kbshell.learning.encoding import Encoding
+from kbshell.learning import statistical, textbook
+from kbshell.learning.classic import classic
+from kbshell.learning.default import Lesson, train_graded, train_margin
+from kbshell.learning.encoding import Encoding, weight_table
+from kbshell.learning.linear import Linear, wins
 from kbshell.model.definition import Definition
-from kbshell.model.rows import Examples
-from kbshell.model.scorecard import Scorecard
+from kbshell.model.rows import Ints, canonical_order
+from kbshell.model.scorecard import Scorecard, slot_offsets
+from kbshell.model.training import Observer, Training
 
-
-@dataclass(frozen=True)
-class Training:
-    """How training went. `weights` has a row per category and a column per name in `inputs`."""
-
-    method: str
-    passes: int
-    corrections: int
-    converged: bool
-    inputs: list[str]
-    weights: list[list[float]]
-    bias: list[float]
+MOST_INPUTS = 60_000_000
+"""Cases beyond this many inputs in all are left out of training, by a seeded draw."""
 
 
 def train(definition: Definition, observer: Observer | None = None) -> tuple[Scorecard, Training]:
-    form, method = definition.form, definition.method
-    name = method.name or "classic"
-    examples = Examples.joined([definition.references, definition.cases])
-    order = examples.order()
-    encoding = Encoding(form.questions)
-    inputs, count = encoding.whole(examples.rows.states[order]), len(form.categories)
-    run = classic(inputs, encoding.resolution, examples.categories[order], count, method.c, method.passes, observer)
-    card = encoding.scorecard(run.weights, np.zeros(count, np.int64), run.scale)
-    weights = (run.weights / run.scale).tolist()
-    return card, Training(name, run.passes, run.corrections, run.converged, encoding.names, weights, [0.0] * count)
+    form, references = definition.form, definition.references
+    name = definition.method.name or ("graded" if form.ranked else "margin")
+    card, model = _train(definition, name, observer)
+    missed = np.flatnonzero(~wins(card.scores(references.rows.states), references.categories))
+    off_scale = [references.lines[i] for i in missed.tolist()] if name == "graded" else []
+    if off_scale:
+        name = "margin"
+        card, model = _train(definition, name, None)
+    inputs, weights = weight_table(form.questions, card)
+    bias = (card.bias / card.scale).tolist()
+    return card, Training(
+        name, model.passes, int(model.corrections), model.converged, inputs, weights.tolist(), bias, off_scale
+    )
+
+
+def _train(definition: Definition, name: str, observer: Observer | None) -> tuple[Scorecard, Linear]:
+    """Train on questions, categories and rows in a canonical order, and put the card back in the author's.
+
+    `classic` keeps the author's order of questions and categories, as the textbook does.
+    """
+    form, parts = definition.form, (definition.references, definition.cases)
+    categories = np.concatenate([part.categories for part in parts])
+    asked, named = list(range(len(form.questions))), list(range(len(form.categories)))
+    if name != "classic":
+        asked.sort(key=lambda q: form.questions[q].id)
+    if name not in ("classic", "graded"):
+        named = sorted(np.flatnonzero(np.bincount(categories)).tolist(), key=lambda c: form.categories[c].casefold())
+    place = np.zeros(len(form.categories), np.intp)
+    place[named] = range(len(named))
+    states = np.concatenate([part.rows.states for part in parts]).take(asked, axis=1)
+    binding = np.arange(len(states)) < len(definition.references)
+    order = canonical_order(states, 2 * place[categories] + ~binding)
+    questions = [form.questions[q] for q in asked]
+    room = MOST_INPUTS // len(Encoding(questions).owners)
+    if len(order) > room:
+        order = order[binding[order] | (np.random.default_rng(definition.method.seed).permutation(len(order)) < room)]
+    lesson = Lesson(
+        questions, states.take(order, axis=0), place[categories[order]], binding[order], len(named), definition.method
+    )
+    card, model = _by_method(lesson, name, observer)
+    return _in_authors_order(card, definition, asked, named), model
+
+
+def _by_method(lesson: Lesson, name: str, observer: Observer | None) -> tuple[Scorecard, Linear]:
+    encoding, method, y = Encoding(lesson.questions), lesson.method, lesson.categories
+    if name == "classic":
+        run = classic(
+            encoding.whole(lesson.states), encoding.resolution, y, lesson.count, method.c, method.passes, observer
+        )
+        model = Linear(run.weights / run.scale, np.zeros(lesson.count), run.passes, run.corrections, run.converged)
+        return encoding.exact_scorecard(run.weights, run.scale), model
+    if name == "graded":
+        return train_graded(lesson)
+    if name == "margin" and lesson.count > 1:
+        return train_margin(lesson)
+    x = encoding.vectors(lesson.states)
+    if name == "absolute":
+        model = textbook.absolute(x, y, method.c, method.passes)
+    else:
+        model = {"discriminant": statistical.discriminant, "bayes": statistical.bayes}.get(name, statistical.prototype)(
+            x, y
+        )
+    # What all categories share says nothing about the verdict, and would only widen the ranges of scores.
+    return encoding.scorecard(
+        replace(model, weights=model.weights - model.weights.mean(axis=0), bias=model.bias - model.bias.mean())
+    ), model
+
+
+def _in_authors_order(card: Scorecard, definition: Definition, asked: list[int], named: list[int]) -> Scorecard:
+    """A category with no examples gets the least points of any for each answer, so that it never wins."""
+    count = len(definition.form.categories)
+
+    def columns(points: Ints, less: int = 0) -> Ints:
+        spread = np.repeat(points.min(axis=-1, keepdims=True) - less, count, axis=-1)
+        spread[..., named] = points
+        return spread
+
+    blocks = dict(zip(asked, np.split(card.points, card.offsets[1:-1]), strict=True))
+    return Scorecard(
+        slot_offsets(definition.form.questions),
+        columns(np.vstack([blocks[q] for q in sorted(blocks)])),
+        columns(card.bias, less=max(1, int(np.abs(card.points).max()))),
+        tuple(tuple(sorted((asked[q], state) for q, state in term)) for term in card.terms),
+        columns(card.term_points),
+        card.scale,
+    )

@@ -11,7 +11,8 @@ from kbshell.model import words
 from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.rows import Examples, row_keys
 
-METHODS = ("classic",)
+ALL_UNKNOWN = "every answer is don't know, and that never gives a verdict. Answer a question, or remove it."
+METHODS = ("margin", "graded", "classic", "absolute", "prototype", "discriminant", "bayes")
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Form:
     categories: tuple[str, ...]
     questions: tuple[Question, ...]
     ranked: bool = False
+    category_column: str = ""
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -39,6 +41,8 @@ class Form:
 
     def category_index(self, name: str) -> int:
         key = words.fold(str(name))
+        if key not in self._category_positions and (number := words.read_number(key.replace(",", "."))) is not None:
+            key = words.write_number(number)  # A spreadsheet may have re-saved 2 as 2.0.
         if key not in self._category_positions:
             hint = near_miss(key, self.categories) or f" The categories are {listed(self.categories)}."
             raise AnswerError(f"There is no category {quoted(name)}.{hint}")
@@ -78,7 +82,7 @@ def reference_faults(form: Form, references: Examples) -> Iterator[tuple[list[in
     """The references that no method could reproduce, as their positions and the cause."""
     states = references.rows.states
     for i in np.flatnonzero((states == UNKNOWN).all(axis=1)).tolist():
-        yield ([i], "every answer is don't know, and that never gives a verdict. Answer a question, or remove it.")
+        yield [i], ALL_UNKNOWN
     first: dict[bytes, int] = {}
     for i, key in enumerate(row_keys(states).tolist()):
         twin = first.setdefault(key, i)

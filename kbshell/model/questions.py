@@ -24,6 +24,21 @@ OPEN, UNKNOWN = -1, 0
 
 
 @dataclass(frozen=True)
+class Source:
+    """How a user's own table holds a question.
+
+    `column` is its header there. A tick box has the value `tick` for yes, and belongs to a `group` of boxes.
+    One `item` of a multi-select cell is yes if it is among the parts between the `separator`s.
+    """
+
+    column: str = ""
+    tick: str = ""
+    group: str = ""
+    item: str = ""
+    separator: str = ""
+
+
+@dataclass(frozen=True)
 class Question:
     """One question. `choices` belong to a choice; `bands`, the rising cut points, to a number."""
 
@@ -35,6 +50,7 @@ class Question:
     bands: tuple[float, ...] = ()
     decimal: Literal["", ".", ","] = ""
     dont_know: tuple[str, ...] = ()
+    source: Source = Source()
 
     @cached_property
     def options(self) -> tuple[Answer, ...]:
@@ -46,6 +62,8 @@ class Question:
     @cached_property
     def _spellings(self) -> dict[str, Answer]:
         known: dict[str, Answer] = dict.fromkeys(map(words.fold, self.dont_know), DONT_KNOW)
+        if self.source.tick:
+            known[words.fold(self.source.tick)] = YES
         for option in self.choices:
             known[words.fold(option)] = option
         return known
@@ -68,6 +86,13 @@ class Question:
         if answer is None:
             raise AnswerError(f"{quoted(value)} is not an answer to {self.id}. Use {self.expects}.")
         return answer
+
+    def accepts(self, value: object) -> bool:
+        try:
+            self.read(value)
+        except AnswerError:
+            return False
+        return True
 
     def _read_word(self, word: str) -> Answer | None:
         if self.kind == "number":

@@ -79,6 +79,10 @@ class Examples:
         return cls(rows, np.asarray(categories, np.intp), blank, blank, range(2, len(rows) + 2))
 
     @classmethod
+    def none(cls, questions: Sequence[Question]) -> Self:
+        return cls.unnamed(Rows.of(questions, []), [])
+
+    @classmethod
     def joined(cls, parts: Sequence["Examples"]) -> Self:
         return cls(
             Rows.joined([part.rows for part in parts]),
@@ -101,10 +105,11 @@ class Examples:
             [self.lines[i] for i in picked],
         )
 
-    def order(self) -> Ints:
-        """The canonical order, by category and then by answers, so that nothing depends on a file's order."""
-        key = np.column_stack([self.categories.astype(np.int16), self.rows.states + 1]).astype(">u2")
-        return np.argsort(row_keys(key), kind="stable")
+
+def canonical_order(states: Ints, groups: Ints) -> Ints:
+    """Rows by group and then by answers, so that nothing depends on a file's order."""
+    key = np.column_stack([groups.astype(np.int16), states]).astype(">u2")
+    return np.argsort(row_keys(key), kind="stable")
 
 
 def row_keys(matrix: NDArray[Any]) -> NDArray[np.void]:

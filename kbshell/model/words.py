@@ -73,6 +73,10 @@ def read_number(word: str, decimal: str = "") -> float | None:
     return number if math.isfinite(number) else None
 
 
+def is_number(word: str) -> bool:
+    return read_number(word, ".") is not None
+
+
 def write_number(number: float, decimal: str = "") -> str:
     """The shortest text that `read_number` reads back as this number."""
     text = repr(float(number)).removesuffix(".0")

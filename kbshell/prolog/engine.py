@@ -4,6 +4,7 @@ pyswip escapes nothing, returns nested terms as lossy text and allows one open q
 quoted here, every result comes back as one JSON atom, and queries run to their end under a lock.
 """
 
+import atexit
 import json
 import os
 import re
@@ -72,12 +73,12 @@ def _load(module: str) -> None:
 
 @cache
 def _prolog() -> Any:
-    """Start the engine, without the user's own init.pl and packs, and without pyswip's exit hook."""
+    """Start the engine, without the user's own init.pl and packs, and without pyswip's exit hooks."""
     homes = {name: os.environ.get(name) for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")}
     exit_ = sys.exit
     os.environ.update(dict.fromkeys(homes, os.devnull))
     try:
-        from pyswip import Prolog
+        from pyswip import Prolog, core
     except Exception as error:  # pyswip's own error classes are out of reach when its import fails.
         command = next((line for tool, line in _INSTALL.items() if shutil.which(tool)), None)
         remedy = f"with: {command}" if command else "from https://www.swi-prolog.org/download/stable"
@@ -89,4 +90,7 @@ def _prolog() -> Any:
                 del os.environ[name]
             else:
                 os.environ[name] = value
+    # Prolog holds nothing that needs flushing, and its clean-up complains of threads that have used it.
+    atexit.unregister(core.cleanupProlog)
+    list(Prolog.query("set_prolog_gc_thread(false)"))
     return Prolog

@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-import chardet
-
 from kbshell.errors import FileError
 
 _SAMPLE = 1 << 22
@@ -36,6 +34,8 @@ def reporting(path: Path, action: str = "read") -> Iterator[None]:
 
 def as_text(stream: IO[bytes], newline: str | None = None) -> IO[str]:
     """A binary file as text, in the encoding that it was saved in."""
+    import chardet
+
     buffered = io.BufferedReader(stream, _SAMPLE)  # type: ignore[type-var]
     found = chardet.detect(buffered.peek(), max_bytes=_SAMPLE, include_encodings=_ENCODINGS)
     return io.TextIOWrapper(buffered, found["encoding"] or "utf-8", newline=newline)

@@ -5,13 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from kbshell.errors import Error, listed, near_miss, quoted
-from kbshell.model.definition import Definition, Form
-from kbshell.model.rows import Examples, Rows
-from kbshell.storage import files
-from kbshell.storage.cells import known_names, read_examples
-from kbshell.storage.grids import read_grid
-from kbshell.storage.settings import parse_settings
-from kbshell.storage.tables import open_table
+from kbshell.storage import files, transactions
 
 SETTINGS, REFERENCES, CASES, RULES = "kb.toml", "references.csv", "cases.csv", "rules.pl"
 MOST_BYTES = {SETTINGS: 10_000_000, REFERENCES: 200_000_000, CASES: 2_000_000_000, RULES: 10_000_000}
@@ -35,7 +29,7 @@ def find(name: str | PathLike[str]) -> Path:
     with files.reporting(path):
         if path.name == SETTINGS and path.is_file():
             return path.parent
-        if (path / SETTINGS).exists():
+        if exists(path):
             return path
         if str(name) in shipped:
             return shipped[str(name)]
@@ -46,19 +40,12 @@ def find(name: str | PathLike[str]) -> Path:
 
 
 def read_contents(folder: Path) -> Contents:
-    return {
-        name: files.read_bytes(folder / name, most) for name, most in MOST_BYTES.items() if (folder / name).exists()
-    }
+    return transactions.read(folder, MOST_BYTES)
 
 
-def parse(folder: Path, contents: Contents) -> Definition:
-    """The definition in these contents. `folder` is only named in messages."""
-    form, method = parse_settings(files.decode(contents[SETTINGS], folder / SETTINGS), folder / SETTINGS)
-    references, cases = (_examples(folder / name, contents.get(name), form) for name in (REFERENCES, CASES))
-    return Definition(form, method, references, cases, files.decode(contents.get(RULES, b""), folder / RULES))
+def is_shipped(folder: Path) -> bool:
+    return folder.resolve().parent == SHIPPED
 
 
-def _examples(path: Path, data: bytes | None, form: Form) -> Examples:
-    if data is None:
-        return Examples.unnamed(Rows.of(form.questions, []), [])
-    return read_examples(open_table(path, read_grid(path, data), known_names(form)), form)
+def exists(folder: Path) -> bool:
+    return transactions.locate(folder, SETTINGS) is not None

@@ -16,13 +16,21 @@ Record = tuple[int, list[str]]
 """A row's number as a spreadsheet shows it, and its cells."""
 
 _SEPARATORS = ",;\t|"
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _LONGEST_LINE = 1 << 22
 
 
-def read_grid(path: Path, data: bytes | None = None) -> Iterator[Record]:
+def read_grid(path: Path, data: bytes | None = None, sheet: str = "") -> Iterator[Record]:
     """The rows of a file, or of `data` if it has been read already."""
-    with files.reporting(path), path.open("rb") if data is None else io.BytesIO(data) as stream:
-        yield from _delimited(path, files.as_text(stream, newline=""))
+    with files.reporting(path), path.open("rb") if data is None else io.BufferedReader(io.BytesIO(data)) as stream:
+        if stream.peek(4)[:4] in _WORKBOOK_MARKS:
+            from kbshell.storage.workbooks import read_sheet
+
+            yield from enumerate(read_sheet(path, stream, sheet), 1)
+        elif sheet:
+            raise FileError(path, "it is not a workbook, so it has no sheets. Leave out --sheet.")
+        else:
+            yield from _delimited(path, files.as_text(stream, newline=""))
 
 
 def _delimited(path: Path, text: IO[str]) -> Iterator[Record]:

@@ -2,8 +2,10 @@
 
 import math
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Collection, Sequence
+from dataclasses import asdict
+from functools import cache
+from itertools import chain, count, pairwise
 from typing import Any, Literal, TypeVar
 
 import msgspec
@@ -11,12 +13,20 @@ import msgspec
 from kbshell.errors import near_miss, quoted
 from kbshell.model import words
 from kbshell.model.definition import Form
-from kbshell.model.questions import Kind, Question
+from kbshell.model.questions import Kind, Question, Source
 
 MOST_QUESTIONS = 5_000
 MOST_CATEGORIES = 1_000
 MOST_OPTIONS = 500
 OWN_COLUMNS = ("name", "category", "note")
+
+_FILLER = frozenset(
+    re.split(
+        " ",
+        "a an and any are at be been by can did do does ever for has have how in is it its of on or the "
+        "there this to was were what when which will with would you your ли у вас вы в на и есть",
+    )
+)
 
 KeyPath = tuple[str | int, ...]
 T = TypeVar("T")
@@ -29,7 +39,7 @@ class Invalid(Exception):
         self.keys, self.cause = keys, cause
 
 
-class Entry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+class Entry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     pass
 
 
@@ -41,6 +51,11 @@ class QuestionEntry(Entry, kw_only=True):
     options: list[str | int] = []
     bands: list[float] = []
     decimal: Literal["", ".", ","] = ""
+    column: str = ""
+    tick: str = ""
+    group: str = ""
+    item: str = ""
+    separator: str = ""
 
 
 class FormEntry(Entry, kw_only=True):
@@ -48,6 +63,7 @@ class FormEntry(Entry, kw_only=True):
     categories: list[str | int]
     ranked: bool = False
     dont_know: list[str] = []
+    category_column: str = ""
     questions: list[QuestionEntry]
 
 
@@ -72,6 +88,22 @@ def convert(data: Any, shape: type[T], keys_known: Sequence[str] = ()) -> T:
         raise Invalid(keys, f"`{name}` is wrong: {cause[0].lower()}{cause[1:]}.") from None
 
 
+def to_plain(value: Any) -> Any:
+    """An entry as JSON data, without the fields that have their defaults."""
+    if isinstance(value, list) and value and isinstance(value[0], Entry):
+        return list(map(to_plain, value))
+    if not isinstance(value, Entry):
+        return value
+    fields = ((name, getattr(value, name), default) for name, default in _defaults(type(value)).items())
+    return {name: to_plain(content) for name, content, default in fields if content != default}
+
+
+@cache
+def _defaults(shape: type[Entry]) -> dict[str, object]:
+    fields = msgspec.structs.fields(shape)
+    return {f.name: f.default if f.default_factory is msgspec.NODEFAULT else f.default_factory() for f in fields}
+
+
 def check_format(data: Any, newest: int) -> None:
     version = data.get("format") if isinstance(data, dict) else None
     if isinstance(version, int) and version > newest:
@@ -84,6 +116,22 @@ def is_id(text: str) -> bool:
     return plain and text not in OWN_COLUMNS
 
 
+def make_id(text: str, taken: Collection[str]) -> str:
+    """A short id for a question's text, which is none of the `taken` ones."""
+    if is_id(text) and text not in taken:
+        return text
+    spaced = re.sub(r"<[^>]*>|(?<=[a-z])(?=[A-Z])", " ", text)
+    parts = re.findall(r"[^\W_]+", words.fold(spaced).replace("'", ""))
+    telling = [part for part in parts if part not in _FILLER] if len(parts) > 3 else parts
+    kept = (telling or parts)[:4]
+    while kept[1:] and len("_".join(kept)) > 24:
+        kept.pop()
+    base = "_".join(kept)[:24]
+    base = base if is_id(base + "_") else f"q{base}"
+    candidates = chain([base], (f"{base}_{n}" for n in count(2)))
+    return next(id for id in candidates if is_id(id) and id not in taken)
+
+
 def form_of(entry: FormEntry) -> Form:
     categories = _names(entry.categories, ("categories",), 2, MOST_CATEGORIES)
     if not 1 <= len(entry.questions) <= MOST_QUESTIONS:
@@ -93,7 +141,7 @@ def form_of(entry: FormEntry) -> Form:
         if question.id in questions:
             raise Invalid(("questions", q, "id"), f"two questions have the id {question.id}. Rename one.")
         questions[question.id] = _question(question, ("questions", q), tuple(entry.dont_know))
-    return Form(words.tidy(entry.title), categories, tuple(questions.values()), entry.ranked)
+    return Form(words.tidy(entry.title), categories, tuple(questions.values()), entry.ranked, entry.category_column)
 
 
 def entry_of(form: Form) -> FormEntry:
@@ -106,6 +154,7 @@ def entry_of(form: Form) -> FormEntry:
             options=list(question.choices),
             bands=list(question.bands),
             decimal=question.decimal,
+            **asdict(question.source),
         )
         for question in form.questions
     ]
@@ -113,6 +162,7 @@ def entry_of(form: Form) -> FormEntry:
         title=form.title,
         categories=list(form.categories),
         ranked=form.ranked,
+        category_column=form.category_column,
         dont_know=list(form.questions[0].dont_know),
         questions=questions,
     )
@@ -133,6 +183,10 @@ def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -
     choices = _names(entry.options, (*keys, "options"), 2, MOST_OPTIONS) if entry.kind == "choice" else ()
     if {words.DONT_KNOW, "?"} & set(map(words.fold, choices)):
         raise Invalid((*keys, "options"), "don't know is always allowed, so it can't be an option. Remove it.")
+    if (entry.tick or entry.item) and entry.kind != "yes/no":
+        raise Invalid((*keys, "kind"), "only a yes/no question can have a `tick` or an `item`.")
+    if entry.item and not entry.separator:
+        raise Invalid((*keys, "item"), 'an `item` needs a `separator`, such as ";".')
     rising = all(map(math.isfinite, entry.bands)) and all(a < b for a, b in pairwise(entry.bands))
     if not rising or len(entry.bands) >= MOST_OPTIONS:
         raise Invalid((*keys, "bands"), f"`bands` must be fewer than {MOST_OPTIONS} numbers, in rising order.")
@@ -145,6 +199,7 @@ def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -
         bands=tuple(entry.bands),
         decimal=entry.decimal,
         dont_know=dont_know,
+        source=Source(entry.column, entry.tick, entry.group, entry.item, entry.separator),
     )
 
 

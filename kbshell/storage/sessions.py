@@ -16,7 +16,7 @@ import msgspec
 
 from kbshell.errors import FileError
 from kbshell.storage import files
-from kbshell.storage.schema import Entry, Invalid, check_format, convert
+from kbshell.storage.schema import Entry, Invalid, check_format, convert, to_plain
 from kbshell.storage.snapshots import fingerprint
 
 FORMAT = 1
@@ -86,10 +86,7 @@ def write(path: Path, saved: Saved) -> None:
                 files.write_bytes(shared, msgspec.json.encode(saved.snapshot), private=True)
             saved = msgspec.structs.replace(saved, snapshot=None)
     # One line per field keeps the file readable, and the snapshot compact.
-    fields = (
-        f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}"
-        for key, value in msgspec.to_builtins(saved).items()
-    )
+    fields = (f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in to_plain(saved).items())
     text = "{\n" + ",\n".join(fields) + "\n}\n"
     files.write_bytes(path, text.encode(errors="replace"), private=True)
 

@@ -15,7 +15,7 @@ from kbshell.model.rows import Examples, Rows
 from kbshell.model.rules import Rules
 from kbshell.model.scorecard import Scorecard, slot_offsets
 from kbshell.model.system import System
-from kbshell.storage.schema import Entry, FormEntry, Invalid, convert, entry_of, form_of
+from kbshell.storage.schema import Entry, FormEntry, Invalid, convert, entry_of, form_of, to_plain
 
 Points = list[Annotated[int, msgspec.Meta(ge=-(2**52), le=2**52)]]
 
@@ -66,9 +66,7 @@ def to_snapshot(system: System) -> Any:
         for i in range(len(marks))
     ]
     form, source = entry_of(system.form), system.rules.source
-    return msgspec.to_builtins(
-        _Snapshot(form=form, scorecard=scorecard, rules=source, references=references, reach=system.reach)
-    )
+    return to_plain(_Snapshot(form=form, scorecard=scorecard, rules=source, references=references, reach=system.reach))
 
 
 def from_snapshot(data: Any, compile_rules: Callable[[str, Form], Rules]) -> System:

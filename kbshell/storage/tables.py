@@ -1,8 +1,8 @@
 """A grid as a table: a header, and its rows in blocks whose cells are codes for their texts."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, islice
@@ -10,13 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from kbshell.errors import FileError, counted
+from kbshell.errors import FileError, counted, listed, near_miss, quoted
 from kbshell.model import words
 from kbshell.model.rows import Flags, Ints
 from kbshell.storage.grids import Record
+from kbshell.storage.schema import make_id
 
-MOST_COLUMNS = 16_384
-_HEADER_WITHIN = 40
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -61,20 +60,48 @@ class Block:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`header` is in row `line`. The rows can be read once."""
+    """`header` is in row `line`, under the `groups`. The rows can be read once.
+
+    `header_rows` are as the file has them. If the table was turned on its side, `turned` holds the row that
+    each column was.
+    """
 
     path: Path
     line: int
     header: list[str]
+    groups: list[str]
+    header_rows: list[Record]
     records: Iterator[Record]
+    turned: list[int] | None = None
 
     @cached_property
-    def positions(self) -> dict[str, list[int]]:
-        """The columns under each folded header."""
-        found: dict[str, list[int]] = {}
+    def names(self) -> list[str]:
+        """The header with a distinct name for each column: a repeat is numbered."""
+        seen: Counter[str] = Counter()
+        names = []
         for position, name in enumerate(self.header):
-            found.setdefault(words.fold(name), []).append(position)
-        return found
+            seen[key := words.fold(name)] += 1
+            repeat = f" ({seen[key]})" if seen[key] > 1 else ""
+            names.append(name + repeat if name else f"column {column_letters(position)}")
+        return names
+
+    def find(self, *names: str) -> int | None:
+        """The column with the first of these names that the table has."""
+        return next((self._positions[key] for key in map(words.fold, names) if key in self._positions), None)
+
+    def column_named(self, name: str) -> int:
+        """The column that a user means, by its header, its id or its letter."""
+        others = {make_id(header, ()): at for at, header in enumerate(self.names)}
+        others |= {column_letters(at): at for at in range(len(self.names))}
+        position = self.find(name)
+        if position is None and name not in others:
+            hint = near_miss(name, self.names) or f" The columns are {listed(map(quoted, self.names))}."
+            raise FileError(self.path, f"there is no column {quoted(name)}.{hint}")
+        return others[name] if position is None else position
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {words.fold(name): position for position, name in enumerate(self.names)}
 
     def blocks(self, cells: int | None = None) -> Iterator[Block]:
         """The rows, about `cells` cells at a time or else all at once, without empty rows and repeated headers."""
@@ -107,22 +134,25 @@ class Table:
     def _is_filler(self, block: Block) -> Flags:
         blank = np.array([not text.strip() for text in block.texts])
         empty: Flags = blank[block.codes].all(axis=1) & (block.widths <= len(self.header))
-        repeats = np.arange(len(block))
-        for position in reversed(range(len(self.header))):
-            texts, which = block.take(repeats).column(position)
-            name = words.fold(self.header[position])
-            repeats = repeats[np.array([words.fold(text) == name for text in texts], bool)[which]]
-            if not len(repeats):
-                break
-        empty[repeats] = True
+        for _, cells in self.header_rows:
+            repeats = np.arange(len(block))
+            for position, name in reversed(list(enumerate(cells[: len(self.header)]))):
+                texts, which = block.take(repeats).column(position)
+                repeats = repeats[np.array([words.fold(text) == words.fold(name) for text in texts], bool)[which]]
+                if not len(repeats):
+                    break
+            empty[repeats] = True
         return empty
 
     def place(self, line: int, position: int | None = None) -> str:
         """A cell's place in words."""
+        if self.turned:
+            row = "" if position is None else f"row {self.turned[position]}, "
+            return f"{row}column {column_letters(line - 1)}"
         if position is None:
             return f"row {line}"
         name = self.header[position]
-        return f"row {line}, column {name if 0 < len(name) <= 40 else column_letters(position)}"
+        return f"row {line}, column {name if 0 < len(name) <= 60 else column_letters(position)}"
 
     def ragged(self, width: int) -> str:
         return (
@@ -133,16 +163,3 @@ class Table:
 
 def column_letters(position: int) -> str:
     return (column_letters(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
-
-
-def open_table(path: Path, records: Iterator[Record], known: Collection[str]) -> Table:
-    """Find the header: the first row with the most `known` names, which are folded."""
-    head = list(islice((record for record in records if "".join(record[1]).strip()), _HEADER_WITHIN))
-    if not head:
-        raise FileError(path, "it is empty. It needs a header row that names the columns.")
-    at = max(range(len(head)), key=lambda i: len({words.fold(from_literal(c)) for c in head[i][1]} & set(known)))
-    line, cells = head[at]
-    if len(cells) > MOST_COLUMNS:
-        raise FileError(path, f"it has more than the limit of {MOST_COLUMNS:,} columns.", f"row {line}")
-    header = [words.tidy(from_literal(cell)) for cell in cells]
-    return Table(path, line, header, chain(head[at + 1 :], records))

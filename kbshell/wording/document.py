@@ -55,3 +55,7 @@ Document = list[Block]
 def figure(value: float) -> str:
     """A score or weight, to four decimals at most."""
     return f"{round(value, 4) + 0.0:.4f}".rstrip("0").rstrip(".")
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    return f"{share:.{decimals}%}"

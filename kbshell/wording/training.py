@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from kbshell.api.knowledge_base import KnowledgeBase, Miss, Presentation
-from kbshell.errors import counted, listed, quoted
+from kbshell.api.knowledge_base import KnowledgeBase
+from kbshell.errors import counted, listed, quoted, rows_phrase
+from kbshell.model.training import Miss, Presentation
 from kbshell.wording.document import Document, Heading, Table, Text, figure
 from kbshell.wording.verdicts import outcome
 
@@ -18,6 +19,10 @@ def training_document(kb: KnowledgeBase) -> Document:
     summary = (
         f"The {kb.method} method {'converged' if training.converged else 'did not converge, and stopped'} after {work}."
     )
+    if not training.passes:
+        summary = f"The {kb.method} method learns in one step."
+    elif kb.method in ("margin", "graded"):
+        summary = f"The {kb.method} method made {work}."
     columns = [*training.inputs, *(["bias"] if any(training.bias) else [])]
     weights = [[*row, bias][: len(columns)] for row, bias in zip(training.weights, training.bias, strict=True)]
     return [
@@ -28,8 +33,18 @@ def training_document(kb: KnowledgeBase) -> Document:
             ["category", *columns],
             [[name, *map(figure, row)] for name, row in zip(kb.categories, weights, strict=True)],
         ),
-        *misses_document(kb.misses),
+        *cautions_document(kb),
     ]
+
+
+def cautions_document(kb: KnowledgeBase) -> Document:
+    """Where training couldn't do as the expert said."""
+    rows = kb.training.off_scale if kb.training else []
+    off_scale = (
+        f"No single score puts the references in the order of the scale: see {rows_phrase(rows)} of references.csv. "
+        "So the margin method is used, with which a better answer may give a worse grade."
+    )
+    return ([Text(off_scale, tone="warning")] if rows else []) + misses_document(kb.misses)
 
 
 def misses_document(misses: list[Miss]) -> Document:
@@ -45,8 +60,9 @@ def misses_document(misses: list[Miss]) -> Document:
 
 def miss_sentence(miss: Miss) -> str:
     gets = outcome(miss.gets[0] if len(miss.gets) == 1 else None, miss.gets)
+    cause = "a rule overrides it" if miss.overridden else "this method can't learn it, though margin can"
     name = f" ({quoted(miss.name)})" if miss.name else ""
-    return f"references.csv, row {miss.row}{name} is {miss.category} but gets {gets}: {miss.cause}."
+    return f"references.csv, row {miss.row}{name} is {miss.category} but gets {gets}: {cause}."
 
 
 def presentation_document(step: Presentation, categories: Sequence[str], inputs: Sequence[str]) -> Document:

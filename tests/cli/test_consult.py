@@ -71,7 +71,7 @@ def test_input_that_ends_early_is_saved_and_can_be_resumed(cli):
     [
         ("y,n,maybe,n,y", '"maybe" is not an answer to quality'),
         ("y,n,y,n,y,n", "6 answers"),
-        ("y,,y", "2 in --answers"),
+        ("y,,y", "Item 2 in --answers"),
     ],
 )
 def test_bad_answers_exit_with_2(cli, answers, cause):

@@ -76,7 +76,7 @@ def test_the_first_true_conclusion_wins_over_scores_and_exclusions():
         "exclude(y) :- yes(a).\nconclude(C) :- kind(C).\nkind(z) :- yes(b).\nkind(y) :- yes(a).\nkind(z).", REFERENCES
     )
     assert kb.classify(BASE).category == "y"
-    assert [(miss.row, miss.cause) for miss in kb.misses] == [(2, "a rule overrides it"), (3, "a rule overrides it")]
+    assert [(miss.row, miss.overridden) for miss in kb.misses] == [(2, True), (3, True)]
 
 
 def test_excluding_every_category_leaves_no_verdict():

@@ -1,0 +1,43 @@
+"""From a definition to a trained system: the slow part of loading, whose result is cached."""
+
+from pathlib import Path
+
+import numpy as np
+
+from kbshell.errors import FileError, rows_phrase
+from kbshell.learning.landmarks import landmarks
+from kbshell.learning.linear import wins
+from kbshell.learning.training import train
+from kbshell.model.definition import Definition, reference_faults
+from kbshell.model.rules import Rules
+from kbshell.model.system import System
+from kbshell.model.training import Miss, Trained
+from kbshell.prolog.rules import compile_rules
+from kbshell.storage.folders import REFERENCES, RULES
+
+
+def build(folder: Path, definition: Definition) -> Trained:
+    """Check and train. `folder` is only named in messages."""
+    references = definition.references
+    for positions, cause in reference_faults(definition.form, references):
+        raise FileError(folder / REFERENCES, cause, rows_phrase([references.lines[i] for i in positions]))
+    rules = compile_rules(definition.rules, definition.form, str(folder / RULES))
+    if not (len(references) or len(definition.cases) or rules.of_kind("conclude")):
+        cause = "there are no references, cases or conclude rules to give a verdict from. Add one."
+        raise FileError(folder / REFERENCES, cause)
+    return assemble(definition, rules)
+
+
+def assemble(definition: Definition, rules: Rules) -> Trained:
+    """Train without checking."""
+    references, names = definition.references, definition.form.categories
+    card, training = train(definition) if len(references) or len(definition.cases) else (None, None)
+    system = System(definition.form, card, rules, *landmarks(definition))
+    misses = []
+    if card:
+        decision = system.decide(references.rows)
+        learned = wins(card.scores(references.rows.states), references.categories)
+        for i in np.flatnonzero(decision.categories != references.categories).tolist():
+            own, gets = names[references.categories[i]], [names[c] for c in decision.outcome(i)]
+            misses.append(Miss(references.lines[i], references.names[i], own, gets, bool(learned[i])))
+    return Trained(system, training, misses)

@@ -1,0 +1,123 @@
+"""Creating or extending a knowledge base from a table."""
+
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kbshell.api.knowledge_base import KnowledgeBase
+from kbshell.api.workspace import Workspace, exclusively
+from kbshell.errors import Error, FileError, counted
+from kbshell.model.definition import ALL_UNKNOWN, Definition, Method, reference_faults
+from kbshell.model.edits import with_categories_of, with_examples
+from kbshell.model.rows import Examples, row_keys
+from kbshell.storage.grids import read_grid
+from kbshell.storage.headers import open_table
+from kbshell.storage.importing import UNANSWERED, Choices, read_labelled
+from kbshell.storage.importing import CategoryUnclear as CategoryUnclear
+from kbshell.storage.importing import ColumnReading as ColumnReading
+from kbshell.storage.tables import Table
+
+_TELLING = 20  # Fewer cases than this could start a new file by chance.
+
+
+@dataclass(frozen=True, eq=False)
+class ImportResult:
+    """`skipped` holds the table's rows that were left out, by cause. `kb` is the result, saved or not."""
+
+    kb: KnowledgeBase
+    created: bool
+    kind: str
+    added: int
+    updated: int
+    removed: int
+    columns: list[ColumnReading]
+    skipped: dict[str, list[int]]
+
+
+def import_table(
+    kb: str | PathLike[str],
+    references: str | PathLike[str] | None = None,
+    cases: str | PathLike[str] | None = None,
+    *,
+    sheet: str = "",
+    transpose: bool = False,
+    again: bool = False,
+    dry_run: bool = False,
+    **choices: Any,
+) -> ImportResult:
+    """Import a table of `references` or of `cases`. `choices` are the command's other options, such as `category`."""
+    if (references is None) == (cases is None):
+        raise Error("Give one table: either references or cases.")
+    path, binding = Path(references or cases or ""), cases is None
+    with nullcontext(Workspace.open(kb, create=True)) if dry_run else exclusively(kb, create=True) as workspace:
+        before = workspace.definition
+        table = open_table(path, read_grid(path, sheet=sheet), before.form if before else None, transpose)
+        imported = read_labelled(table, before.form if before else None, Choices(**choices), sort=not binding)
+        form, skipped = imported.form, dict(imported.skipped)
+        if binding and (blank := skipped.get(UNANSWERED)):
+            raise FileError(path, ALL_UNKNOWN, table.place(blank[0]))
+        nothing = Examples.none(form.questions)
+        start = with_categories_of(before, form) if before else Definition(form, Method(), nothing, nothing)
+        if binding:
+            fresh = _new_references(start.references, imported.examples)
+            definition = with_examples(start, Examples.joined([start.references, fresh]))
+            _refuse_contradictions(definition, table, len(start.references), fresh)
+        else:
+            fresh = imported.examples if again else _new_cases(start.cases, imported.examples)
+            definition = with_examples(start, start.references, Examples.joined([start.cases, fresh]))
+            if definition.form == start.form:
+                definition = replace(definition, references=start.references)
+        if repeats := sorted(set(imported.examples.lines) - set(fresh.lines)):
+            skipped["already there"] = repeats
+        contents = (
+            workspace.render(definition) if len(fresh) or not before or form != before.form else workspace.contents
+        )
+        result, kind = workspace.trained(contents), "reference" if binding else "case"
+        if not dry_run:
+            workspace.save(contents, f"import {counted(len(fresh), kind)} from {path.name}")
+    return ImportResult(result, not before, kind, len(fresh), 0, 0, imported.readings, skipped)
+
+
+def _keys(examples: Examples) -> list[bytes]:
+    rows = examples.rows
+    states = rows.states.copy()
+    states[:, list(rows.numbers)] = 0
+    numbers = [
+        np.nan_to_num(values, nan=np.inf).view(np.int16).reshape(len(rows), 4) for values in rows.numbers.values()
+    ]
+    return list(row_keys(np.column_stack([examples.categories.astype(np.int16), states, *numbers])).tolist())
+
+
+def _new_references(present: Examples, offered: Examples) -> Examples:
+    """A reference is there already if one has its answers and category."""
+    known = set(_keys(present))
+    return offered.take(np.flatnonzero([key not in known for key in _keys(offered)]))
+
+
+def _new_cases(present: Examples, offered: Examples) -> Examples:
+    """Equal cases are common, so only whole files count: one imported before, or one that has grown since."""
+    if not len(present):
+        return offered
+    old, new = (np.array(list(map(hash, _keys(part)))).view(np.uint64) for part in (present, offered))
+    sums = np.concatenate([np.zeros(1, np.uint64), old.cumsum()])
+    if len(new) <= len(old) and (sums[len(new) :] - sums[: -len(new)] == new.sum()).any():
+        return offered.take(np.arange(0))
+    # The file has grown if it starts with the latest cases.
+    overlap = min(len(old), len(new))
+    lengths = np.flatnonzero(old[::-1][:overlap].cumsum() == new[:overlap].cumsum()) + 1
+    longest = int(lengths.max(initial=0))
+    return offered.take(np.arange(longest, len(new))) if longest >= min(_TELLING, max(3, len(old))) else offered
+
+
+def _refuse_contradictions(definition: Definition, table: Table, present: int, fresh: Examples) -> None:
+    for positions, cause in reference_faults(definition.form, definition.references):
+        places = [
+            table.place(fresh.lines[i - present]) if i >= present else f"row {i + 2} of references.csv"
+            for i in positions
+        ]
+        hint = " If the rows are observations, import them with --cases." if len(positions) > 1 else ""
+        raise FileError(table.path, cause + hint, " and ".join(places))

@@ -1,0 +1,126 @@
+"""kbshell import, classify and evaluate."""
+
+import json
+import sys
+import time
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from kbshell.api.knowledge_base import load
+from kbshell.cli.common import ask, give, split_list
+from kbshell.errors import Error, counted, rows_phrase
+from kbshell.terminal.drawing import harmless, show, tell
+from kbshell.wording.training import cautions_document
+
+
+def column_choices(options: Namespace) -> dict[str, Any]:
+    return {
+        name: getattr(options, name) for name in ("keep", "drop", "choice", "number", "multi", "dont_know", "decimal")
+    }
+
+
+def import_(options: Namespace) -> None:
+    from kbshell.api.importing import CategoryUnclear, ImportResult, import_table
+    from kbshell.wording.tables import import_document
+
+    def attempt(category: str) -> ImportResult:
+        return import_table(
+            options.kb,
+            options.references,
+            options.cases,
+            sheet=options.sheet,
+            transpose=options.transpose,
+            again=options.again,
+            dry_run=options.dry_run,
+            category=category,
+            ranked=split_list(options.ranked, "--ranked"),
+            **column_choices(options),
+        )
+
+    try:
+        result = attempt(options.category)
+    except CategoryUnclear as unclear:
+        if not (category := ask(f"{unclear.question}\n> ", unclear.candidates)):
+            raise
+        result = attempt(category)
+
+    def data() -> dict[str, Any]:
+        columns = [
+            {"column": c.column, "role": c.role, "questions": [q.id for q in c.questions]} for c in result.columns
+        ]
+        kb = result.kb
+        return vars(result) | {
+            "kb": str(kb.folder),
+            "columns": columns,
+            "categories": kb.categories,
+            "misses": kb.misses,
+        }
+
+    give(options, data, lambda: import_document(result, options.dry_run))
+
+
+def classify(options: Namespace) -> int:
+    kb = load(options.kb)
+    show(cautions_document(kb), sys.stderr)
+    if options.output and Path(options.output).resolve() in (
+        kb.folder.resolve() / name for name in ("references.csv", "cases.csv")
+    ):
+        raise Error(f"{options.output} is part of the knowledge base. Choose another name for the result.")
+    result = kb.classify_table(options.table, options.why, options.sheet)
+    if result.second_headers:
+        tell(f"Read {rows_phrase(result.second_headers)} as part of the header.")
+    progress = _Progress()
+    result.progress = lambda tally: progress.show(counted(tally.rows, "row"))
+    rows = None
+    if options.output:
+        result.write(options.output)
+    elif options.json:
+        rows = list(result)
+    else:
+        result.write(_Screen() if sys.stdout.isatty() else sys.stdout.buffer)  # type: ignore[arg-type]
+        sys.stdout.flush()
+    progress.clear()
+    tally = result.tally
+    if options.json:
+        print(json.dumps(asdict(tally) | ({} if rows is None else {"results": rows})))
+    for problem in tally.problems:
+        tell(f"kbshell: {problem}")
+    others = {"tied": tally.ties, "unreadable": tally.unreadable}
+    others["without a verdict"] = tally.rows - tally.verdicts - sum(others.values())
+    counts = "".join(f", {count:,} {what}" for what, count in others.items() if count)
+    tell(f"{counted(tally.rows, 'row')}: {counted(tally.verdicts, 'verdict')}{counts}.")
+    return 2 if tally.unreadable else 0
+
+
+class _Screen:
+    """Output for a terminal, which a table's cells must not command."""
+
+    def write(self, data: bytes) -> None:
+        sys.stdout.write(harmless(data.decode()))
+
+
+class _Progress:
+    """A line that updates itself on a terminal, and is repeated every few seconds in a log."""
+
+    def __init__(self) -> None:
+        self._live, self._shown = sys.stderr.isatty(), False
+        self._due = time.monotonic() + (0.5 if self._live else 3)
+
+    def show(self, text: str) -> None:
+        if time.monotonic() >= self._due:
+            print(f"{text} so far", end="\r" if self._live else "\n", file=sys.stderr, flush=True)
+            self._due, self._shown = time.monotonic() + (0.2 if self._live else 5), True
+
+    def clear(self) -> None:
+        if self._live and self._shown:
+            print("\x1b[K", end="", file=sys.stderr)
+
+
+def evaluate(options: Namespace) -> None:
+    from kbshell.wording.tables import evaluation_document
+
+    kb = load(options.kb)
+    result = kb.evaluate(options.test, options.compare, options.sheet)
+    give(options, lambda: result, lambda: evaluation_document(kb.title, result))

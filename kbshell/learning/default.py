@@ -1,0 +1,130 @@
+"""The default methods on answer sets: perceptrons that are held to every reference."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kbshell.learning import terms
+from kbshell.learning.encoding import Encoding
+from kbshell.learning.linear import Linear, wins
+from kbshell.learning.margin import Options, graded, margin, mend
+from kbshell.model.definition import Method
+from kbshell.model.questions import Question
+from kbshell.model.rows import Flags, Floats, Ints
+from kbshell.model.scorecard import Scorecard, terms_held
+
+ROUNDS, TERMS_A_ROUND = 5, 8
+DROPOUT, EVIDENCE, DOUBT = 1.5, 2.0, 40.0
+NOISE, TOLERANCE, SLACK = 0.5, 0.002, 0.1
+_REFERENCE_WEIGHT = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """What a method learns from. `binding` marks the references."""
+
+    questions: Sequence[Question]
+    states: Ints
+    categories: Ints
+    binding: Flags
+    count: int
+    method: Method
+
+    def options(self, inputs: Floats) -> Options:
+        """The fewer examples there are for each input, the more inputs are hidden."""
+        dropout = min(0.3, DROPOUT * inputs.shape[1] / len(inputs))
+        return Options(self.method.c, self.method.passes, self.method.seed, dropout=dropout if dropout > 0.01 else 0.0)
+
+    @property
+    def presented(self) -> Ints | slice:
+        """The rows of a pass. Among cases, a reference comes up several times."""
+        if self.binding.all() or not self.binding.any():
+            return slice(None)
+        return np.repeat(np.arange(len(self.states)), np.where(self.binding, _REFERENCE_WEIGHT, 1))
+
+
+def train_margin(lesson: Lesson) -> tuple[Scorecard, Linear]:
+    """Terms are added while the cases show a clear need, or until references alone can be separated."""
+    encoding, y, presented = Encoding(lesson.questions, balanced=True), lesson.categories, lesson.presented
+    for round_ in range(ROUNDS + 1):
+        x = encoding.vectors(lesson.states)
+        model = margin(x[presented], y[presented], lesson.options(x))
+        if lesson.binding.all() and (mended := mend(model, x, y)):
+            model = mended
+            break
+        if round_ == ROUNDS:
+            break
+        scores = model.scores(x)
+        # Where many cases are wrong there is noise, and chance combinations would fit it.
+        needed = 0.1 if lesson.binding.all() else EVIDENCE + DOUBT * (scores.argmax(axis=1) != y).mean()
+        fresh = terms.propose(lesson.states, x, scores, y, encoding.terms, TERMS_A_ROUND, needed)
+        if not fresh:
+            break
+        encoding = replace(encoding, terms=(*encoding.terms, *fresh))
+    model = _pruned(model, encoding, lesson, x)
+    return _held_to_references(encoding.scorecard(model), lesson), model
+
+
+def _pruned(model: Linear, encoding: Encoding, lesson: Lesson, x: Floats) -> Linear:
+    """Drop the weakest weights, as far as is hardly felt on noisy copies of the examples.
+
+    A sparser scorecard settles after fewer questions, and gives shorter reasons.
+    """
+    random = np.random.default_rng(lesson.method.seed)
+    rows = np.resize(random.permutation(len(x)), min(4000, max(400, 10**8 // model.weights.size)))
+    states, y = lesson.states[rows], lesson.categories[rows]
+    swapped = random.random(states.shape) < lesson.options(x).dropout * (1 if lesson.binding.all() else NOISE)
+    others = np.take_along_axis(states, random.integers(len(rows), size=states.shape), axis=0)
+    trial = encoding.vectors(np.where(swapped, others, states))
+    centre, size = trial.mean(axis=0), np.abs(model.weights)
+    trial -= centre
+    dense, level = trial @ model.weights.T.astype(np.float32), model.scores(centre)
+    allowed = ((dense + level).argmax(axis=1) != y).mean() * (1 + SLACK) + TOLERANCE
+    references, own = x[lesson.binding], lesson.categories[lesson.binding]
+    reproduced = wins(model.scores(references), own)
+    for share in (0.33, 0.27, 0.22, 0.18, 0.14, 0.11, 0.08, 0.06, 0.04, 0.02):
+        # Weights under the limit go, and those over three times the limit stay as they are.
+        weights = np.sign(model.weights) * np.minimum(size, 1.5 * (size - share * size.max()).clip(0))
+        scores = trial @ weights.T.astype(np.float32)
+        stretch = float(dense.std() / scores.std()) if scores.any() else 1.0
+        sparse = replace(model, weights=weights * stretch, bias=level - stretch * weights @ centre)
+        accurate = ((scores * stretch + level).argmax(axis=1) != y).mean() <= allowed
+        if accurate and wins(sparse.scores(references), own)[reproduced].all():
+            return sparse
+    return model
+
+
+def _held_to_references(card: Scorecard, lesson: Lesson) -> Scorecard:
+    """Give each reference that still loses a term of its own, which no reference of another category satisfies."""
+    states, y, binding = lesson.states, lesson.categories, lesson.binding
+    references, own = states[binding], y[binding]
+    scores = card.scores(references)
+    lead = max(2, int(np.abs(card.points).mean()))
+    added, points = [], []
+    for i in np.flatnonzero(~wins(scores, own)).tolist():
+        if wins(scores[[i]], own[[i]])[0]:
+            continue
+        rivals = y != own[i]
+        added.append(terms.singling_out(references[i], states[rivals & binding], states[rivals & ~binding]))
+        points.append(np.eye(lesson.count, dtype=np.int64)[own[i]] * (scores[i].max() - scores[i, own[i]] + lead))
+        scores += terms_held(added[-1:], references) * points[-1]
+    return replace(card, terms=(*card.terms, *added), term_points=np.vstack([card.term_points, *points]))
+
+
+def train_graded(lesson: Lesson) -> tuple[Scorecard, Linear]:
+    """Without cases, each answer is first held to the direction in which it goes with the grade."""
+    encoding, y, binding = Encoding(lesson.questions, balanced=True), lesson.categories, lesson.binding
+    x = encoding.vectors(lesson.states)
+    model = graded(x[lesson.presented], y[lesson.presented], replace(lesson.options(x), dropout=0.0), lesson.count)
+    if binding.any():
+        ordered = np.array([question.kind != "choice" for question in lesson.questions])[encoding.owners]
+        signs = np.sign(((y - y.mean()) @ x).round(4)) * ordered if binding.all() else None
+        held = signs is not None and mend(model, x, y, signs)
+        model = held or mend(model, x[binding], y[binding]) or model
+    score = encoding.scorecard(replace(model, bias=np.sort(model.bias)[::-1]))
+    # Doubled scores are even and the cuts are odd, so no score sits on a cut and grades never tie.
+    grades = np.arange(lesson.count)
+    bias = np.concatenate([[0], (2 * score.bias + 1).cumsum()])
+    points = 2 * score.points * grades
+    return replace(score, points=points, bias=bias, term_points=points[:0], scale=2 * score.scale), model

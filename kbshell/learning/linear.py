@@ -1,0 +1,46 @@
+"""What the trainers give for plain vectors: a linear function per category."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kbshell.errors import Error
+from kbshell.model.rows import Flags, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """`weights` has a row per category. Trainers that work in one step make no passes."""
+
+    weights: Floats
+    bias: Floats
+    passes: int = 0
+    corrections: int = 0
+    converged: bool = True
+
+    def scores(self, points: ArrayLike) -> Floats:
+        """The scores of one point, or a row of them for each point."""
+        scores: Floats = np.asarray(points) @ self.weights.T + self.bias
+        return scores
+
+    def classify(self, points: ArrayLike) -> Ints:
+        """The number of the category that scores most."""
+        best: Ints = self.scores(points).argmax(axis=-1)
+        return best
+
+
+def wins(scores: Ints | Floats, categories: Ints) -> Flags:
+    """Whether each row's own category scores strictly more than every other."""
+    own = np.take_along_axis(scores, categories[:, None], axis=1)
+    return np.asarray((scores >= own).sum(axis=1) == 1)
+
+
+def examples(points: ArrayLike, categories: ArrayLike) -> tuple[Floats, Ints, int]:
+    """Points as a matrix, their categories numbered from 0, and how many categories there are."""
+    x, y = np.asarray(points), np.asarray(categories)
+    if x.ndim != 2 or y.shape != x.shape[:1] or not x.size or x.dtype.kind not in "biuf" or y.dtype.kind not in "iu":
+        raise Error("Give a list of equally long numeric points, and a category number for each.")
+    if y.min() < 0 or not np.isfinite(x.sum()):
+        raise Error("Categories are numbered from 0, and points must be finite.")
+    return x if x.dtype.kind == "f" else x.astype(float), y.astype(np.intp), int(y.max()) + 1

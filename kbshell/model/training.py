@@ -1,0 +1,59 @@
+"""The record of a training run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from kbshell.model.rows import Floats
+from kbshell.model.system import System
+
+
+@dataclass(frozen=True)
+class Training:
+    """How training went. `weights` has a row per category and a column per name in `inputs`.
+
+    `off_scale` holds the rows of the references that kept `graded` from being used.
+    """
+
+    method: str
+    passes: int
+    corrections: int
+    converged: bool
+    inputs: list[str]
+    weights: list[list[float]]
+    bias: list[float]
+    off_scale: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Miss:
+    """A reference that doesn't get its own category. `gets` is the verdict, the tied categories, or empty."""
+
+    row: int
+    name: str
+    category: str
+    gets: list[str]
+    overridden: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """All that is derived from a knowledge base's files. With rules only, there is no training."""
+
+    system: System
+    training: Training | None
+    misses: list[Miss]
+
+
+@dataclass(frozen=True, eq=False)
+class Presentation:
+    """One step of training: the weights and scores before it, and the categories whose weights it lowered."""
+
+    pass_number: int
+    inputs: Floats
+    category: int
+    weights: Floats
+    scores: Floats
+    lowered: list[int]
+
+
+Observer = Callable[[Presentation], None]

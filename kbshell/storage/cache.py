@@ -1,0 +1,58 @@
+"""Results that are slow to derive, kept in the user's cache folder.
+
+The key covers the content that they came from and kbshell's own code, so an entry can't go stale. Entries are
+pickles, so only the user's own private files are ever read.
+"""
+
+import hashlib
+import os
+import pickle
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from kbshell.errors import Error
+from kbshell.storage import files
+
+KEPT = 40
+T = TypeVar("T")
+
+
+def cached(content: Iterable[bytes], derive: Callable[[], T]) -> T:
+    digest = hashlib.sha256(_code())
+    for part in content:
+        digest.update(b"%d:" % len(part))
+        digest.update(part)
+    path = _folder() / f"{digest.hexdigest()[:32]}.pickle"
+    with suppress(Exception), path.open("rb") as stream:  # Missing or damaged, it is derived again.
+        status = os.fstat(stream.fileno())
+        if os.name != "posix" or (status.st_uid == os.getuid() and not status.st_mode & 0o022):
+            found: T = pickle.load(stream)
+            return found
+    value = derive()
+    with suppress(OSError, Error):  # A cache that can't be written only costs time.
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        files.write_bytes(path, pickle.dumps(value, pickle.HIGHEST_PROTOCOL), private=True)
+        for old in sorted(path.parent.glob(f"{'?' * 32}.pickle"), key=lambda entry: entry.stat().st_mtime)[:-KEPT]:
+            old.unlink()
+    return value
+
+
+def _folder() -> Path:
+    if chosen := os.environ.get("KBSHELL_CACHE"):
+        return Path(chosen)
+    import platformdirs
+
+    return platformdirs.user_cache_path("kbshell", appauthor=False)
+
+
+@cache
+def _code() -> bytes:
+    package = Path(__file__).parents[1]
+    layers = [package / layer for layer in ("model", "learning", "reasoning", "prolog", "storage", "api")]
+    sources = sorted((entry.path, entry.stat()) for layer in layers for entry in os.scandir(layer) if entry.is_file())
+    return repr([np.__version__, *((name, s.st_size, s.st_mtime_ns) for name, s in sources)]).encode()

@@ -1,0 +1,169 @@
+"""What a column holds, judged from its header and its values. Import asks once, and stores the answer."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from kbshell.model import words
+from kbshell.model.questions import Kind
+from kbshell.storage.cells import split_items
+from kbshell.storage.schema import MOST_OPTIONS
+from kbshell.storage.tables import Block
+
+Role = Literal[
+    "yes/no", "tick box", "multi-select", "choice", "number", "name", "note", "id", "timestamp", "free text",
+    "constant", "empty",
+]  # fmt: skip
+QUESTION_ROLES = ("yes/no", "tick box", "multi-select", "choice", "number")
+
+_NAMES = ("name", "reference", "имя", "название", "наименование")
+_NOTES = ("note", "notes", "примечание", "примечания", "notiz", "anmerkung")
+_REMARKS = re.compile(r"(any |other |further |additional )*(comments?|remarks?|feedback|комментари[йи]|kommentare?)\??")
+_ID = re.compile(
+    r"(.*[ _.-])?(id|uuid|guid)|#|№|no\.|nr\.?|row|index|respondent|unnamed: 0|номер|№ п/п|e-?mail( address)?"
+)
+_TIME = re.compile(
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?([ t].*)?|\d\d?([-/.])\d\d?\2(\d\d|\d{4})(,? .*)?|\d\d?:\d\d(:\d\d)?( [ap]m)?"
+    r"|\d\d?[ -][^\W\d]{3,9}\.?[ -]\d{2,4}(,? .*)?|[^\W\d]{3,9}\.? \d\d?,? \d{4}(,? .*)?"
+)
+_TICKS = ("x", "х", "+", "v", "checked", "selected")
+_MOST_ITEMS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`spellings` counts each distinct cell, `real` only those that aren't don't know, by their folded form."""
+
+    position: int
+    header: str
+    spellings: Counter[str]
+    real: Counter[str]
+    counts_up: bool
+
+    @classmethod
+    def of(cls, block: Block, position: int, header: str, dont_know: tuple[str, ...] = ()) -> "Column":
+        texts, which = block.column(position)
+        spellings: Counter[str] = Counter()
+        real: Counter[str] = Counter()
+        unknowns = set(map(words.fold, dont_know))
+        for text, count in zip(texts, np.bincount(which).tolist(), strict=True):
+            spellings[text] += count
+            if not words.is_dont_know(word := words.fold(text)) and word not in unknowns:
+                real[word] += count
+        numbers = [text.strip() for text in block.cells(0)] if position == 0 and len(texts) == len(block) else []
+        counts_up = all(n.isdecimal() and len(n) < 18 for n in numbers) and len(numbers) > 3
+        return cls(position, header, spellings, real, counts_up and set(np.diff(list(map(int, numbers)))) == {1})
+
+    @cached_property
+    def role(self) -> Role:
+        name, real = words.fold(self.header), self.real
+        blanks = sum(count for text, count in self.spellings.items() if not words.tidy(text))
+        if not real:
+            return "empty" if blanks == self.spellings.total() or name in (*_NAMES, *_NOTES) else "yes/no"
+        meanings = {words.yes_or_no(word) or word for word in real}
+        if name in (*_NAMES, *_NOTES) and not meanings <= {words.YES, words.NO}:
+            return "name" if name in _NAMES else "note"
+        if _REMARKS.fullmatch(name) and self.strays("yes/no"):
+            return "free text"
+        unsaid = self.spellings.total() - blanks - real.total()
+        ticked = len(meanings) == 1 and not meanings & {words.NO, words.DONT_KNOW} and not unsaid
+        if ticked and (blanks or meanings <= set(_TICKS)) and not self._is_prose:
+            return "tick box"
+        if self._is_mostly("yes/no") and not (
+            self._is_mostly("number") and self.strays("yes/no") != self.strays("number")
+        ):
+            return "yes/no"
+        if self._is_id:
+            return "id"
+        if sum(count for word, count in real.items() if _TIME.fullmatch(word)) >= 0.9 * real.total():
+            return "timestamp"
+        if self._is_mostly("number"):
+            return "number" if len(real) > 1 else "constant"
+        if self.separator:
+            return "multi-select"
+        many = len(real) > MOST_OPTIONS or len(real) > max(15, real.total() / 2)
+        return "free text" if many or self._is_prose else "choice" if len(real) > 1 else "constant"
+
+    def strays(self, kind: Kind) -> list[str]:
+        """The values that don't fit a yes/no or number question."""
+        fits = words.yes_or_no if kind == "yes/no" else words.is_number
+        return [word for word in self.real if not fits(word)]
+
+    def _is_mostly(self, kind: Kind) -> bool:
+        """A few strays are taken for mistakes, to be reported, and not for the options of a choice."""
+        strays = self.strays(kind)
+        count, total = sum(self.real[word] for word in strays), self.real.total()
+        if kind == "yes/no" and strays:
+            said = {words.yes_or_no(word) for word in self.real} - {None}
+            codes = all(len(word) == 1 and word.isalpha() for word in self.real)
+            if (codes and (count > 1 or len(said) < 2)) or (said == {words.NO} and count > 1):
+                return False
+        return count < total / 2 and count <= max(1, min(total / 20, 2 * len(strays)))
+
+    @property
+    def _is_id(self) -> bool:
+        real = self.real
+        if _ID.fullmatch(words.fold(re.sub("(?<=[a-z])(?=I[Dd])", " ", self.header))) and len(real) > real.total() / 2:
+            return True
+        serial = r"\d{9,}|[^\W\d]+[-_ ]?\d{2,}|[0-9a-f-]{20,}|\S+@\S+"
+        return self.counts_up or (len(real) == real.total() > 3 and all(re.fullmatch(serial, word) for word in real))
+
+    @property
+    def _is_prose(self) -> bool:
+        real = self.real
+        return len(real) > 0.7 * real.total() and sum(word.count(" ") + 1 for word in real) > 4 * len(real)
+
+    @cached_property
+    def separator(self) -> str:
+        """What separates the items of a multi-select column: the same items must turn up in different company."""
+        for separator in (";", "|", "\n", ","):
+            cells = {
+                frozenset(map(words.fold, split_items(text, separator))) for text in self.spellings if separator in text
+            }
+            joined = {item for cell in cells if len(cell) > 1 for item in cell}
+            if not 0 < len(joined) <= _MOST_ITEMS:
+                continue
+            appearances = Counter(item for cell in cells | {frozenset([word]) for word in self.real} for item in cell)
+            recurring = sum(appearances[item] > 1 for item in joined) / len(joined)
+            if recurring >= (0.6 if separator == "," else 0.3) and len(self.items(separator)) <= _MOST_ITEMS:
+                return separator
+        return ""
+
+    def items(self, separator: str) -> list[str]:
+        found: Counter[str] = Counter()
+        for text, count in self.spellings.items():
+            if words.fold(text) in self.real:
+                found.update(dict.fromkeys(split_items(text, separator), count))
+        return sorted(commonest_spellings(found), key=natural)
+
+    @property
+    def options(self) -> list[str]:
+        """The real values in their commonest spellings, in the order of their first rows."""
+        return commonest_spellings(Counter({t: n for t, n in self.spellings.items() if words.fold(t) in self.real}))
+
+    @property
+    def decimal(self) -> Literal["", ".", ","]:
+        """The decimal mark, if some values need it known and others show it."""
+        if not any("," in word for word in self.real):
+            return ""
+        comma = any(re.search(r",(\d{1,2}|\d{4,})$|^[-+]?(0|\d{4,}),|\..*,", word) for word in self.real)
+        point = any(re.search(r"\.(\d{1,2}|\d{4,})$|,.*[.,]", word) for word in self.real)
+        return "" if comma == point else "," if comma else "."
+
+
+def commonest_spellings(counts: Counter[str]) -> list[str]:
+    best: dict[str, tuple[int, str]] = {}
+    for text, count in counts.items():
+        key = words.fold(text)
+        best[key] = max(best.get(key, (0, "")), (count, words.tidy(text)))
+    return [spelling for _, spelling in best.values()]
+
+
+def natural(text: str) -> list[tuple[int, int, str]]:
+    """A sort key that puts 9 before 10."""
+    parts = re.findall(r"[0-9]{1,18}|[^0-9]+", re.sub(r"(?<=\d),(?=\d{3})", "", words.fold(text)))
+    return [(0, int(part), "") if part[0] in "0123456789" else (1, 0, part) for part in parts]

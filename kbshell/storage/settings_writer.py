@@ -1,0 +1,74 @@
+"""Writing kb.toml, with its comments and layout kept."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import tomlkit
+
+from kbshell.model.definition import Definition
+from kbshell.storage.schema import entry_of, to_plain
+from kbshell.storage.settings import FORMAT, LearningEntry
+
+
+def write_settings(text: str, before: Definition | None, after: Definition, renamed: Mapping[str, str]) -> str:
+    """Change in `text` only the settings that differ between `before`, which it holds, and `after`."""
+    old, new = _plain(before) if before else {"questions": []}, _plain(after)
+    if before is None:
+        return tomlkit.dumps({key: _value(value) for key, value in new.items() if value})
+    document = tomlkit.parse(text)
+    old_questions, new_questions = {entry["id"]: entry for entry in old.pop("questions")}, new.pop("questions")
+    _update(document, old, new)
+    tables: Any = document["questions"]
+    kept = {renamed.get(entry["id"], entry["id"]) for entry in new_questions}
+    for position in reversed(range(len(tables))):
+        if tables[position]["id"] not in kept:
+            _remove(tables, position)
+    by_id = {str(table["id"]): table for table in tables}
+    for entry in new_questions:
+        id = renamed.get(entry["id"], entry["id"])
+        if id in by_id:
+            _update(by_id.pop(id), old_questions[id], entry)
+        else:
+            tables.append({key: _value(value) for key, value in entry.items()})
+    return tomlkit.dumps(document)
+
+
+def _plain(definition: Definition) -> dict[str, Any]:
+    method, form = definition.method, to_plain(entry_of(definition.form))
+    learning = to_plain(LearningEntry(method=method.name, c=method.c, passes=method.passes, seed=method.seed))
+    questions = form.pop("questions")
+    for entry in questions:
+        if "bands" in entry:
+            entry["bands"] = [int(cut) if cut.is_integer() and abs(cut) < 2**53 else cut for cut in entry["bands"]]
+    return {"format": FORMAT, **form, "learning": learning, "questions": questions}
+
+
+def _update(table: Any, old: dict[str, Any], new: dict[str, Any]) -> None:
+    for key in {**old, **new}:
+        if key not in new:
+            del table[key]
+        elif isinstance(new[key], dict) and key in table:
+            _update(table[key], old[key], new[key])
+        elif new[key] != old.get(key):
+            table[key] = _value(new[key])
+
+
+def _value(value: Any) -> Any:
+    if isinstance(value, list) and not any(isinstance(item, dict) for item in value) and len(str(value)) > 90:
+        array = tomlkit.array().multiline(True)
+        array.extend(value)
+        return array
+    return value
+
+
+def _remove(tables: Any, position: int) -> None:
+    """Comments after a question's last setting introduce the next question, so they outlive it."""
+    body = getattr(tables[position].value, "body", [])
+    last = max((i for i, (key, _) in enumerate(body) if key), default=-1)
+    comments = [item for _, item in body[last + 1 :] if isinstance(item, tomlkit.items.Comment)]
+    del tables[position]
+    for comment in comments:
+        if position:
+            tables[position - 1].add(comment)
+        elif len(tables):
+            tables[0].trivia.indent += comment.as_string()
