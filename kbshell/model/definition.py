@@ -41,6 +41,7 @@ class Form:
 
     def category_index(self, name: str) -> int:
         key = words.fold(str(name))
+        key = key if key in self._category_positions else key.rstrip(".")
         if key not in self._category_positions and (number := words.read_number(key.replace(",", "."))) is not None:
             key = words.write_number(number)  # A spreadsheet may have re-saved 2 as 2.0.
         if key not in self._category_positions:

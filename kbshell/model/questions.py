@@ -48,7 +48,7 @@ class Question:
     help: str = ""
     choices: tuple[str, ...] = ()
     bands: tuple[float, ...] = ()
-    decimal: Literal["", ".", ","] = ""
+    decimal: words.Decimal = ""
     dont_know: tuple[str, ...] = ()
     source: Source = Source()
 
@@ -65,6 +65,7 @@ class Question:
         if self.source.tick:
             known[words.fold(self.source.tick)] = YES
         for option in self.choices:
+            known.setdefault(words.fold(option).rstrip("."), option)
             known[words.fold(option)] = option
         return known
 
@@ -102,7 +103,7 @@ class Question:
             return meaning
         # A spreadsheet may have re-saved the option 4 as 4.0, or yes as TRUE.
         number = words.read_number(word, ".")
-        spelled = words.write_number(number) if number is not None else meaning
+        spelled = words.write_number(number) if number is not None else meaning or word.rstrip(".")
         return self._spellings.get(spelled) if spelled else None
 
     @property

@@ -3,7 +3,10 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
+from typing import Literal
 
+Decimal = Literal["", ".", ","]
 YES, NO, DONT_KNOW = "yes", "no", "don't know"
 
 YES_WORDS = frozenset(
@@ -71,6 +74,14 @@ def read_number(word: str, decimal: str = "") -> float | None:
         return None
     number = float(word.replace(",", ".")) + 0.0
     return number if math.isfinite(number) else None
+
+
+def decimal_mark(numbers: Iterable[str]) -> Decimal:
+    """The decimal mark that some of these numbers show beyond doubt, if they don't disagree."""
+    text = "\n".join(numbers)
+    comma = re.search(r"(?m),(\d{1,2}|\d{4,}) *$|^ *[-+]?(0|\d{4,}),\d|\..*,", text)
+    point = re.search(r"(?m)\.(\d{1,2}|\d{4,}) *$|^ *[-+]?(0|\d{4,})\.\d|,.*[.,]", text)
+    return "" if bool(comma) == bool(point) else "," if comma else "."
 
 
 def is_number(word: str) -> bool:

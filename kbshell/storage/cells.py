@@ -38,10 +38,18 @@ class Reader:
         for i in np.flatnonzero((block.widths <= max(needed, default=0)) | (block.widths > len(table.header))).tolist():
             faults[i] = FileError(table.path, table.ragged(block.widths[i]), table.place(block.lines[i]))
         states, numbers = np.empty((len(self.columns), len(block)), np.int16), {}
+        numeric = (
+            at for at, question in zip(self.columns, self.form.questions, strict=True) if question.kind == "number"
+        )
+        mark = words.decimal_mark(
+            text for at in numeric for text in block.column(at)[0] if words.is_number(text.strip())
+        )
         boxes: dict[str, dict[int, Flags]] = {}
         for q, (question, position) in enumerate(zip(self.form.questions, self.columns, strict=True)):
             texts, which = block.column(position)
-            answers, causes = self._read_all(q, texts)
+            answers, causes = self._read_all(
+                question if question.decimal or not mark else replace(question, decimal=mark), texts
+            )
             distinct = Rows.of([question], [[answer] for answer in answers])
             states[q] = distinct.states[:, 0].take(which)
             if distinct.numbers:
@@ -58,8 +66,7 @@ class Reader:
                 states[q, blank & attempted] = self.form.questions[q].state(NO)
         return Rows(np.ascontiguousarray(states.T), numbers), faults
 
-    def _read_all(self, q: int, texts: list[str]) -> tuple[list[Answer], dict[int, str]]:
-        question = self.form.questions[q]
+    def _read_all(self, question: Question, texts: list[str]) -> tuple[list[Answer], dict[int, str]]:
         multiple = question.source.item and self.table.find(question.id) is None
         answers: list[Answer] = []
         causes = {}

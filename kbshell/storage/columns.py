@@ -30,6 +30,8 @@ _TIME = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d\d?([ t].*)?|\d\d?([-/.])\d\d?\2(\d\d|\d{4})(,? .*)?|\d\d?:\d\d(:\d\d)?( [ap]m)?"
     r"|\d\d?[ -][^\W\d]{3,9}\.?[ -]\d{2,4}(,? .*)?|[^\W\d]{3,9}\.? \d\d?,? \d{4}(,? .*)?"
 )
+_DATED = re.compile(r"\b(date|timestamp|дата|datum)\b")
+_DAY_NUMBER = re.compile(rf"{_TIME.pattern}|[2-6]\d{{4}}([.,]\d+)?")  # A spreadsheet counts days from 1900.
 _TICKS = ("x", "х", "+", "v", "checked", "selected")
 _MOST_ITEMS = 100
 
@@ -79,7 +81,8 @@ class Column:
             return "yes/no"
         if self._is_id:
             return "id"
-        if sum(count for word, count in real.items() if _TIME.fullmatch(word)) >= 0.9 * real.total():
+        pattern = _DAY_NUMBER if _DATED.search(name) else _TIME
+        if sum(count for word, count in real.items() if pattern.fullmatch(word)) >= 0.9 * real.total():
             return "timestamp"
         if self._is_mostly("number"):
             return "number" if len(real) > 1 else "constant"
@@ -145,22 +148,13 @@ class Column:
         """The real values in their commonest spellings, in the order of their first rows."""
         return commonest_spellings(Counter({t: n for t, n in self.spellings.items() if words.fold(t) in self.real}))
 
-    @property
-    def decimal(self) -> Literal["", ".", ","]:
-        """The decimal mark, if some values need it known and others show it."""
-        if not any("," in word for word in self.real):
-            return ""
-        comma = any(re.search(r",(\d{1,2}|\d{4,})$|^[-+]?(0|\d{4,}),|\..*,", word) for word in self.real)
-        point = any(re.search(r"\.(\d{1,2}|\d{4,})$|,.*[.,]", word) for word in self.real)
-        return "" if comma == point else "," if comma else "."
-
 
 def commonest_spellings(counts: Counter[str]) -> list[str]:
-    best: dict[str, tuple[int, str]] = {}
+    best: dict[str, tuple[int, int, str]] = {}
     for text, count in counts.items():
-        key = words.fold(text)
-        best[key] = max(best.get(key, (0, "")), (count, words.tidy(text)))
-    return [spelling for _, spelling in best.values()]
+        key, spelling = words.fold(text).rstrip("."), words.tidy(text)
+        best[key] = max(best.get(key, (0, 0, "")), (count, -len(spelling), spelling))
+    return [spelling for *_, spelling in best.values()]
 
 
 def natural(text: str) -> list[tuple[int, int, str]]:

@@ -44,7 +44,7 @@ class Choices:
     number: Sequence[str] = ()
     multi: Sequence[str] = ()
     dont_know: Sequence[str] = ()
-    decimal: str = ""
+    decimal: words.Decimal = ""
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,11 @@ def read_labelled(
         ]
         roles |= {at: "not a question here" for at, role in roles.items() if role in QUESTION_ROLES}
     else:
+        numbers = [word for column in columns if roles[column.position] == "number" for word in column.real]
+        if any("," in word for word in numbers) and not choices.decimal:
+            # Only numbers such as 1,234 need the mark stored, and it may differ in the next file.
+            needed = any(re.fullmatch(r"-?\d{1,3},\d{3}", word) for word in numbers)
+            choices = replace(choices, decimal=words.decimal_mark(numbers) if needed else "")
         asked = _questions(table, [column for column in columns if column.position != category], roles, choices)
     form = replace(
         known or Form(table.path.stem, ("1", "2"), ()),
@@ -130,7 +135,7 @@ def _read(reader: Reader, block: Block, category: int | None, name: int | None, 
     except FileError as error:
         if "is not an answer" in error.cause:
             advice = "Correct the cell, or pass --dont-know with its text, or --choice with this column."
-        elif "could be" in error.cause:
+        elif "could be" in error.cause and "," in error.cause.split()[0]:
             advice = "Or pass --decimal . or --decimal ,"
         else:
             raise
@@ -223,7 +228,7 @@ def _first_place(table: Table, block: Block, column: Column, value: str) -> str:
 
 def _extended(table: Table, block: Block, question: Question, column: Column, choices: Choices) -> Question:
     if question.kind == "number" and choices.decimal:
-        return replace(question, decimal="," if choices.decimal == "," else ".")
+        return replace(question, decimal=choices.decimal)
     if question.kind != "choice":
         return question
     unread = [option for option in column.options if not question.accepts(option)]
@@ -269,8 +274,7 @@ def _column_questions(column: Column, role: str, group: str, choices: Choices) -
     if role == "choice":
         return [replace(plain, kind="choice", choices=tuple(sorted(column.options, key=natural)))]
     if role == "number":
-        told = "," if choices.decimal == "," else "." if choices.decimal else ""
-        return [replace(plain, kind="number", decimal=told or column.decimal)]  # type: ignore[arg-type]
+        return [replace(plain, kind="number", decimal=choices.decimal)]
     if role == "tick box":
         titled = re.fullmatch(r"(.+?)(?: \[(.+)\]|(?::| -) (.+))", header)
         group = group or (titled[1] if titled else "")

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from functools import cache
 from itertools import chain, count, pairwise
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -50,7 +50,7 @@ class QuestionEntry(Entry, kw_only=True):
     kind: Kind = "yes/no"
     options: list[str | int] = []
     bands: list[float] = []
-    decimal: Literal["", ".", ","] = ""
+    decimal: words.Decimal = ""
     column: str = ""
     tick: str = ""
     group: str = ""

@@ -182,6 +182,7 @@ def test_the_category_is_never_guessed(cli):
         ([*CLEAN, ["ed", "?", "?", "?", "?", "cold", ""]], "row 6: every answer is don't know"),
         ([*CLEAN, [*ROWS[0], "extra"]], "row 6: it has 8 cells and the header has 7"),
         (ROWS, "row 1: the header is missing"),
+        ([["n", "m", "category"], ["1.200", "0,5", "x"], ["5", "7", "y"]], '"1.200" could be 1200 or 1.200'),
         ([HEADER], "it has a header and no rows"),
     ],
 )
@@ -190,6 +191,12 @@ def test_what_is_unclear_is_reported_and_nothing_is_written(cli, rows, message):
     assert result.status == 2
     assert message in result.err
     assert not Path("kb").exists()
+
+
+def test_other_numbers_in_the_file_settle_a_decimal_mark():
+    for other, expected in (("2,5", 1.234), ("2.5", 1234)):
+        kb = imported([["n", "m", "category"], ["1,234", other, "x"], ["5", "7", "y"]])
+        assert kb.definition.references.rows.numbers[0][0] == expected
 
 
 def test_a_dry_run_only_prints(cli):
