@@ -9,22 +9,40 @@ from typing import TYPE_CHECKING, Any
 from kbshell.errors import AnswerError, Error, FileError
 
 if TYPE_CHECKING:
+    from kbshell.api.checking import check as check
     from kbshell.api.consultation import Consultation as Consultation
+    from kbshell.api.creating import copy as copy
+    from kbshell.api.creating import export as export
+    from kbshell.api.creating import new as new
+    from kbshell.api.creating import undo as undo
+    from kbshell.api.draft import Draft as Draft
+    from kbshell.api.draft import draft as draft
+    from kbshell.api.draft import edit as edit
     from kbshell.api.importing import import_table as import_table
     from kbshell.api.knowledge_base import KnowledgeBase as KnowledgeBase
     from kbshell.api.knowledge_base import load as load
     from kbshell.api.saved import resume as resume
     from kbshell.api.saved import saved_consultations as saved_consultations
     from kbshell.api.verdict import Verdict as Verdict
+    from kbshell.model.questions import Question as Question
 
 _HOMES = {
     "Consultation": "consultation",
+    "Draft": "draft",
     "KnowledgeBase": "knowledge_base",
+    "Question": "creating",
     "Verdict": "verdict",
+    "check": "checking",
+    "copy": "creating",
+    "draft": "draft",
+    "edit": "draft",
+    "export": "creating",
     "import_table": "importing",
     "load": "knowledge_base",
+    "new": "creating",
     "resume": "saved",
     "saved_consultations": "saved",
+    "undo": "creating",
 }
 __all__ = ["AnswerError", "Error", "FileError", *_HOMES]
 

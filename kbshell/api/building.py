@@ -1,5 +1,6 @@
 """From a definition to a trained system: the slow part of loading, whose result is cached."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +30,11 @@ def build(folder: Path, definition: Definition) -> Trained:
 
 
 def assemble(definition: Definition, rules: Rules) -> Trained:
-    """Train without checking."""
+    """Train on all but the references that are at fault."""
+    faulty = [i for positions, _ in reference_faults(definition.form, definition.references) for i in positions]
+    if faulty:
+        sound = definition.references.take(np.delete(np.arange(len(definition.references)), faulty))
+        definition = replace(definition, references=sound)
     references, names = definition.references, definition.form.categories
     card, training = train(definition) if len(references) or len(definition.cases) else (None, None)
     system = System(definition.form, card, rules, *landmarks(definition))

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kbshell.api.verdict import Verdict
-from kbshell.errors import AnswerError, counted, listed
+from kbshell.errors import AnswerError, listed
 from kbshell.model.definition import Form
-from kbshell.model.questions import Answer, Question
-from kbshell.model.rows import Answers
+from kbshell.model.questions import Question
 from kbshell.model.system import System
 from kbshell.reasoning.forcing import settled_outcome
 from kbshell.storage.snapshots import fingerprint, to_snapshot
@@ -52,7 +51,7 @@ class Classifier:
 
     def classify(self, answers: Iterable[object] | Mapping[str, object]) -> Verdict:
         """The verdict for answers in question order, or by id. A mapping may omit answers that can't matter."""
-        given = self.read_answers(answers)
+        given = self.form.read_answers(answers)
         outcome = settled_outcome(self.system, self.system.row(given))
         if outcome is None:
             missing = [q.id for q, answer in zip(self.questions, given, strict=True) if answer is None]
@@ -66,18 +65,3 @@ class Classifier:
         from kbshell.api.batch import Classification
 
         return Classification(self.system, Path(table), why, sheet)
-
-    def read_answers(self, answers: Iterable[object] | Mapping[str, object]) -> Answers:
-        questions = self.form.questions
-        if hasattr(answers, "items"):
-            given: list[Answer | None] = [None] * len(questions)
-            for id, value in answers.items():
-                q = self.form.question_index(id)
-                given[q] = questions[q].read(value)
-            return tuple(given)
-        if isinstance(answers, str) or not isinstance(answers, Iterable):
-            raise AnswerError("Give the answers as a list in question order, or as a mapping by question id.")
-        values = list(answers)
-        if len(values) != len(questions):
-            raise AnswerError(f"There are {counted(len(questions), 'question')}, and {len(values)} answers were given.")
-        return tuple(map(Question.read, questions, values))

@@ -42,14 +42,14 @@ class Consultation:
         return [id for id in self._answers if id not in self._unasked]
 
     def question(self, id: str) -> Question:
-        return self.kb.form.questions[self.kb.form.question_index(id)]
+        return self.kb.form.question(id)
 
     def next_question(self) -> Question | None:
         """The question to ask now, or None when the consultation is finished."""
         key = (self.mode, tuple(self._answers.items()))
         if self._memo is None or self._memo[0] != key:
             system = self.kb.system
-            q = next_question(system, system.row(self.kb.read_answers(self._answers)), self.mode == "all")
+            q = next_question(system, system.row(self.kb.form.read_answers(self._answers)), self.mode == "all")
             self._memo = key, None if q is None else system.questions[q]
         return self._memo[1]
 

@@ -13,12 +13,13 @@ from kbshell.api.workspace import Workspace, exclusively
 from kbshell.errors import Error, FileError, counted
 from kbshell.model.definition import ALL_UNKNOWN, Definition, Method, reference_faults
 from kbshell.model.edits import with_categories_of, with_examples
-from kbshell.model.rows import Examples, row_keys
+from kbshell.model.rows import Examples
 from kbshell.storage.grids import read_grid
 from kbshell.storage.headers import open_table
 from kbshell.storage.importing import UNANSWERED, Choices, read_labelled
 from kbshell.storage.importing import CategoryUnclear as CategoryUnclear
 from kbshell.storage.importing import ColumnReading as ColumnReading
+from kbshell.storage.roundtrip import Merge, merge_edits
 from kbshell.storage.tables import Table
 
 _TELLING = 20  # Fewer cases than this could start a new file by chance.
@@ -62,47 +63,48 @@ def import_table(
             raise FileError(path, ALL_UNKNOWN, table.place(blank[0]))
         nothing = Examples.none(form.questions)
         start = with_categories_of(before, form) if before else Definition(form, Method(), nothing, nothing)
-        if binding:
-            fresh = _new_references(start.references, imported.examples)
-            definition = with_examples(start, Examples.joined([start.references, fresh]))
-            _refuse_contradictions(definition, table, len(start.references), fresh)
+        if not binding:
+            merge = _appended(
+                start.cases,
+                imported.examples,
+                imported.examples if again else _new_cases(start.cases, imported.examples),
+                skipped,
+            )
+            definition = replace(start, cases=merge.examples)
         else:
-            fresh = imported.examples if again else _new_cases(start.cases, imported.examples)
-            definition = with_examples(start, start.references, Examples.joined([start.cases, fresh]))
-            if definition.form == start.form:
-                definition = replace(definition, references=start.references)
-        if repeats := sorted(set(imported.examples.lines) - set(fresh.lines)):
-            skipped["already there"] = repeats
-        contents = (
-            workspace.render(definition) if len(fresh) or not before or form != before.form else workspace.contents
-        )
+            if before and imported.keys is not None:
+                merge = merge_edits(path, form, start.references, imported.examples, imported.keys)
+            else:
+                merge = _appended(
+                    start.references, imported.examples, _new_references(start.references, imported.examples), skipped
+                )
+            definition = with_examples(start, merge.examples)
+            _refuse_contradictions(definition, table, merge)
+        changes = merge.added + merge.updated + merge.removed
+        contents = workspace.render(definition) if changes or not before or form != before.form else workspace.contents
         result, kind = workspace.trained(contents), "reference" if binding else "case"
         if not dry_run:
-            workspace.save(contents, f"import {counted(len(fresh), kind)} from {path.name}")
-    return ImportResult(result, not before, kind, len(fresh), 0, 0, imported.readings, skipped)
+            workspace.save(contents, f"import {counted(changes, kind)} from {path.name}")
+    return ImportResult(result, not before, kind, merge.added, merge.updated, merge.removed, imported.readings, skipped)
 
 
-def _keys(examples: Examples) -> list[bytes]:
-    rows = examples.rows
-    states = rows.states.copy()
-    states[:, list(rows.numbers)] = 0
-    numbers = [
-        np.nan_to_num(values, nan=np.inf).view(np.int16).reshape(len(rows), 4) for values in rows.numbers.values()
-    ]
-    return list(row_keys(np.column_stack([examples.categories.astype(np.int16), states, *numbers])).tolist())
+def _appended(present: Examples, offered: Examples, fresh: Examples, skipped: dict[str, list[int]]) -> Merge:
+    if repeats := sorted(set(offered.lines) - set(fresh.lines)):
+        skipped["already there"] = repeats
+    return Merge(Examples.joined([present, fresh]), dict(enumerate(fresh.lines, len(present))), len(fresh))
 
 
 def _new_references(present: Examples, offered: Examples) -> Examples:
     """A reference is there already if one has its answers and category."""
-    known = set(_keys(present))
-    return offered.take(np.flatnonzero([key not in known for key in _keys(offered)]))
+    known = set(present.identities())
+    return offered.take(np.flatnonzero([key not in known for key in offered.identities()]))
 
 
 def _new_cases(present: Examples, offered: Examples) -> Examples:
     """Equal cases are common, so only whole files count: one imported before, or one that has grown since."""
     if not len(present):
         return offered
-    old, new = (np.array(list(map(hash, _keys(part)))).view(np.uint64) for part in (present, offered))
+    old, new = (np.array(list(map(hash, part.identities()))).view(np.uint64) for part in (present, offered))
     sums = np.concatenate([np.zeros(1, np.uint64), old.cumsum()])
     if len(new) <= len(old) and (sums[len(new) :] - sums[: -len(new)] == new.sum()).any():
         return offered.take(np.arange(0))
@@ -113,11 +115,10 @@ def _new_cases(present: Examples, offered: Examples) -> Examples:
     return offered.take(np.arange(longest, len(new))) if longest >= min(_TELLING, max(3, len(old))) else offered
 
 
-def _refuse_contradictions(definition: Definition, table: Table, present: int, fresh: Examples) -> None:
+def _refuse_contradictions(definition: Definition, table: Table, merge: Merge) -> None:
     for positions, cause in reference_faults(definition.form, definition.references):
         places = [
-            table.place(fresh.lines[i - present]) if i >= present else f"row {i + 2} of references.csv"
-            for i in positions
+            table.place(merge.lines[i]) if i in merge.lines else f"row {i + 2} of references.csv" for i in positions
         ]
         hint = " If the rows are observations, import them with --cases." if len(positions) > 1 else ""
         raise FileError(table.path, cause + hint, " and ".join(places))

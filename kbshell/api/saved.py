@@ -1,5 +1,6 @@
 """Opening saved consultations, and comparing them with today's knowledge base."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -8,6 +9,9 @@ from kbshell.api.classifier import Classifier
 from kbshell.api.consultation import Consultation
 from kbshell.api.knowledge_base import load
 from kbshell.errors import AnswerError, Error, FileError
+from kbshell.model.definition import Form
+from kbshell.model.questions import Answer
+from kbshell.model.system import Outcome
 from kbshell.prolog.rules import compile_rules
 from kbshell.storage import sessions
 from kbshell.storage.schema import Invalid
@@ -30,16 +34,31 @@ class Listing:
 
 
 @dataclass(frozen=True)
+class Result:
+    """A verdict, a tie, or neither."""
+
+    category: str | None
+    tied: tuple[str, ...]
+
+    @classmethod
+    def of(cls, form: Form, outcome: Outcome) -> "Result":
+        names = tuple(form.categories[c] for c in outcome)
+        return cls(names[0], ()) if len(names) == 1 else cls(None, names)
+
+    @property
+    def leaders(self) -> tuple[str, ...]:
+        return (self.category,) if self.category else self.tied
+
+
+@dataclass(frozen=True)
 class Today:
     """What a changed knowledge base makes of a consultation's answers.
 
-    `settled` is false if it would need more answers, and `problem` says why it couldn't be asked.
+    `result` is None if it would need more answers, and `problem` says why it couldn't be asked.
     """
 
     differs: bool
-    settled: bool = False
-    category: str | None = None
-    tied: tuple[str, ...] = ()
+    result: Result | None = None
     problem: str = ""
 
 
@@ -83,17 +102,23 @@ def today(consultation: Consultation, current: Classifier | None = None) -> Toda
         return Today(differs=False, problem=str(error))
     if current.fingerprint == consultation.kb.fingerprint:
         return None
-    ids = {question.id for question in current.questions}
-    then, now = (
-        _outcome(kb, {id: answer for id, answer in consultation.answers.items() if id in known})
-        for kb, known in ((consultation.kb, consultation.answers), (current, ids))
+    now = result_of(current, carried_answers(consultation, current.form))
+    return Today(now != result_of(consultation.kb, consultation.answers), now)
+
+
+def carried_answers(consultation: Consultation, form: Form) -> dict[str, Answer]:
+    """The answers that another form takes, for the questions with the same id or else the same words."""
+    ids = {question.text: question.id for question in form.questions} | {q.id: q.id for q in form.questions}
+    moved = (
+        (ids.get(id) or ids.get(consultation.question(id).text), answer) for id, answer in consultation.answers.items()
     )
-    return Today(now != then, now is not None, *(now or (None, ())))
+    return {id: answer for id, answer in moved if id and form.question(id).accepts(answer)}
 
 
-def _outcome(kb: Classifier, answers: dict[str, object]) -> tuple[str | None, tuple[str, ...]] | None:
+def result_of(kb: Classifier, answers: Mapping[str, object]) -> Result | None:
+    """None if these answers don't settle it. Answers to questions that it doesn't have are ignored."""
     try:
-        verdict = kb.classify(answers)
+        verdict = kb.classify({q.id: answers[q.id] for q in kb.questions if q.id in answers})
     except AnswerError:
         return None
-    return verdict.category, tuple(verdict.tied)
+    return Result(verdict.category, tuple(verdict.tied))

@@ -58,8 +58,7 @@ class Verdict:
     @property
     def answers(self) -> dict[str, Answer]:
         """The given answers by question id. A question that wasn't asked isn't there."""
-        pairs = zip(self.form.questions, self._answers, strict=True)
-        return {question.id: answer for question, answer in pairs if answer is not None}
+        return self.form.by_id(self._answers)
 
     @cached_property
     def scores(self) -> dict[str, Score]:

@@ -49,6 +49,12 @@ class Workspace:
             raise Shipped(folder.name)
         return cls(folder, folders.read_contents(folder))
 
+    @classmethod
+    def read(cls, name: str | PathLike[str]) -> "Workspace":
+        """For looking only, which a shipped knowledge base allows too."""
+        folder = folders.find(name)
+        return cls(folder, folders.read_contents(folder))
+
     @cached_property
     def definition(self) -> Definition | None:
         return parse(self.folder, self.contents) if self.contents else None

@@ -64,7 +64,52 @@ def build_parser() -> ArgumentParser:
     evaluate.add_argument("--compare", action="store_true", help="try every learning method")
     for sub in (import_, classify, evaluate):
         sub.add_argument("--sheet", default="", help="the workbook's sheet, by name or number")
+
+    new = command("new", "editing:new", "create a knowledge base by answering questions", kb=False, json=False)
+    new.add_argument("kb", metavar="KB", help="the folder to create")
+    start = new.add_mutually_exclusive_group()
+    start.add_argument("--copy", metavar="FROM", help="start as a copy of another knowledge base")
+    start.add_argument("--rules-only", action="store_true", help="write a rule for each category, and no references")
+    command("edit", "editing:edit", "edit the references, questions and categories in a grid", json=False)
+    _refs_actions(command("refs", "", "list or change references from a script", kb=False, json=False))
+    command("check", "editing:check", "look for errors and weak spots")
+    export = command("export", "editing:export", "write the references as a workbook to edit and import", json=False)
+    export.add_argument("-o", "--output", metavar="OUT.xlsx", required=True, help="the workbook to write")
     return parser
+
+
+def _refs_actions(refs: ArgumentParser) -> None:
+    actions = refs.add_subparsers(title="actions", metavar="ACTION", required=True, dest="action")
+    summaries = {
+        "list": "show the references and their rows",
+        "add": "add a reference",
+        "set": "change a reference",
+        "remove": "remove references",
+        "method": "choose the learning method",
+        "undo": "restore the files as they were before the last save",
+    }
+    for name, summary in summaries.items():
+        sub = actions.add_parser(name, help=summary)
+        sub.set_defaults(
+            handler={"list": "editing:refs_list", "undo": "editing:refs_undo"}.get(name, "editing:refs_change")
+        )
+        sub.add_argument("kb", metavar="KB", help=_KB)
+        sub.add_argument("--json", action="store_true", help="print one JSON object")
+        if name != "list":
+            sub.add_argument("--dry-run", action="store_true", help="only show what would change")
+        if name in ("set", "remove"):
+            sub.add_argument("rows", metavar="ROW", nargs=1 if name == "set" else "+", help="a reference's row or name")
+        if name == "set":
+            sub.add_argument("pairs", metavar="QUESTION=ANSWER", nargs="*", help="the answers to change")
+        if name in ("add", "set"):
+            sub.add_argument("--category", required=name == "add", default="", help="its category")
+            sub.add_argument(
+                "--answers", metavar="LIST", required=name == "add", help='all answers, such as "yes,no,?"'
+            )
+            sub.add_argument("--name", help="its name")
+            sub.add_argument("--note", help="a note on it")
+        if name in ("add", "set", "remove", "method"):
+            sub.add_argument("method" if name == "method" else "--method", help="the learning method to switch to")
 
 
 def _table_options(parser: ArgumentParser) -> None:

@@ -33,11 +33,13 @@ def consult(options: Namespace) -> None:
             tell(f"Not saved. {error}")
     prompter = Prompter(results_only=options.json)
     talks = options.answers is None or (prompter.interactive and consultation.next_question() is not None)
+    dialogue = Dialogue(consultation, prompter, quiet=options.json)
     try:
         if talks:
             show([Heading(consultation.kb.title, main=True)], prompter.stream)
-            Dialogue(consultation, prompter, quiet=options.json).run()
+            dialogue.run()
     finally:
+        consultation = dialogue.consultation
         _say_where(consultation)
     if waiting := consultation.next_question():
         if prompter.interactive and not options.json:

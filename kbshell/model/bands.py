@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from kbshell.model.definition import Form
-from kbshell.model.questions import UNKNOWN, round_between
-from kbshell.model.rows import Examples, Floats, Ints, Rows, row_keys
+from kbshell.model.questions import round_between
+from kbshell.model.rows import Examples, Floats, Ints, row_keys
 
 _MOST_EVEN = 12
 
@@ -57,12 +57,7 @@ def with_bands(form: Form, bands: dict[int, tuple[float, ...]]) -> Form:
 
 def rebanded(form: Form, examples: Examples) -> Examples:
     """The same examples, with their numbers in the form's bands."""
-    states = examples.rows.states.copy()
-    for q, values in examples.rows.numbers.items():
-        states[:, q] = np.where(
-            np.isnan(values), UNKNOWN, 1 + np.searchsorted(form.questions[q].bands, values, "right")
-        )
-    return replace(examples, rows=Rows(states, examples.rows.numbers))
+    return replace(examples, rows=examples.rows.banded(form.questions))
 
 
 def keeping_apart(form: Form, references: Examples) -> Form:

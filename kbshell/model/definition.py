@@ -1,15 +1,15 @@
 """A knowledge base as its author wrote it, before any training."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from kbshell.errors import AnswerError, Error, listed, near_miss, quoted
+from kbshell.errors import AnswerError, Error, counted, listed, near_miss, quoted
 from kbshell.model import words
-from kbshell.model.questions import UNKNOWN, Question
-from kbshell.model.rows import Examples, row_keys
+from kbshell.model.questions import UNKNOWN, Answer, Question
+from kbshell.model.rows import Answers, Examples, row_keys
 
 ALL_UNKNOWN = "every answer is don't know, and that never gives a verdict. Answer a question, or remove it."
 METHODS = ("margin", "graded", "classic", "absolute", "prototype", "discriminant", "bayes")
@@ -48,6 +48,29 @@ class Form:
             hint = near_miss(key, self.categories) or f" The categories are {listed(self.categories)}."
             raise AnswerError(f"There is no category {quoted(name)}.{hint}")
         return self._category_positions[key]
+
+    def read_answers(self, answers: Iterable[object] | Mapping[str, object]) -> Answers:
+        """Answers given as a list in question order, or as a mapping by id, which may leave some out."""
+        if hasattr(answers, "items"):
+            given: list[Answer | None] = [None] * len(self.questions)
+            for id, value in answers.items():
+                q = self.question_index(id)
+                given[q] = self.questions[q].read(value)
+            return tuple(given)
+        if isinstance(answers, str) or not isinstance(answers, Iterable):
+            raise AnswerError("Give the answers as a list in question order, or as a mapping by question id.")
+        values = list(answers)
+        if len(values) != len(self.questions):
+            raise AnswerError(
+                f"There are {counted(len(self.questions), 'question')}, and {len(values)} answers were given."
+            )
+        return tuple(map(Question.read, self.questions, values))
+
+    def by_id(self, answers: Answers) -> dict[str, Answer]:
+        return {q.id: answer for q, answer in zip(self.questions, answers, strict=True) if answer is not None}
+
+    def question(self, id: str) -> Question:
+        return self.questions[self.question_index(id)]
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,23 @@ class Rows:
     def take(self, which: Ints | Flags | slice) -> "Rows":
         return Rows(self.states[which], {q: values[which] for q, values in self.numbers.items()})
 
+    @classmethod
+    def beside(cls, columns: Sequence["Rows"]) -> Self:
+        """Rows of one question each, side by side."""
+        numbers = {q: column.numbers[0] for q, column in enumerate(columns) if column.numbers}
+        return cls(np.hstack([column.states for column in columns]), numbers)
+
+    def select(self, questions: Sequence[int]) -> "Rows":
+        numbers = {i: self.numbers[q] for i, q in enumerate(questions) if q in self.numbers}
+        return Rows(self.states[:, list(questions)], numbers)
+
+    def banded(self, questions: Sequence[Question]) -> "Rows":
+        """The same complete rows, with their numbers in these questions' bands."""
+        states = self.states.copy()
+        for q, values in self.numbers.items():
+            states[:, q] = np.where(np.isnan(values), UNKNOWN, 1 + np.searchsorted(questions[q].bands, values, "right"))
+        return Rows(states, self.numbers)
+
     def copy(self) -> "Rows":
         return self.take(np.arange(len(self)))
 
@@ -104,6 +121,15 @@ class Examples:
             [self.notes[i] for i in picked],
             [self.lines[i] for i in picked],
         )
+
+    def identities(self) -> list[bytes]:
+        """Per example, a value that is equal for the same answers and category."""
+        states = self.rows.states.copy()
+        states[:, list(self.rows.numbers)] = 0
+        numbers = (
+            np.nan_to_num(values, nan=np.inf).view(np.int16).reshape(-1, 4) for values in self.rows.numbers.values()
+        )
+        return list(row_keys(np.column_stack([self.categories.astype(np.int16), states, *numbers])).tolist())
 
 
 def canonical_order(states: Ints, groups: Ints) -> Ints:

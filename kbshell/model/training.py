@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from kbshell.errors import listed, quoted
 from kbshell.model.rows import Floats
 from kbshell.model.system import System
 
@@ -33,6 +34,18 @@ class Miss:
     category: str
     gets: list[str]
     overridden: bool
+
+    def sentence(self, method: str) -> str:
+        gets = f"a tie between {listed(self.gets)}" if self.gets[1:] else "".join(self.gets) or "no verdict"
+        cause = (
+            "a rule overrides it. Change the rule or the reference"
+            if self.overridden
+            else f"the {method} method can't learn it"
+        )
+        return (
+            f"Row {self.row}{f' ({quoted(self.name)})' if self.name else ''} is {self.category} but gets {gets}: "
+            f"{cause}."
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,7 +27,11 @@ _INSTALL = {
     "brew": "brew install swi-prolog",
     "winget": "winget install SWI-Prolog.SWI-Prolog",
 }
-_PROGRAMS = {"expand": ("clauses", "numbers", "expand"), "prove": ("numbers", "truth", "prove")}
+_PROGRAMS = {
+    "expand": ("clauses", "numbers", "expand"),
+    "mentions": ("mentions",),
+    "prove": ("numbers", "truth", "prove"),
+}
 
 
 class PrologMissing(Error):

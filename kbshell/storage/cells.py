@@ -67,7 +67,7 @@ class Reader:
         return Rows(np.ascontiguousarray(states.T), numbers), faults
 
     def _read_all(self, question: Question, texts: list[str]) -> tuple[list[Answer], dict[int, str]]:
-        multiple = question.source.item and self.table.find(question.id) is None
+        multiple = question.source.item and self.table.find(question.source.column) == column_of(self.table, question)
         answers: list[Answer] = []
         causes = {}
         for i, text in enumerate(texts):

@@ -15,7 +15,8 @@ from kbshell.model.questions import UNKNOWN, Question, Source
 from kbshell.model.rows import Examples
 from kbshell.storage.cells import Reader, labelled, reader_for
 from kbshell.storage.columns import QUESTION_ROLES, Column, commonest_spellings, natural
-from kbshell.storage.schema import Invalid, entry_of, form_of, is_id, make_id
+from kbshell.storage.roundtrip import KEY_COLUMN
+from kbshell.storage.schema import checked, is_id, make_id
 from kbshell.storage.tables import Block, Table
 
 UNANSWERED = "only don't-knows"
@@ -58,12 +59,13 @@ class ColumnReading:
 
 @dataclass(frozen=True, eq=False)
 class Imported:
-    """`skipped` holds the rows that were left out, by cause."""
+    """`skipped` holds the rows that were left out, by cause. An exported table has `keys`, by row."""
 
     form: Form
     examples: Examples
     readings: list[ColumnReading]
     skipped: dict[str, list[int]]
+    keys: dict[int, str] | None
 
 
 def read_labelled(
@@ -77,9 +79,11 @@ def read_labelled(
     block = table.whole()
     if not len(block):
         raise FileError(table.path, "it has a header and no rows.")
+    key = table.find(KEY_COLUMN)
+    keys = None if key is None else dict(zip(block.lines.tolist(), block.cells(key), strict=True))
     unknowns = tuple(dict.fromkeys([*(known.questions[0].dont_know if known else ()), *choices.dont_know]))
     columns = [Column.of(block, position, name, unknowns) for position, name in enumerate(table.names)]
-    roles = _roles(table, columns, choices)
+    roles = _roles(table, columns, choices) | ({} if key is None else {key: "id"})
     used = reader_for(table, known).columns if known else []
     category = _category_column(table, columns, roles, used, known, choices) if labels else None
     if known:
@@ -103,10 +107,7 @@ def read_labelled(
         form = _with_categories(table, block, form, known, columns[category], choices.ranked, sort)
         block = _with_a_category(block, category, form, len(table.header), skipped)
         roles[category] = "category"
-    try:
-        form = form_of(entry_of(form))
-    except Invalid as invalid:
-        raise FileError(table.path, invalid.cause) from None
+    form = checked(form)
     name, note = (next((at for at, role in roles.items() if role == wanted), None) for wanted in ("name", "note"))
     examples = _read(Reader(table, form, [at for at, _ in asked]), block, category, name, note)
     blank = (examples.rows.states == UNKNOWN).all(axis=1)
@@ -126,7 +127,9 @@ def read_labelled(
         for at, role in roles.items()
         if table.header[at] or role != "empty"
     ]
-    return Imported(form, rebanded(form, examples), readings, {cause: rows for cause, rows in skipped.items() if rows})
+    return Imported(
+        form, rebanded(form, examples), readings, {cause: rows for cause, rows in skipped.items() if rows}, keys
+    )
 
 
 def _read(reader: Reader, block: Block, category: int | None, name: int | None, note: int | None) -> Examples:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from kbshell.errors import near_miss, quoted
+from kbshell.errors import Error, near_miss, quoted
 from kbshell.model import words
 from kbshell.model.definition import Form
 from kbshell.model.questions import Kind, Question, Source
@@ -144,6 +144,14 @@ def form_of(entry: FormEntry) -> Form:
     return Form(words.tidy(entry.title), categories, tuple(questions.values()), entry.ranked, entry.category_column)
 
 
+def checked(form: Form) -> Form:
+    """The form as it would be after saving and loading. Raises Error if it wouldn't load."""
+    try:
+        return form_of(entry_of(form))
+    except Invalid as invalid:
+        raise Error(invalid.cause[0].upper() + invalid.cause[1:]) from None
+
+
 def entry_of(form: Form) -> FormEntry:
     questions = [
         QuestionEntry(
@@ -163,7 +171,7 @@ def entry_of(form: Form) -> FormEntry:
         categories=list(form.categories),
         ranked=form.ranked,
         category_column=form.category_column,
-        dont_know=list(form.questions[0].dont_know),
+        dont_know=[word for question in form.questions[:1] for word in question.dont_know],
         questions=questions,
     )
 

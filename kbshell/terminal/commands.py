@@ -1,9 +1,12 @@
 """The commands of a consultation. One table gives dispatch, help and completion."""
 
+import shlex
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from kbshell.api.knowledge_base import load
 from kbshell.errors import Error
 from kbshell.model.questions import Question
 from kbshell.model.words import DONT_KNOW
@@ -141,6 +144,23 @@ def _note(dialogue: "Dialogue", argument: str) -> None:
     question = _named(dialogue, word if named else given[-1])
     dialogue.consultation.note(question.id, rest if named else argument)
     dialogue.say([Text(f"Noted on answer {given.index(question.id) + 1}.", tone="quiet")])
+
+
+def _categories(dialogue: "Dialogue") -> Iterator[tuple[str, str]]:
+    return ((name, "") for name in dialogue.consultation.kb.categories)
+
+
+@command("teach", "CATEGORY", _categories)
+def _teach(dialogue: "Dialogue", argument: str) -> None:
+    """add these answers as a reference of the right category"""
+    from kbshell.terminal.authoring import Interview, teach
+
+    if not argument or dialogue.consultation.next_question():
+        raise Error("Finish the consultation, then type teach and the right category.")
+    with suppress(EOFError):
+        if folder := teach(dialogue.consultation, argument, Interview(dialogue.prompter)):
+            dialogue.say([Text(f"Saved. To take it back: kbshell refs undo {shlex.quote(str(folder))}")])
+            dialogue.move_to(load(folder))
 
 
 @command("help")

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from kbshell.api.consultation import Consultation
+from kbshell.api.knowledge_base import KnowledgeBase
+from kbshell.api.saved import carried_answers
 from kbshell.errors import AnswerError, Error, FileError, listed, near_miss, quoted
 from kbshell.model import words
 from kbshell.model.questions import Question
@@ -35,7 +37,7 @@ class Dialogue:
             question = self.question
             if question is None and self.quiet:
                 return
-            state = (question, self.consultation.answers)
+            state = (question, self.consultation, self.consultation.answers)
             if state != shown:
                 self._show_question(question) if question else self._show_verdict()
                 shown = state
@@ -63,6 +65,16 @@ class Dialogue:
         question.read(text)
         self.changing = None
         self.consultation.answer(question.id, text)
+
+    def move_to(self, kb: KnowledgeBase) -> None:
+        """Go on with the same answers on a changed knowledge base. The consultation so far stays as it was saved."""
+        old = self.consultation
+        if kb.fingerprint != old.kb.fingerprint:
+            self.consultation, self.changing = kb.consult(old.mode, old.subject), None
+            for id, answer in carried_answers(old, kb.form).items():
+                self.consultation.answer(id, answer)
+            self.consultation.notes = {id: note for id, note in old.notes.items() if id in self.consultation.answers}
+            self.consultation.save(when_answered=True)
 
     def _handle(self, line: str) -> bool:
         """Act on a line. True if it was a command, after which the question is put again."""

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from kbshell.api.knowledge_base import KnowledgeBase
-from kbshell.errors import counted, listed, quoted, rows_phrase
-from kbshell.model.training import Miss, Presentation
+from kbshell.errors import counted, rows_phrase
+from kbshell.model.training import Presentation
 from kbshell.wording.document import Document, Heading, Table, Text, figure
-from kbshell.wording.verdicts import outcome
 
 _MOST_MISSES = 10
 
@@ -39,30 +38,25 @@ def training_document(kb: KnowledgeBase) -> Document:
 
 def cautions_document(kb: KnowledgeBase) -> Document:
     """Where training couldn't do as the expert said."""
-    rows = kb.training.off_scale if kb.training else []
-    off_scale = (
-        f"No single score puts the references in the order of the scale: see {rows_phrase(rows)} of references.csv. "
-        "So the margin method is used, with which a better answer may give a worse grade."
-    )
-    return ([Text(off_scale, tone="warning")] if rows else []) + misses_document(kb.misses)
-
-
-def misses_document(misses: list[Miss]) -> Document:
-    if not misses:
-        return []
-    document: Document = [Heading(f"{counted(len(misses), 'reference')} not reproduced")]
-    for miss in misses[:_MOST_MISSES]:
-        document.append(Text(miss_sentence(miss), marker="-", depth=1, tone="warning"))
-    if len(misses) > _MOST_MISSES:
-        document.append(Text(f"and rows {listed(miss.row for miss in misses[_MOST_MISSES:])}", depth=2))
+    document = off_scale_document(kb.training.off_scale if kb.training else [])
+    if kb.misses:
+        document.append(Heading(f"{counted(len(kb.misses), 'reference')} in references.csv not reproduced"))
+    document += [
+        Text(miss.sentence(kb.method), marker="-", depth=1, tone="warning") for miss in kb.misses[:_MOST_MISSES]
+    ]
+    if rest := [miss.row for miss in kb.misses[_MOST_MISSES:]]:
+        document.append(Text(f"and {rows_phrase(rest)}", depth=2))
+    if not all(miss.overridden for miss in kb.misses):
+        document.append(Text("The margin method can learn any references that don't contradict each other.", depth=1))
     return document
 
 
-def miss_sentence(miss: Miss) -> str:
-    gets = outcome(miss.gets[0] if len(miss.gets) == 1 else None, miss.gets)
-    cause = "a rule overrides it" if miss.overridden else "this method can't learn it, though margin can"
-    name = f" ({quoted(miss.name)})" if miss.name else ""
-    return f"references.csv, row {miss.row}{name} is {miss.category} but gets {gets}: {cause}."
+def off_scale_document(rows: list[int]) -> Document:
+    text = (
+        f"No single score puts the references in the order of the scale: see {rows_phrase(rows)} of references.csv. "
+        "So the margin method is used, with which a better answer may give a worse grade."
+    )
+    return [Text(text, tone="warning")] if rows else []
 
 
 def presentation_document(step: Presentation, categories: Sequence[str], inputs: Sequence[str]) -> Document:

@@ -20,7 +20,7 @@ def outcome(category: str | None, tied: list[str] | tuple[str, ...]) -> str:
 
 def answered(form: Form, id: str, answer: Answer | None, marker: str = "-", depth: int = 1, aside: str = "") -> Text:
     """A question in its own words, with its answer."""
-    question = form.questions[form.question_index(id)]
+    question = form.question(id)
     text = question.text if question.text[-1] in "?:" else f"{question.text}:"
     return Text(text, "not asked" if answer is None else question.write(answer), aside, marker, depth)
 
@@ -82,7 +82,7 @@ def _cautions(verdict: Verdict) -> Document:
         document.append(
             Heading(f"Knowing {'these, alone or together,' if several else 'this'} could change the result")
         )
-        document += bullets([form.questions[form.question_index(id)].text for id in verdict.hinges_on])
+        document += bullets([form.question(id).text for id in verdict.hinges_on])
     if verdict.unknown_rules:
         document.append(Heading("Rules that a don't-know left undecided"))
     for note in verdict.unknown_rules:
@@ -104,7 +104,7 @@ def nearest_document(form: Form, answers: dict[str, Answer], nearest: Nearest) -
         return [*document, Text("It has the same answer to every question that was asked.", depth=1)]
     document.append(Text(f"It differs in {counted(len(nearest.differences), 'answer')}:", depth=1))
     for id, theirs in list(nearest.differences.items())[:_MOST_DIFFERENCES]:
-        mine = f"(here: {form.questions[form.question_index(id)].write(answers[id])})" if id in answers else ""
+        mine = f"(here: {form.question(id).write(answers[id])})" if id in answers else ""
         document.append(answered(form, id, theirs, aside=mine))
     if len(nearest.differences) > _MOST_DIFFERENCES:
         document.append(Text(f"and {len(nearest.differences) - _MOST_DIFFERENCES} more", depth=2, tone="quiet"))
@@ -128,7 +128,11 @@ def today_document(today: Today | None) -> Document:
         return [Text(f"Today's knowledge base can't be compared with this snapshot. {today.problem}", tone="quiet")]
     if not today.differs:
         return [Text("The knowledge base has changed since. This uses the snapshot saved at the time.", tone="quiet")]
-    now = f"would give {outcome(today.category, today.tied)}" if today.settled else "would need other answers first"
+    now = (
+        f"would give {outcome(today.result.category, today.result.tied)}"
+        if today.result
+        else "would need other answers first"
+    )
     return [
         Text(
             f"The knowledge base has changed since, and today's {now}. This uses the snapshot saved at the time.",

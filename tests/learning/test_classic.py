@@ -36,5 +36,5 @@ def test_a_reference_that_cannot_be_learned_is_named(cli):
     write_kb("kb", {"a": None, "b": None}, "yes,no,x\nno,no,y\n", categories="xy", extra='learning.method = "classic"')
     result = cli("train", "kb")
     assert "did not converge, and stopped after 1,000 passes" in result.said
-    assert "row 3 is y but gets a tie between x and y: this method can't learn it" in result.said
-    assert "row 3 is y but gets" in cli("consult", "kb", "--answers", "yes,no").err
+    assert "Row 3 is y but gets a tie between x and y: the classic method can't learn it" in result.said
+    assert "Row 3 is y but gets" in cli("consult", "kb", "--answers", "yes,no").err

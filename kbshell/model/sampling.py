@@ -1,0 +1,33 @@
+"""All of a system's answer sets, or a fair sample when they are too many."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from kbshell.model.questions import Answer, Question
+from kbshell.model.rows import Ints, Rows
+
+Domains = Sequence[Sequence[Answer]]
+
+
+def answer_sets(questions: Sequence[Question], domains: Domains, most: int = 20_000) -> tuple[Rows, bool]:
+    """The answer sets, and whether they are all there are. Wide questionnaires get a smaller sample."""
+    sizes = [len(domain) for domain in domains]
+    whole = math.prod(sizes) <= most
+    if whole:
+        picks = np.indices(sizes).reshape(len(sizes), -1).T
+    else:
+        picks = np.random.default_rng(0).integers(
+            sizes, size=(max(500, min(most, 20 * most // len(sizes))), len(sizes))
+        )
+    return picked(questions, domains, picks), whole
+
+
+def picked(questions: Sequence[Question], domains: Domains, picks: Ints) -> Rows:
+    """Rows from each answer's position in its domain."""
+    columns = [
+        Rows.of([q], [[a] for a in domain]).take(picks[:, i])
+        for i, (q, domain) in enumerate(zip(questions, domains, strict=True))
+    ]
+    return Rows.beside(columns)

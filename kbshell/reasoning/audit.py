@@ -1,0 +1,122 @@
+"""Weak spots of a trained system, each with an example."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from kbshell.model.questions import UNKNOWN
+from kbshell.model.rows import Examples, Floats, Ints, Rows, row_keys
+from kbshell.model.system import Decision, System
+from kbshell.reasoning.changes import find_route
+
+
+def duplicates(references: Examples) -> Iterator[tuple[int, int]]:
+    """Pairs of references with the same answers and category."""
+    first: dict[bytes, int] = {}
+    for i, key in enumerate(references.identities()):
+        if first.setdefault(key, i) != i:
+            yield first[key], i
+
+
+def one_apart(references: Examples) -> Iterator[tuple[int, int, int]]:
+    """For each two categories, a pair of their references that differ in one question only, and that question."""
+    states, categories = references.rows.states, references.categories
+    salt = np.random.default_rng(0).integers(1, 2**40, states.shape[1])
+    total = (states * salt).sum(axis=1)
+    seen = set()
+    for q in range(states.shape[1]):
+        rest = total - states[:, q] * salt[q]
+        order = np.lexsort((categories, rest))
+        twins = (np.diff(rest[order]) == 0) & (np.diff(categories[order]) != 0)
+        for i, j in zip(order[:-1][twins].tolist(), order[1:][twins].tolist(), strict=True):
+            if (states[i] != states[j]).sum() == 1 and (pair := (categories[i], categories[j])) not in seen:
+                seen.add(pair)
+                yield i, j, q
+
+
+def unreachable(system: System, seen: Ints, whole: bool) -> Iterator[tuple[int, bool]]:
+    """The categories that no answers were found to give, and whether that is proved. `seen` are known verdicts."""
+    nothing = system.row((None,) * len(system.questions))
+    for c in sorted(set(range(len(system.form.categories))) - set(seen.tolist())):
+        if whole and not system.rules.computed:
+            yield c, True
+        elif (route := find_route(system, nothing, c)).row is None:
+            yield c, route.proved
+
+
+def idle_questions(system: System, decision: Decision, whole: bool) -> list[int]:
+    """The questions that no rule tests and that never change an outcome. `decision` is for `answer_sets`."""
+    card = system.scorecard
+    tested = system.rules.premises(*system.rules.effects)
+    idle = [q for q in range(len(system.questions)) if q not in tested]
+    if not card:
+        return idle
+    if not whole:
+        sways = card.leads(0).sways().sum(axis=1)
+        return [q for q in idle if not sways[q]]
+    shape = [len(domain) for domain in system.domains]
+    outcomes = np.ma.masked_array(np.unique(row_keys(decision.leaders), return_inverse=True)[1].reshape(shape))
+    outcomes[(-1,) * len(shape)] = np.ma.masked  # All don't know never gives a verdict.
+    return [q for q in idle if not np.ma.ptp(outcomes, axis=q).any()]
+
+
+@dataclass(frozen=True, eq=False)
+class Reversals:
+    """Of `steps` one-step changes towards the first grade, `count` move the verdict away from it."""
+
+    count: int
+    steps: int
+    example: tuple[Rows, Rows, int] | None
+
+
+def reversals(system: System, examples: Examples, rows: Rows) -> Reversals:
+    """An answer is favourable if, among the examples, it goes with the earlier grades."""
+    count = steps = 0
+    example = None
+    before = system.decide(rows).categories
+    for q, question in enumerate(system.questions):
+        if question.kind == "choice":
+            continue
+        ladder = [*question.options] if question.kind == "number" else ["no", "don't know", "yes"]
+        rung = np.full(len(question.options) + 1, np.nan)
+        rung[[question.state(answer) for answer in ladder]] = range(len(ladder))
+        known = ~np.isnan(heights := rung[examples.rows.states[:, q]])
+        grades = examples.categories[known]
+        trend = round(float(heights[known] @ (grades - grades.mean())), 6) if known.any() else 0
+        ladder = ladder[:: -1 if trend > 0 else 1] if trend else []
+        better = rows.copy()
+        for low, high in pairwise(ladder):
+            better.put(rows.states[:, q] == question.state(low), q, question, high)
+        moved = np.flatnonzero((better.states[:, q] != rows.states[:, q]) & (before >= 0))
+        after = system.decide(better.take(moved)).categories
+        worse = moved[after > before[moved]]
+        count, steps = count + len(worse), steps + int((after >= 0).sum())
+        if len(worse) and example is None:
+            example = rows.take(worse[:1]), better.take(worse[:1]), q
+    return Reversals(count, steps, example)
+
+
+def worth_labelling(system: System, candidates: Rows, most: int = 5) -> Rows:
+    """The candidates whose two best scores are closest, ties first, and each between other categories."""
+    decision = system.decide(candidates)
+    if decision.scores is None:
+        return candidates.take(slice(0))
+    best = np.argsort(-decision.scores, axis=1, kind="stable")[:, :2]
+    gap: Floats = -np.diff(np.take_along_axis(decision.scores, best, axis=1))[:, 0]
+    known = np.isin(row_keys(candidates.states), row_keys(system.landmarks.rows.states))
+    eligible = decision.leaders.any(axis=1) & (decision.concluded < 0) & ~known
+    order = np.lexsort(((candidates.states == UNKNOWN).sum(axis=1), gap))
+    order = order[eligible[order]]
+    _, first = np.unique(row_keys(np.sort(best[order], axis=1)), return_index=True)
+    return candidates.take(order[np.sort(first)[:most]])
+
+
+def blends(examples: Examples, count: int = 2000) -> Rows:
+    """Plausible answer sets that lie between the examples: each answer comes from one of two of them."""
+    random = np.random.default_rng(0)
+    one, other = (examples.rows.take(random.integers(len(examples), size=count)) for _ in range(2))
+    first = random.random(one.states.shape) < 0.5
+    numbers = {q: np.where(first[:, q], values, other.numbers[q]) for q, values in one.numbers.items()}
+    return Rows(np.where(first, one.states, other.states), numbers)

@@ -1,0 +1,176 @@
+"""The fewest changed answers that reach a category.
+
+The search takes the questions in turn, and keeps every partly changed answer set that bounds can't rule out.
+If those become too many it keeps the most promising, and the result is no longer proved the smallest.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kbshell.model.questions import OPEN, UNKNOWN
+from kbshell.model.rows import Flags, Floats, Ints, Rows
+from kbshell.model.scorecard import terms_held
+from kbshell.model.system import System
+from kbshell.reasoning.forcing import Claim, completed
+
+WORK = 1_500_000
+_FIRST_WIDTH = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """`row` forces the category, or is None if no way was found. `proved` says that there is no shorter way."""
+
+    row: Rows | None
+    proved: bool
+
+
+def find_route(system: System, row: Rows, target: int) -> Route:
+    """Unasked questions cost nothing to answer, and only those that are needed are answered."""
+    search = _Search(system, row, target)
+    size = len(system.questions) * (len(system.form.categories) + len(system.rules.deciding_nodes) // 8)
+    proved = search.run(_FIRST_WIDTH) or search.run(max(_FIRST_WIDTH, WORK // size))
+    proved = proved and (not system.rules.computed or search.cost <= 1)
+    if search.best is None:
+        return Route(None, proved)
+    found, claim = search.best, Claim(system, (target,))
+    for q, question in enumerate(system.questions):
+        unasked, changed = row.states[0, q] == OPEN, found.states[0, q] == UNKNOWN != row.states[0, q]
+        for answer in [None] * int(unasked) + list(system.domains[q][:-1]) * int(changed):
+            plainer = found.copy()
+            plainer.put(slice(None), q, question, answer)
+            if claim.test(plainer).plans:
+                found = plainer
+                break
+    return Route(found, proved)
+
+
+class _Search:
+    def __init__(self, system: System, row: Rows, target: int) -> None:
+        self.system, self.target, self.rules = system, target, system.rules
+        self.price = (row.states[0] != OPEN).astype(int)
+        self.best: Rows | None = None
+        self.cost = int(self.price.sum()) + 1
+        card = system.scorecard
+        self.rivals = [c for c in range(len(system.form.categories)) if c != target]
+        self.card = card.leads(target, self.rivals) if card else None
+        liked = np.ones_like(row.states[0])
+        if card:
+            total = card.leads(target, self.rivals).points.sum(axis=1, keepdims=True)
+            liked = replace(card, points=-total, terms=()).lowest_states(row.states[0])
+        self.start = completed(system, row, liked)
+        self.gains = np.zeros((len(self.price), len(self.rivals)), np.int64)
+        self.lead = np.zeros(len(self.rivals), np.int64)
+        self.assumable = list(self.rules.assumptions)
+        matters = np.zeros(len(self.price), bool)
+        if self.card:
+            now = self.card.points[self.card.offsets[:-1] + self.start.states[0]]
+            self.gains = np.maximum.reduceat(self.card.points, self.card.offsets[:-1]) - now
+            # A rule may assume any answer, so for the bounds such a question is always at its best.
+            self.lead = self.card.bias + now.sum(axis=0) + self.gains[self.assumable].sum(axis=0)
+            self.gains[self.assumable] = 0
+            matters |= self.card.sways().any(axis=1)
+        own = self.rules.premises(
+            *(effect for effect in self.rules.deciding if effect.kind != "assume" and effect.target == target)
+        )
+        matters[list(self.rules.premises(*self.rules.deciding))] = True
+        # A real answer to any question may be all that a verdict lacks.
+        matters |= not ((self.start.states[0] > UNKNOWN) & ~matters).any() and len(matters) <= 30
+        usefulness = self.gains @ (1 - self.lead).clip(0).astype(float)
+        self.order = sorted(
+            np.flatnonzero(matters).tolist(), key=lambda q: (q not in own, -self.price[q], -usefulness[q])
+        )
+
+    def run(self, width: int) -> bool:
+        """Improve on `best`. True if nothing that could be better was dropped."""
+        rows, costs, leads = self.start, np.zeros(1, int), self.lead[None]
+        self._note(rows, costs, leads)
+        complete = True
+        for step, q in enumerate(self.order):
+            parents = np.flatnonzero(costs + self.price[q] < self.cost)
+            question, now = (
+                self.system.questions[q],
+                self.start.answers(self.system.questions, 0)[q] if q in rows.numbers else None,
+            )
+            state = self.start.states[0, q]
+            others = [
+                a for a in self.system.domains[q] if (a != now if q in rows.numbers else question.state(a) != state)
+            ]
+            picked = np.tile(parents, len(others))
+            fresh, fresh_leads = rows.take(picked), leads[picked]
+            for i, answer in enumerate(others):
+                part = slice(i * len(parents), (i + 1) * len(parents))
+                fresh.put(part, q, question, answer)
+                if self.card and q not in self.assumable:
+                    points = self.card.points[self.card.offsets[q] :]
+                    fresh_leads[part] += points[question.state(answer)] - points[state]
+            self._note(fresh, costs[picked] + self.price[q], fresh_leads)
+            rows, leads = Rows.joined([rows, fresh]), np.vstack([leads, fresh_leads])
+            costs = np.concatenate([costs, costs[picked] + self.price[q]])
+            outlook = costs + self._still_needed(rows, leads, self.order[step + 1 :])
+            keep = np.flatnonzero(outlook < self.cost)
+            if len(keep) > width:
+                keep, complete = keep[np.argpartition(outlook[keep], width)[:width]], False
+            if not len(keep):
+                break
+            rows, costs, leads = rows.take(keep), costs[keep], leads[keep]
+        return complete
+
+    def _note(self, rows: Rows, costs: Ints, leads: Ints) -> None:
+        """Keep the cheapest of these rows that reaches the target."""
+        hopeful = costs < self.cost
+        if self.card and not self.rules.deciding:
+            terms = terms_held(self.card.terms, rows.states) @ self.card.term_points if self.card.terms else 0
+            hopeful &= (leads + terms > 0).all(axis=1)
+        if hopeful.any():
+            reached = np.flatnonzero(hopeful)[self.system.decide(rows.take(hopeful)).categories == self.target]
+            if len(reached):
+                cheapest = reached[[costs[reached].argmin()]]
+                self.best, self.cost = rows.take(cheapest), int(costs[cheapest[0]])
+
+    def _still_needed(self, rows: Rows, leads: Ints, rest: list[int]) -> Floats:
+        """At least how many more changes each row needs, among the `rest`. A fraction ranks the rows further."""
+        paid = [q for q in rest if self.price[q]]
+        least = float(len(paid) == len(rest))
+        concluding, barred, excluded = self._rules_allow(rows, rest)
+        needed = np.full(len(rows), np.inf)
+        if self.card:
+            lacking = 1 - leads - self.gains[[q for q in rest if not self.price[q]]].sum(axis=0)
+            if self.card.terms:
+                states = rows.states.copy()
+                states[:, [*rest, *self.assumable]] = OPEN
+                lacking -= terms_held(self.card.terms, states, or_open=True) @ np.maximum(self.card.term_points, 0)
+                lacking -= terms_held(self.card.terms, states) @ np.minimum(self.card.term_points, 0)
+            lacking = lacking.clip(0) * ~excluded
+            reach = np.vstack([self.gains[:1] * 0, -np.sort(-self.gains[paid], axis=0)[: self.cost].cumsum(axis=0)])
+            hardest = np.zeros(len(rows))
+            for level in reach:
+                short = (lacking > level).any(axis=1)
+                if not short.any():
+                    break
+                hardest += short
+            share = (lacking / reach[-1].clip(1)).sum(axis=1)
+            needed = np.where((hardest == len(reach)) | barred, np.inf, hardest + share / (1 + share))
+        return np.where(concluding, 0.0, needed).clip(least) if rest else np.full(len(rows), np.inf)
+
+    def _rules_allow(self, rows: Rows, rest: list[int]) -> tuple[Flags, Flags, Flags]:
+        """Whether a rule may yet conclude the target, whether rules surely keep scores from giving it, and which
+        rivals they may exclude."""
+        concluding, barred, decided = (np.zeros(len(rows), bool) for _ in range(3))
+        excluded = np.zeros((len(rows), len(self.rivals)), bool)
+        if self.rules.deciding:
+            opened = rows.copy()
+            for q in rest:
+                opened.put(slice(None), q, self.system.questions[q], None)
+            effects = self.rules.of_kind("conclude", "exclude")
+            holds = self.system.situation(opened).truth.holds([effect.node for effect in effects])
+            for effect, surely, possibly in zip(effects, *holds, strict=True):
+                if effect.kind == "conclude":
+                    concluding |= possibly & ~decided & (effect.target == self.target)
+                    decided |= surely
+                elif effect.target == self.target:
+                    barred |= surely
+                else:
+                    excluded[:, self.rivals.index(effect.target)] |= possibly
+        return concluding, barred | decided, excluded
