@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from kbshell.api.creating import export as export
     from kbshell.api.creating import new as new
     from kbshell.api.creating import undo as undo
+    from kbshell.api.discovery import discover as discover
     from kbshell.api.draft import Draft as Draft
     from kbshell.api.draft import draft as draft
     from kbshell.api.draft import edit as edit
@@ -34,6 +35,7 @@ _HOMES = {
     "Verdict": "verdict",
     "check": "checking",
     "copy": "creating",
+    "discover": "discovery",
     "draft": "draft",
     "edit": "draft",
     "export": "creating",

@@ -48,6 +48,6 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def rows_phrase(lines: Sequence[int]) -> str:
+def rows_phrase(lines: Sequence[int], most: int = 8) -> str:
     """Row numbers as a phrase: "rows 2 and 5"."""
-    return f"{'rows' if len(lines) > 1 else 'row'} {listed(lines, most=8)}"
+    return f"{'rows' if len(lines) > 1 else 'row'} {listed(lines, most=most)}"

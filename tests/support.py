@@ -129,6 +129,13 @@ def possible_answers(question):
     return [1.0, 2.0, 2.5, 3.0, 4.0, DK] if question.kind == "number" else [*question.options, DK]
 
 
+def standard(answer):
+    """The one of `possible_answers` that stands for this one."""
+    if isinstance(answer, str) or answer in (2, 3):
+        return answer
+    return 1.0 if answer < 2 else 2.5 if answer < 3 else 4.0
+
+
 class BruteForce:
     """The outcome of every complete answer set, to check reasoning against."""
 
@@ -141,7 +148,7 @@ class BruteForce:
         }
 
     def completions(self, given):
-        fixed = [(self.ids.index(id), answer) for id, answer in given.items()]
+        fixed = [(self.ids.index(id), standard(answer)) for id, answer in given.items()]
         return [answers for answers in self.sets if all(answers[q] == answer for q, answer in fixed)]
 
     def reachable(self, given):
@@ -189,9 +196,13 @@ def random_references(seed):
     """Consistent references with arbitrary categories, over questions of every kind."""
     rng = random.Random(seed)
     form = random_form(rng)
-    sets = [s for s in itertools.product(*map(possible_answers, form.questions)) if set(s) != {DK}]
+    sets = [
+        s
+        for s in itertools.product(*map(possible_answers, form.questions))
+        if set(s) != {DK} and not {2.0, 3.0} & set(s)
+    ]
     chosen = rng.sample(sets, min(len(sets), rng.randint(3, 25)))
-    shapes = {q.id: {"choice": list(q.choices), "number": (2, 2.25, 2.75, 3.5)}.get(q.kind) for q in form.questions}
+    shapes = {q.id: {"choice": list(q.choices), "number": (2, 3)}.get(q.kind) for q in form.questions}
     labels = [form.categories[i % len(form.categories)] for i in range(len(chosen))]
     lines = "".join(",".join(map(str, [*answers, label])) + "\n" for answers, label in zip(chosen, labels, strict=True))
     rules = random_rules(rng, form) if seed % 2 else ""

@@ -12,7 +12,6 @@ from kbshell.errors import Error, FileError
 from kbshell.model.rows import Flags, Ints, Rows, row_keys
 from kbshell.model.rules import EffectKind
 from kbshell.model.system import Decision, System
-from kbshell.model.truth import evaluate
 from kbshell.reasoning.doubts import hinges
 from kbshell.reasoning.reasons import find_reason
 from kbshell.storage import files, outputs
@@ -88,7 +87,7 @@ class Classification:
         ]
         if self._said:
             rules = system.rules
-            truth = evaluate(rules, range(len(rules.nodes)), decision.situation.rows, decision.leaders)
+            truth = system.truth(decision.situation.rows, decision.leaders)
             for effects in map(rules.of_kind, self._said):
                 fired = truth.holds([effect.node for effect in effects])[0].T
                 columns.append(_named(fired & readable, [str(effect.value) for effect in effects]))

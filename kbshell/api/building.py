@@ -6,15 +6,19 @@ from pathlib import Path
 import numpy as np
 
 from kbshell.errors import FileError, rows_phrase
-from kbshell.learning.landmarks import landmarks
+from kbshell.learning.landmarks import landmarks, sampled
 from kbshell.learning.linear import wins
 from kbshell.learning.training import train
 from kbshell.model.definition import Definition, reference_faults
+from kbshell.model.prior import Prior
+from kbshell.model.rows import Examples
 from kbshell.model.rules import Rules
 from kbshell.model.system import System
 from kbshell.model.training import Miss, Trained
 from kbshell.prolog.rules import compile_rules
 from kbshell.storage.folders import REFERENCES, RULES
+
+MOST_EXAMPLES = 3000
 
 
 def build(folder: Path, definition: Definition) -> Trained:
@@ -26,7 +30,16 @@ def build(folder: Path, definition: Definition) -> Trained:
     if not (len(references) or len(definition.cases) or rules.of_kind("conclude")):
         cause = "there are no references, cases or conclude rules to give a verdict from. Add one."
         raise FileError(folder / REFERENCES, cause)
-    return assemble(definition, rules)
+    return with_prior(assemble(definition, rules), definition)
+
+
+def with_prior(trained: Trained, definition: Definition) -> Trained:
+    """Add what it takes to choose questions well. Every category is among the examples, however rare."""
+    system = trained.system
+    examples = Examples.joined([sampled(system.landmarks, MOST_EXAMPLES), sampled(definition.cases, MOST_EXAMPLES)])
+    examples = examples.take(np.argsort(examples.categories, kind="stable"))
+    nameless = Examples.unnamed(examples.rows, examples.categories)
+    return replace(trained, system=replace(system, prior=Prior.of(system.questions, nameless).fitted()))
 
 
 def assemble(definition: Definition, rules: Rules) -> Trained:
@@ -45,4 +58,4 @@ def assemble(definition: Definition, rules: Rules) -> Trained:
         for i in np.flatnonzero(decision.categories != references.categories).tolist():
             own, gets = names[references.categories[i]], [names[c] for c in decision.outcome(i)]
             misses.append(Miss(references.lines[i], references.names[i], own, gets, bool(learned[i])))
-    return Trained(system, training, misses)
+    return Trained(system, training, misses, len(references) + len(definition.cases))

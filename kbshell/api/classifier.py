@@ -10,12 +10,16 @@ from kbshell.api.verdict import Verdict
 from kbshell.errors import AnswerError, listed
 from kbshell.model.definition import Form
 from kbshell.model.questions import Question
+from kbshell.model.rows import Answers, Examples
 from kbshell.model.system import System
-from kbshell.reasoning.forcing import settled_outcome
+from kbshell.reasoning.asking import Position
 from kbshell.storage.snapshots import fingerprint, to_snapshot
 
 if TYPE_CHECKING:
     from kbshell.api.batch import Classification
+    from kbshell.api.learned import LearnedRules
+
+_REMEMBERED = 100
 
 
 class Classifier:
@@ -23,6 +27,7 @@ class Classifier:
 
     def __init__(self, system: System, source: str, snapshot: Any = None) -> None:
         self.system, self.source, self._snapshot = system, source, snapshot
+        self._positions: dict[Answers, Position] = {}
 
     @property
     def form(self) -> Form:
@@ -49,16 +54,36 @@ class Classifier:
         """A hash of the questions, references, scorecard and rules."""
         return fingerprint(self.snapshot)
 
+    @cached_property
+    def second_opinions(self) -> "LearnedRules | None":
+        """The learned rules that `why` cites. A snapshot has no cases, so it has them only if there were none."""
+        from kbshell.api.learned import learn_rules
+
+        references = self.system.landmarks
+        return (
+            learn_rules(self.form, references, Examples.none(self.questions))
+            if len(references) and not self.system.reach
+            else None
+        )
+
+    def position(self, answers: Answers) -> Position:
+        """What follows from some answers. Consultations often start alike, so recent ones are remembered."""
+        position = self._positions.pop(answers, None) or Position(self.system, self.system.row(answers))
+        self._positions[answers] = position
+        for old in list(self._positions)[:-_REMEMBERED]:
+            self._positions.pop(old, None)
+        return position
+
     def classify(self, answers: Iterable[object] | Mapping[str, object]) -> Verdict:
         """The verdict for answers in question order, or by id. A mapping may omit answers that can't matter."""
         given = self.form.read_answers(answers)
-        outcome = settled_outcome(self.system, self.system.row(given))
+        outcome = self.position(given).settled
         if outcome is None:
             missing = [q.id for q, answer in zip(self.questions, given, strict=True) if answer is None]
             raise AnswerError(
                 f"The verdict depends on answers that are missing: {listed(missing)}. Use ? for don't know."
             )
-        return Verdict(self.system, given, outcome)
+        return Verdict(self, given, outcome)
 
     def classify_table(self, table: str | PathLike[str], why: bool = False, sheet: str = "") -> "Classification":
         """The verdicts of a CSV file's or a workbook's rows, which are read as the result is used."""

@@ -7,18 +7,25 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from kbshell.api.classifier import Classifier
+from kbshell.api.inquiry import Inquiry
+from kbshell.api.outlook import Outlook, Purpose, outlook, purpose
 from kbshell.api.verdict import Verdict
 from kbshell.errors import AnswerError, Error, counted, listed, quoted
-from kbshell.model.questions import Answer, Question
-from kbshell.reasoning.asking import next_question
+from kbshell.model.questions import UNKNOWN, Answer, Question
+from kbshell.model.rows import Answers
+from kbshell.model.system import Outcome
+from kbshell.reasoning.asking import Position
 from kbshell.storage import sessions
 from kbshell.storage.sessions import Saved, SavedAnswer, SavedVerdict
 
-Mode = Literal["settled", "all"]
+Mode = Literal["settled", "quick", "all"]
 
 
 class Consultation:
-    """Once `save` has been called, every later change is saved to the same file."""
+    """Once `save` has been called, every later change is saved to the same file.
+
+    With `in_order`, questions come in the author's order, as they always do in the mode "all".
+    """
 
     def __init__(self, kb: Classifier, mode: Mode = "settled", subject: str = "") -> None:
         if mode not in get_args(Mode):
@@ -29,6 +36,9 @@ class Consultation:
         self.notes: dict[str, str] = {}
         self._answers: dict[str, Answer] = {}
         self._unasked: set[str] = set()
+        self.in_order = self._stopped = False
+        self._put_off: list[int] = []
+        self._guess: tuple[Answers, Outcome, float] | None = None
         self._memo: tuple[object, Question | None] | None = None
 
     @property
@@ -46,12 +56,39 @@ class Consultation:
 
     def next_question(self) -> Question | None:
         """The question to ask now, or None when the consultation is finished."""
-        key = (self.mode, tuple(self._answers.items()))
+        if self._stopped or self._saved_guess:
+            return None
+        key = (self.mode, self.in_order, self._given, tuple(self._put_off))
         if self._memo is None or self._memo[0] != key:
-            system = self.kb.system
-            q = next_question(system, system.row(self.kb.form.read_answers(self._answers)), self.mode == "all")
-            self._memo = key, None if q is None else system.questions[q]
+            q = self._position.next_question(self.mode, self.in_order, self._put_off)
+            self._memo = key, None if q is None else self.kb.form.questions[q]
         return self._memo[1]
+
+    def why_asked(self) -> Purpose:
+        """What the answer to the next question would decide, and the rules that need it."""
+        return purpose(self._position, self.kb.form.question_index(self._waiting().id))
+
+    def outlook(self) -> Outlook:
+        return outlook(self._position, self.mode)
+
+    def inquiry(self) -> Inquiry:
+        """For `how`, `prove` and `trace`, also before there is a verdict."""
+        return Inquiry(self.kb.system, self._given, self._position.settled) if self.next_question() else self.verdict()
+
+    def skip(self) -> None:
+        """Put the next question off. It comes back only if nothing else can do instead."""
+        q = self.kb.form.question_index(self._waiting().id)
+        self._put_off = [*(other for other in self._put_off if other != q), q]
+
+    def done(self) -> None:
+        """Stop asking. The verdict is provisional unless it is settled."""
+        self._stopped = True
+        self._keep()
+
+    def settle(self) -> None:
+        """Go on from a provisional verdict until it is settled."""
+        self.mode, self._stopped, self._guess = "settled" if self.mode == "quick" else self.mode, False, None
+        self._keep()
 
     def answer(self, id: str, value: object) -> None:
         """Give an answer, or change one and keep the others. It may be whatever a table cell may hold."""
@@ -78,6 +115,7 @@ class Consultation:
             raise Error("There is no answer to take back.")
         id, _ = self._answers.popitem()
         self._unasked.discard(id)
+        self._stopped = False
         self._keep()
         return self.question(id)
 
@@ -88,8 +126,15 @@ class Consultation:
         self._keep()
 
     def verdict(self) -> Verdict:
-        """The verdict, which is the one that the whole questionnaire would give."""
-        return self.kb.classify(self._answers)
+        """The verdict that the whole questionnaire would give or, until that is settled, a provisional one."""
+        position = self._position
+        if position.settled is not None:
+            return Verdict(self.kb, self._given, position.settled)
+        if not (position.row.states > UNKNOWN).any():
+            return Verdict(self.kb, self._given, (), 0.0)
+        return Verdict(
+            self.kb, self._given, *(self._saved_guess or (position.leading, float(position.forecast.shares[0])))
+        )
 
     def as_dict(self) -> dict[str, Any]:
         """The verdict and the consultation's own particulars, as JSON data."""
@@ -115,7 +160,28 @@ class Consultation:
             self.answer(entry.question, entry.answer)
         self._unasked = {entry.question for entry in saved.answers if not entry.asked}
         self.notes = {self.question(id).id: note for id, note in saved.notes.items()}
-        self.date, self.path = saved.date, path
+        self.date, self.path, self._stopped = saved.date, path, saved.done
+        if saved.verdict and saved.verdict.confidence is not None:
+            leaders = [saved.verdict.category] if saved.verdict.category else saved.verdict.tied
+            self._guess = self._given, tuple(map(self.kb.form.category_index, leaders)), saved.verdict.confidence
+
+    @property
+    def _given(self) -> Answers:
+        return tuple(self._answers.get(question.id) for question in self.kb.form.questions)
+
+    @property
+    def _position(self) -> Position:
+        return self.kb.position(self._given)
+
+    @property
+    def _saved_guess(self) -> tuple[Outcome, float] | None:
+        """A provisional verdict rests on cases that its snapshot lacks, so it stands until an answer changes."""
+        return self._guess[1:] if self._guess and self._guess[0] == self._given else None
+
+    def _waiting(self) -> Question:
+        if (question := self.next_question()) is None:
+            raise Error("No question is waiting for an answer.")
+        return question
 
     def _keep(self) -> None:
         if self.path is None:
@@ -128,6 +194,7 @@ class Consultation:
             knowledge_base=self.kb.source,
             title=self.kb.title,
             mode=self.mode,
+            done=self._stopped,
             answers=[
                 SavedAnswer(question=id, answer=answer, asked=id not in self._unasked)
                 for id, answer in self._answers.items()
@@ -135,7 +202,12 @@ class Consultation:
             notes=self.notes,
             verdict=None
             if verdict is None
-            else SavedVerdict(category=verdict.category, tied=verdict.tied, advice=verdict.advice),
+            else SavedVerdict(
+                category=verdict.category,
+                tied=verdict.tied,
+                advice=verdict.advice,
+                confidence=verdict.confidence if verdict.provisional else None,
+            ),
             fingerprint=self.kb.fingerprint,
             snapshot=self.kb.snapshot,
         )

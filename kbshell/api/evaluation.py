@@ -7,7 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from kbshell.api.building import assemble
+from kbshell.api.building import assemble, with_prior
+from kbshell.api.classifier import Classifier
+from kbshell.api.consultation import Consultation
 from kbshell.api.knowledge_base import KnowledgeBase
 from kbshell.errors import Error, FileError
 from kbshell.learning.evaluation import FOLDS, can_cross_validate, folds, wilson, with_wrong_answers
@@ -21,7 +23,7 @@ from kbshell.storage.importing import read_test_table
 
 WRONG_SHARES = (0.0, 0.05, 0.1, 0.2)
 NO_VERDICT = "no verdict"
-_TRIALS, _COMPARED_SHARE = 4000, 0.1
+_TRIALS, _REPLAYS, _COMPARED_SHARE = 4000, 60, 0.1
 
 How = Literal["cross-validation", "test table", "wrong answers"]
 Trial = tuple[System, Examples]
@@ -34,6 +36,17 @@ class Accuracy:
     method: str
     accuracy: float
     interval: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Questions:
+    """The mean questions asked in each mode, over `rows` replayed ones, and how often quick gave the full verdict."""
+
+    rows: int
+    all: float
+    settled: float
+    quick: float
+    quick_agreement: float
 
 
 @dataclass(frozen=True)
@@ -51,6 +64,7 @@ class Evaluation:
     interval: tuple[float, float]
     recall: dict[str, float]
     confusion: dict[str, dict[str, int]]
+    questions: Questions
     robustness: dict[float, float] = field(default_factory=dict)
     methods: list[Accuracy] = field(default_factory=list)
 
@@ -89,6 +103,7 @@ def evaluate(kb: KnowledgeBase, test: Path | None, compare: bool, sheet: str = "
         confusion={
             names[c]: {names[v]: int(row[v]) for v in np.flatnonzero(row)} for c, row in enumerate(counts) if row.any()
         },
+        questions=_questions(own),
         robustness={
             share: _accuracy("", _confusion([(kb.system, _noisy(definition, share))])).accuracy
             for share in (WRONG_SHARES if how == "wrong answers" else ())
@@ -104,7 +119,29 @@ def _cross_validation(kb: KnowledgeBase, definition: Definition) -> Iterator[Tri
     fold = folds(pool, definition.method.seed)
     for held_out in range(FOLDS):
         rest = replace(definition, **{part: pool.take(np.flatnonzero(fold != held_out))})  # type: ignore[arg-type]
-        yield assemble(rest, kb.system.rules).system, pool.take(np.flatnonzero(fold == held_out))
+        trained = assemble(rest, kb.system.rules)
+        yield (
+            (with_prior(trained, rest) if definition.method == kb.definition.method else trained).system,
+            pool.take(np.flatnonzero(fold == held_out)),
+        )
+
+
+def _questions(trials: list[Trial]) -> Questions:
+    """Long questionnaires get fewer replays."""
+    counts = []
+    for system, tests in trials:
+        kb, form = Classifier(system, ""), system.form
+        rows = sampled(tests, max(2, min(_REPLAYS, 40 * _REPLAYS // len(form.questions)) // len(trials))).rows
+        decision = system.decide(rows)
+        for i in range(len(rows)):
+            answers = form.by_id(rows.answers(form.questions, i))
+            settled, quick = Consultation(kb), Consultation(kb, "quick")
+            for consultation in (settled, quick):
+                while question := consultation.next_question():
+                    consultation.answer(question.id, answers[question.id])
+            agrees = (quick.verdict().category, quick.verdict().tied) == form.named(decision.outcome(i))
+            counts.append([(~decision.situation.assumed[0][i]).sum(), len(settled.asked), len(quick.asked), agrees])
+    return Questions(len(counts), *np.mean(counts, axis=0).tolist())
 
 
 def _noisy(definition: Definition, share: float) -> Examples:

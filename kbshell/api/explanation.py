@@ -1,17 +1,21 @@
 """Explanations as plain data, built from what Prolog proved."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal
 
 from kbshell.errors import Error
 from kbshell.model import words
+from kbshell.model.plans import Plans
 from kbshell.model.questions import Answer
 from kbshell.model.rows import Answers
 from kbshell.model.rules import Effect, EffectKind, Expression, Node, questions_in
 from kbshell.model.system import Outcome, System
 from kbshell.prolog.proofs import Justification, Status, justify, prove_forced
 from kbshell.reasoning.reasons import find_reason
+
+if TYPE_CHECKING:
+    from kbshell.api.learned import LearnedRule
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,9 @@ class Step:
     line: int | None = None
     answers: dict[str, Answer | None] = field(default_factory=dict)
     shown_above: bool = False
+
+    def deeper(self, levels: int = 1) -> "Step":
+        return replace(self, depth=self.depth + levels)
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,9 @@ class Explanation:
     `answers` force it whatever the others are, and if `minimal`, none of them is spare. `leads` is the least
     lead that Prolog proved over each rival, or None where a rule decides. `rules` are the deciding rules that
     fire on those answers, and `findings` the findings, advice and conflicts that follow from all answers.
+
+    A provisional verdict isn't `forced`: its `answers` only point to it. `second_opinion` is the learned rule that
+    fires, which may disagree.
     """
 
     category: str | None
@@ -69,39 +79,39 @@ class Explanation:
     rules: list[Proof]
     findings: list[Proof]
     nearest: Nearest | None
+    forced: bool = True
+    second_opinion: "LearnedRule | None" = None
 
 
 def explain(
-    system: System, answers: Answers, outcome: Outcome, fired: list[Effect], nearest: Nearest | None
+    system: System, answers: Answers, outcome: Outcome, findings: list[Proof], nearest: Nearest | None
 ) -> Explanation:
     reason = find_reason(system, system.row(answers), outcome)
     if reason is None:
         raise Error("The answers so far don't force a verdict, so there is no reason to give yet.")
     kept = tuple(answer if q in reason.questions else None for q, answer in enumerate(answers))
-    leads = prove_forced(system, kept, outcome, reason.plans)
-    if leads is None:
-        raise RuntimeError("Prolog rejected the proof of a verdict. This is a fault in kbshell.")
+    leads = prove(system, kept, outcome, reason.plans)
     names, scale = system.form.categories, system.scorecard.scale if system.scorecard else 1
     deciding = [proof for proof in proofs(system, kept, None, system.rules.deciding) if proof.truth == "true"]
     concluded = [proof for proof in deciding if proof.kind == "conclude"][:1]
     deciding = [proof for proof in deciding if proof.kind == "assume" or (proof.kind == "exclude" and not concluded)]
-    worded = [e for e in fired if e.kind == "finding" and system.rules.nodes[e.node].data[1]]
     return Explanation(
-        category=names[outcome[0]] if len(outcome) == 1 else None,
-        tied=[names[c] for c in outcome] if len(outcome) > 1 else [],
-        answers={system.questions[q].id: answer for q, answer in enumerate(kept) if answer is not None},
+        *system.form.named(outcome),
+        answers=system.form.by_id(kept),
         minimal=reason.minimal,
         leads={names[rival]: None if lead is None else lead / scale for rival, lead in leads.items()},
         rules=sorted(deciding, key=lambda proof: proof.kind != "assume") + concluded,
-        findings=proofs(
-            system,
-            answers,
-            outcome,
-            [*sorted(worded, key=lambda e: e.node), *(e for e in fired if e.kind in ("advice", "conflict"))],
-            shown=set(),
-        ),
+        findings=findings,
         nearest=nearest,
     )
+
+
+def prove(system: System, answers: Answers, outcome: Outcome, plans: Plans | None) -> dict[int, int | None]:
+    """The least leads that Prolog proves. Nothing is claimed that it rejects."""
+    leads = None if plans is None else prove_forced(system, answers, outcome, plans)
+    if leads is None:
+        raise RuntimeError("Prolog rejected the proof of a verdict. This is a fault in kbshell.")
+    return leads
 
 
 def effect_text(system: System, effect: Effect) -> str:

@@ -5,7 +5,7 @@ Whatever only some commands need is imported where it is used, since a cached on
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,15 +20,19 @@ from kbshell.storage.cache import cached
 
 if TYPE_CHECKING:
     from kbshell.api.evaluation import Evaluation
+    from kbshell.api.learned import LearnedRules
+
+MOST_FOR_SECOND_OPINION = 10_000
+"""With more examples than this, learning rules takes too long for `why` to wait for."""
 
 
 class KnowledgeBase(Classifier):
     """`training` is None with rules only. `misses` are the references that aren't reproduced."""
 
-    def __init__(self, folder: Path, trained: Trained, definition: Callable[[], Definition]) -> None:
-        super().__init__(trained.system, folder.name if folders.is_shipped(folder) else str(folder.resolve()))
-        self.folder, self._definition = folder, definition
-        self.training, self.misses = trained.training, trained.misses
+    def __init__(self, folder: Path, trained: Trained, definition: Callable[[], Definition], key: list[bytes]) -> None:
+        super().__init__(trained.system, folders.source_of(folder))
+        self.folder, self._definition, self._key = folder, definition, key
+        self.training, self.misses, self._examples = trained.training, trained.misses, trained.examples
 
     def __repr__(self) -> str:
         return f"KnowledgeBase({self.source!r})"
@@ -44,6 +48,20 @@ class KnowledgeBase(Classifier):
 
     def consult(self, mode: Mode = "settled", subject: str = "") -> Consultation:
         return Consultation(self, mode, subject)
+
+    def learned_rules(self) -> "LearnedRules":
+        """A complete and consistent rule system for the references and cases."""
+
+        def learn() -> "LearnedRules":
+            from kbshell.api.learned import learn_rules
+
+            return learn_rules(self.form, self.definition.references, self.definition.cases)
+
+        return cached([b"learned rules", *self._key], learn)
+
+    @cached_property
+    def second_opinions(self) -> "LearnedRules | None":
+        return self.learned_rules() if 0 < self._examples <= MOST_FOR_SECOND_OPINION else None
 
     def evaluate(self, test: str | PathLike[str] | None = None, compare: bool = False, sheet: str = "") -> "Evaluation":
         """Accuracy on a labelled table, or else by cross-validation. `compare` tries every method."""
@@ -78,7 +96,7 @@ def from_contents(folder: Path, contents: folders.Contents, method: str = "") ->
         return build(folder, definition())
 
     key = [method.encode(), *(part for name in sorted(contents) for part in (name.encode(), contents[name]))]
-    return KnowledgeBase(folder, cached(key, trained), definition)
+    return KnowledgeBase(folder, cached(key, trained), definition, key)
 
 
 def available() -> dict[str, str]:

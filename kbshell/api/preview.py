@@ -3,19 +3,17 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from kbshell.api.classifier import Classifier
 from kbshell.api.saved import Result, result_of
-from kbshell.errors import FileError
 from kbshell.model.edits import carried
 from kbshell.model.rows import Examples, Flags
 from kbshell.model.sampling import answer_sets
 from kbshell.model.system import Decision, System
 from kbshell.model.training import Trained
-from kbshell.storage import sessions
+from kbshell.storage import folders, sessions
 
 _LISTED = 1000
 
@@ -96,15 +94,9 @@ def preview(
 def _consultations(
     folder: Path, old: Classifier, new: Classifier, questions: Mapping[str, str], now_called: Mapping[str, str]
 ) -> Iterator[Shift]:
-    source = str(folder.resolve())
-    for path in sorted(sessions.sessions_folder().glob("*.json")):
-        try:
-            saved = sessions.read(path)
-        except FileError:
-            continue
-        if saved.knowledge_base == source:
-            answers: dict[str, Any] = {entry.question: entry.answer for entry in saved.answers}
-            before = result_of(old, answers)
-            after = result_of(new, {id: answers[origin] for id, origin in questions.items() if origin in answers})
-            if before and (not after or {now_called.get(name, name) for name in before.leaders} != set(after.leaders)):
-                yield Shift(path.stem, saved.subject, before, after)
+    for path, saved in sessions.of_knowledge_base(folders.source_of(folder)):
+        answers = {entry.question: entry.answer for entry in saved.answers}
+        before = result_of(old, answers)
+        after = result_of(new, {id: answers[origin] for id, origin in questions.items() if origin in answers})
+        if before and (not after or {now_called.get(name, name) for name in before.leaders} != set(after.leaders)):
+            yield Shift(path.stem, saved.subject, before, after)

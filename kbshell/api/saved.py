@@ -30,6 +30,7 @@ class Listing:
     finished: bool = False
     category: str | None = None
     tied: tuple[str, ...] = ()
+    provisional: bool = False
     problem: str = ""
 
 
@@ -42,8 +43,8 @@ class Result:
 
     @classmethod
     def of(cls, form: Form, outcome: Outcome) -> "Result":
-        names = tuple(form.categories[c] for c in outcome)
-        return cls(names[0], ()) if len(names) == 1 else cls(None, names)
+        category, tied = form.named(outcome)
+        return cls(category, tuple(tied))
 
     @property
     def leaders(self) -> tuple[str, ...]:
@@ -69,11 +70,22 @@ def resume(file: str | PathLike[str]) -> Consultation:
     snapshot = sessions.snapshot_of(path, saved)
     try:
         system = from_snapshot(snapshot, lambda source, form: compile_rules(source, form, f"{path} (rules.pl)"))
-        consultation = Consultation(Classifier(system, saved.knowledge_base, snapshot), saved.mode, saved.subject)
+        consultation = Consultation(
+            _unchanged(saved) or Classifier(system, saved.knowledge_base, snapshot), saved.mode, saved.subject
+        )
         consultation.restore(saved, path)
     except (Invalid, AnswerError) as error:
         raise FileError(path, f"it is damaged: {error.cause if isinstance(error, Invalid) else error}") from None
     return consultation
+
+
+def _unchanged(saved: sessions.Saved) -> Classifier | None:
+    """Today's knowledge base if it is the same, since that also has the cases that guide the asking."""
+    try:
+        current = load(saved.knowledge_base)
+    except Error:
+        return None
+    return current if current.fingerprint == saved.fingerprint else None
 
 
 def saved_consultations() -> list[Listing]:
@@ -90,7 +102,15 @@ def _listing(path: Path) -> Listing:
     verdict = saved.verdict
     category, tied = (verdict.category, tuple(verdict.tied)) if verdict else (None, ())
     return Listing(
-        str(path), saved.date, saved.subject, saved.knowledge_base, len(saved.answers), bool(verdict), category, tied
+        str(path),
+        saved.date,
+        saved.subject,
+        saved.knowledge_base,
+        len(saved.answers),
+        bool(verdict),
+        category,
+        tied,
+        bool(verdict and verdict.confidence is not None),
     )
 
 
@@ -102,7 +122,11 @@ def today(consultation: Consultation, current: Classifier | None = None) -> Toda
         return Today(differs=False, problem=str(error))
     if current.fingerprint == consultation.kb.fingerprint:
         return None
-    now = result_of(current, carried_answers(consultation, current.form))
+    answers = carried_answers(consultation, current.form)
+    if consultation.next_question() is None and (verdict := consultation.verdict()).provisional:
+        likely = Result.of(current.form, current.position(current.form.read_answers(answers)).leading)
+        return Today(likely != Result(verdict.category, tuple(verdict.tied)), likely)
+    now = result_of(current, answers)
     return Today(now != result_of(consultation.kb, consultation.answers), now)
 
 

@@ -1,20 +1,25 @@
 """The result of a consultation or of classifying one answer set."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from kbshell.api.alternatives import Contributions, WhatIf, WhyNot, contributions, what_if, what_ifs, why_not
 from kbshell.api.explanation import Explanation, Nearest, effect_text, explain
-from kbshell.model.definition import Form
+from kbshell.api.inquiry import Inquiry
+from kbshell.errors import Error
 from kbshell.model.questions import UNKNOWN, Answer
 from kbshell.model.rows import Answers, Rows
 from kbshell.model.rules import Effect, EffectKind
-from kbshell.model.system import Outcome, Situation, System
-from kbshell.model.truth import Truth, evaluate
+from kbshell.model.system import Outcome, Situation
+from kbshell.model.truth import Truth
 from kbshell.reasoning.doubts import hinges
 from kbshell.reasoning.nearest import closest
+
+if TYPE_CHECKING:
+    from kbshell.api.classifier import Classifier
 
 Score = float | tuple[float, float]
 """A score, or its lowest and highest value while it depends on questions that weren't asked."""
@@ -39,21 +44,21 @@ class RuleNote:
     line: int
 
 
-class Verdict:
-    """`category` is None for a tie, whose categories are in `tied`, and when there is no verdict."""
+class Verdict(Inquiry):
+    """`category` is None for a tie, whose categories are in `tied`, and when there is no verdict.
 
-    def __init__(self, system: System, answers: Answers, outcome: Outcome) -> None:
-        self._system, self._answers, self._outcome = system, answers, outcome
-        names = [system.form.categories[c] for c in outcome]
-        self.category: str | None = names[0] if len(names) == 1 else None
-        self.tied: list[str] = names if len(names) > 1 else []
+    A `provisional` one is only the likeliest result: `confidence` estimates the chance that the remaining answers
+    leave it as it is.
+    """
+
+    def __init__(self, kb: "Classifier", answers: Answers, outcome: Outcome, confidence: float | None = None) -> None:
+        super().__init__(kb.system, answers, outcome)
+        self._kb, self._outcome = kb, outcome
+        self.category, self.tied = kb.form.named(outcome)
+        self.provisional, self.confidence = confidence is not None, 1.0 if confidence is None else confidence
 
     def __repr__(self) -> str:
         return f"Verdict(category={self.category!r}, tied={self.tied!r})"
-
-    @property
-    def form(self) -> Form:
-        return self._system.form
 
     @property
     def answers(self) -> dict[str, Answer]:
@@ -109,6 +114,12 @@ class Verdict:
     @cached_property
     def hinges_on(self) -> list[str]:
         """The questions answered don't know that could change the outcome, alone or together."""
+        if self.provisional:  # With the result still open, any don't-know that counts at all could matter.
+            card, rules = self._system.scorecard, self._system.rules
+            counts = rules.premises(*rules.deciding) | set(
+                np.flatnonzero(card.leads(0).sways().sum(axis=1)).tolist() if card else ()
+            )
+            return [self.form.questions[q].id for q in sorted(counts) if self._row.states[0, q] == UNKNOWN]
         named = hinges(self._system, self._row, self._system.marked(self._outcome))[0]
         return [self.form.questions[q].id for q in np.flatnonzero(named)]
 
@@ -130,6 +141,8 @@ class Verdict:
         """Why there is neither a verdict nor a tie."""
         if self._outcome:
             return None
+        if self.provisional:
+            return "the answers so far don't point to any category"
         if self._situation.clash[0][0]:
             return "rules assume different answers to the same question"
         if ((self._row.states == UNKNOWN) | self._situation.assumed[0]).all():
@@ -140,12 +153,38 @@ class Verdict:
         """The answers that force this outcome, and the proofs, from SWI-Prolog."""
         return self._explanation
 
+    def why_not(self, category: str) -> WhyNot:
+        """What stands against a category, and the fewest changed answers that would reach it."""
+        return why_not(self._system, self._answers, self._outcome, self.form.category_index(category))
+
+    def what_if(self, question: str, answer: object) -> WhatIf:
+        """The result with one answer changed. This verdict stays as it is."""
+        q = self.form.question_index(question)
+        return what_if(self._system, self._answers, q, self.form.questions[q].read(answer))
+
+    def what_ifs(self) -> list[WhatIf]:
+        """Every single change that alters the result, or leaves it depending on an unasked question."""
+        if self.provisional:
+            raise Error("The verdict isn't settled yet. Type continue to settle it, or name one change.")
+        return list(what_ifs(self._system, self._answers, self._outcome))
+
+    def contributions(self, rival: str = "") -> Contributions:
+        """What each answer gave the leader over a rival, by default the runner-up."""
+        if not self.scores:
+            raise Error("This knowledge base has rules only, so there are no scores.")
+        middles = [np.mean(score) for score in self.scores.values()]
+        leader, *others = sorted(range(len(middles)), key=lambda c: (c not in self._outcome, -middles[c]))
+        chosen = self.form.category_index(rival) if rival else others[0]
+        return contributions(self._system, self._answers, leader, others[0] if chosen == leader else chosen)
+
     def as_dict(self) -> dict[str, Any]:
         """The verdict as JSON data."""
         return {
             "category": self.category,
             "tied": self.tied,
             "no_verdict": self.no_verdict,
+            "provisional": self.provisional,
+            "confidence": self.confidence,
             "scores": self.scores,
             "answers": self.answers,
             "advice": self.advice,
@@ -160,7 +199,31 @@ class Verdict:
 
     @cached_property
     def _explanation(self) -> Explanation:
-        return explain(self._system, self._answers, self._outcome, self._fired, self.nearest)
+        system, fired = self._system, self._fired
+        worded = sorted(
+            (e for e in fired if e.kind == "finding" and system.rules.nodes[e.node].data[1]), key=lambda e: e.node
+        )
+        findings = self._proofs([*worded, *(effect for effect in fired if effect.kind in ("advice", "conflict"))])
+        if self.provisional:
+            why = Explanation(
+                self.category, self.tied, self._pointing(), False, {}, [], findings, self.nearest, forced=False
+            )
+        else:
+            why = explain(system, self._answers, self._outcome, findings, self.nearest)
+        learned = self._kb.second_opinions
+        return replace(why, second_opinion=learned.firing(self._answers)) if learned and self._outcome else why
+
+    def _pointing(self) -> dict[str, Answer]:
+        """The answers that score more for the leader than for the other categories on average."""
+        card, states = self._system.scorecard, self._row.states[0]
+        if card is None or not self._outcome:
+            return self.answers
+        points = card.leads(self._outcome[0]).points.sum(axis=1)
+        gains = points[card.offsets[:-1] + states] - points[card.offsets[:-1] + UNKNOWN]
+        return (
+            self.form.by_id(tuple(a if gain > 0 else None for a, gain in zip(self._answers, gains, strict=True)))
+            or self.answers
+        )
 
     @cached_property
     def _row(self) -> Rows:
@@ -172,8 +235,7 @@ class Verdict:
 
     @cached_property
     def _truth(self) -> Truth:
-        rules = self._system.rules
-        return evaluate(rules, range(len(rules.nodes)), self._situation.rows, self._system.marked(self._outcome))
+        return self._system.truth(self._situation.rows, self._system.marked(self._outcome))
 
     @cached_property
     def _fired(self) -> list[Effect]:

@@ -27,15 +27,30 @@ def build_parser() -> ArgumentParser:
 
     consult = command("consult", "consult:consult", "answer questions and get a verdict", kb=False)
     consult.add_argument("kb", metavar="KB", nargs="?", help=f"{_KB} (default: {DEFAULT_KB})")
-    consult.add_argument("--all", dest="mode", action="store_const", const="all", help="ask every question")
+    mode = consult.add_mutually_exclusive_group()
+    for name, help in (("all", "ask every question, in order"), ("quick", "stop when the verdict is nearly certain")):
+        mode.add_argument(f"--{name}", dest="mode", action="store_const", const=name, help=help)
     consult.add_argument("--answers", metavar="LIST", help='answers in question order, such as "yes,no,?"')
     consult.add_argument("--why", action="store_true", help="with --answers, print the explanation too")
     consult.add_argument("--subject", help="who or what the consultation is about")
     consult.add_argument("--resume", metavar="FILE", help="go on with a saved consultation")
     consult.add_argument("--save", metavar="FILE", help="save here, and not in the sessions folder")
 
-    why = command("why", "consult:why", "explain a saved consultation", kb=False)
+    why = command("why", "asking:why", "explain a saved consultation", kb=False)
     why.add_argument("file", metavar="FILE", nargs="?", help="a saved consultation (default: the latest)")
+    ask = why.add_mutually_exclusive_group()
+    ask.add_argument("--not", dest="why_not", metavar="CATEGORY", help="what stands against a category")
+    ask.add_argument(
+        "--what-if", metavar="QUESTION=ANSWER", nargs="*", help="one change, or all that alter the verdict"
+    )
+    ask.add_argument("--scores", metavar="CATEGORY", nargs="?", const="", help="what each answer contributed")
+    ask.add_argument("--how", metavar="FINDING", help="a finding's proof")
+    ask.add_argument("--prove", metavar="GOAL", help="solve a Prolog goal")
+    ask.add_argument("--trace", action="store_true", help="every rule, and whether it holds")
+    ask.add_argument("--rules", action="store_true", help="the expert's rules as they were")
+
+    rules = command("rules", "asking:rules", "learn rules from the references and cases")
+    rules.add_argument("--prolog", action="store_true", help="print them as a Prolog file")
 
     command("sessions", "consult:sessions", "list the saved consultations", kb=False)
 
@@ -62,7 +77,26 @@ def build_parser() -> ArgumentParser:
     evaluate = command("evaluate", "tables:evaluate", "measure how often the verdict is right")
     evaluate.add_argument("--test", metavar="TABLE", help="labelled rows to test on, in place of cross-validation")
     evaluate.add_argument("--compare", action="store_true", help="try every learning method")
-    for sub in (import_, classify, evaluate):
+
+    discover = command("discover", "discover:discover", "group unlabelled answers, and propose categories")
+    discover.add_argument(
+        "table", metavar="TABLE", nargs="?", help="answers to group (default: the saved consultations)"
+    )
+    methods = ["birth-and-death", "threshold", "maximin", "k-means"]
+    discover.add_argument("--method", choices=methods, default="", help="the default needs no parameter")
+    discover.add_argument(
+        "--threshold", type=float, metavar="T", help="threshold: the greatest distance to a prototype"
+    )
+    discover.add_argument(
+        "--fraction", type=float, metavar="F", help="maximin: of the mean distance between prototypes"
+    )
+    discover.add_argument("-k", "--groups", type=int, metavar="K", help="k-means: this many groups, from random starts")
+    discover.add_argument("--starts", metavar="ROW,ROW,...", default="", help="k-means: start from these rows")
+    discover.add_argument("--seed", type=int, default=0, help="k-means: the seed of the random starts")
+    discover.add_argument("--curve", action="store_true", help="plot the number of groups against the threshold")
+    discover.add_argument("--accept", action="store_true", help="save every group, and number the new ones")
+    _table_options(discover)
+    for sub in (import_, classify, evaluate, discover):
         sub.add_argument("--sheet", default="", help="the workbook's sheet, by name or number")
 
     new = command("new", "editing:new", "create a knowledge base by answering questions", kb=False, json=False)

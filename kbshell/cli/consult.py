@@ -3,25 +3,26 @@
 import shlex
 import sys
 from argparse import Namespace
-from typing import Any
 
 from kbshell.api.consultation import Consultation
 from kbshell.api.knowledge_base import load
-from kbshell.api.saved import Today, resume, saved_consultations, today
+from kbshell.api.saved import resume, saved_consultations, today
 from kbshell.cli.arguments import DEFAULT_KB
 from kbshell.cli.common import give, split_list
-from kbshell.errors import AnswerError, Error, FileError, counted
+from kbshell.errors import Error, FileError, counted
 from kbshell.terminal.dialogue import Dialogue
 from kbshell.terminal.drawing import show, tell
 from kbshell.terminal.prompts import Prompter
-from kbshell.wording.document import Document, Heading, Text
+from kbshell.wording.document import Heading
 from kbshell.wording.explanations import why_document
 from kbshell.wording.training import cautions_document
-from kbshell.wording.verdicts import answers_document, listings_document, today_document, verdict_document
+from kbshell.wording.verdicts import listings_document, today_document, verdict_document
 
 
 def consult(options: Namespace) -> None:
     consultation = _open(options)
+    prompter = Prompter(results_only=options.json)
+    consultation.in_order = not prompter.interactive and options.answers is None  # A script can't see the questions.
     if options.answers is not None:
         consultation.fill(split_list(options.answers, "--answers"))
     if options.save and (displaced := consultation.save(options.save)):
@@ -31,7 +32,6 @@ def consult(options: Namespace) -> None:
             consultation.save(when_answered=True)
         except FileError as error:
             tell(f"Not saved. {error}")
-    prompter = Prompter(results_only=options.json)
     talks = options.answers is None or (prompter.interactive and consultation.next_question() is not None)
     dialogue = Dialogue(consultation, prompter, quiet=options.json)
     try:
@@ -62,7 +62,9 @@ def _open(options: Namespace) -> Consultation:
         show(cautions_document(kb), sys.stderr)
         return kb.consult(options.mode or "settled", options.subject or "")
     consultation = resume(options.resume)
-    consultation.mode = options.mode or consultation.mode
+    if options.mode and options.mode != consultation.mode:
+        consultation.settle()
+        consultation.mode = options.mode
     consultation.subject = options.subject or consultation.subject
     show(today_document(today(consultation, load(options.kb) if options.kb else None)), sys.stderr)
     return consultation
@@ -74,34 +76,6 @@ def _say_where(consultation: Consultation) -> None:
         tell(
             f"Saved. To go on: kbshell consult --resume {path}" if consultation.next_question() else f"Saved as {path}"
         )
-
-
-def why(options: Namespace) -> None:
-    latest = [] if options.file else [listing.file for listing in saved_consultations() if listing.finished][-1:]
-    if not options.file and not latest:
-        raise Error("There is no finished consultation to explain. Run kbshell consult first.")
-    consultation = resume(options.file or latest[0])
-    try:
-        verdict = consultation.verdict()
-    except AnswerError:
-        path = shlex.quote(str(consultation.path))
-        raise Error(f"That consultation has no verdict yet. Finish it with: kbshell consult --resume {path}") from None
-    changed = today(consultation)
-
-    def data() -> dict[str, Any]:
-        return consultation.as_dict() | {"why": verdict.why(), "today": changed}
-
-    give(options, data, lambda: _particulars(consultation, changed) + verdict_document(verdict) + why_document(verdict))
-
-
-def _particulars(consultation: Consultation, changed: Today | None) -> Document:
-    about = ", ".join(filter(None, [consultation.subject, consultation.date[:16].replace("T", " ")]))
-    return [
-        Heading(consultation.kb.title, main=True),
-        Text(about),
-        *today_document(changed),
-        *answers_document(consultation),
-    ]
 
 
 def sessions(options: Namespace) -> None:

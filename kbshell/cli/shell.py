@@ -23,7 +23,7 @@ def shell(options: Namespace) -> None:
     while True:
         try:
             line = prompter.read(
-                "kbshell> ", lambda typed: _completions(commands, typed), " a number or a name consults | help  quit"
+                "kbshell> ", lambda typed: _completions(commands, typed), " a number or a name consults | help, quit"
             )
             first, *rest = shlex.split(line.removeprefix("kbshell ")) or [""]
         except EOFError:

@@ -80,7 +80,7 @@ def _pruned(model: Linear, encoding: Encoding, lesson: Lesson, x: Floats) -> Lin
     centre, size = trial.mean(axis=0), np.abs(model.weights)
     trial -= centre
     dense, level = trial @ model.weights.T.astype(np.float32), model.scores(centre)
-    allowed = ((dense + level).argmax(axis=1) != y).mean() * (1 + SLACK) + TOLERANCE
+    allowed = ((dense + level).argmax(axis=1) != y).mean() * (1 + SLACK) + min(TOLERANCE, 1 / len(x))
     references, own = x[lesson.binding], lesson.categories[lesson.binding]
     reproduced = wins(model.scores(references), own)
     for share in (0.33, 0.27, 0.22, 0.18, 0.14, 0.11, 0.08, 0.06, 0.04, 0.02):

@@ -31,6 +31,8 @@ def typical_example(rows: Rows, category: int, name: str) -> Examples:
     states = typical(rows.states)
     numbers = {
         q: np.quantile(values[rows.states[:, q] == states[q]], [0.5], method="lower")
+        if states[q]
+        else np.array([np.nan])
         for q, values in rows.numbers.items()
     }
     return Examples(Rows(states[None], numbers), np.array([category]), [name], [""], [0])

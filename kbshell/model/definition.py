@@ -66,6 +66,11 @@ class Form:
             )
         return tuple(map(Question.read, self.questions, values))
 
+    def named(self, outcome: tuple[int, ...]) -> tuple[str | None, list[str]]:
+        """Leading categories as the verdict, if there is one, and the tied categories, if there are several."""
+        names = [self.categories[c] for c in outcome]
+        return (names[0], []) if len(names) == 1 else (None, names)
+
     def by_id(self, answers: Answers) -> dict[str, Answer]:
         return {q.id: answer for q, answer in zip(self.questions, answers, strict=True) if answer is not None}
 

@@ -20,5 +20,5 @@ def differences(questions: Sequence[Question], these: Ints, those: Ints) -> Floa
 
 
 def typical(states: Ints) -> Ints:
-    """The commonest state of each question."""
-    return np.array([np.bincount(column).argmax() for column in states.T], states.dtype)
+    """The commonest state of each question among those that were asked, or else don't know."""
+    return np.array([np.bincount(column[column != OPEN], minlength=1).argmax() for column in states.T], states.dtype)

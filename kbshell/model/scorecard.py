@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from kbshell.model.questions import OPEN, Question
-from kbshell.model.rows import Flags, Ints
+from kbshell.model.rows import Flags, Floats, Ints
 
 Term = tuple[tuple[int, int], ...]
 """A combination of answers, as (question, state) pairs. It earns its points when all of them are given."""
@@ -94,6 +94,25 @@ class Scorecard:
     def ceiling(self, states: Ints) -> Ints:
         """The opposite of `floor`: a bound that each score can't rise above."""
         return -replace(self, points=-self.points, bias=-self.bias, term_points=-self.term_points).floor(states)
+
+    def expected_gains(self, states: Ints, likely: Ints) -> Floats:
+        """Per question and column, by how much its answer in the `likely` rows raises `floor`, on average.
+
+        A gain from a term that those rows satisfy is credited to its open questions in equal parts.
+        """
+        table = self.folded(states)[1].astype(float)
+        if self.terms:
+            term, q, _ = self._conditions
+            waiting, pending = self._pending(states)
+            shared = pending & (waiting[term] > 1)
+            held = terms_held(self.terms, likely).mean(axis=0) / waiting.clip(1)
+            credit = np.zeros((len(states), len(self.bias)))
+            np.add.at(credit, q[shared], (self.term_points.clip(0) * held[:, None])[term[shared]])
+        chances = np.bincount((self.offsets[:-1] + likely.clip(0)).ravel(), minlength=len(table)) / len(likely)
+        gains: Floats = np.add.reduceat(table * chances[:, None], self.offsets[:-1]) - np.minimum.reduceat(
+            table, self.offsets[:-1]
+        )
+        return gains + credit if self.terms else gains
 
     def lowest_states(self, states: Ints) -> Ints:
         """Per question, the state that `floor` takes for the first column if it is open, preferring real answers."""

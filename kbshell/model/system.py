@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from kbshell.model.definition import Form
+from kbshell.model.prior import Prior
 from kbshell.model.questions import UNKNOWN, Answer, Question, points_between
 from kbshell.model.rows import Answers, Examples, Flags, Ints, Rows
 from kbshell.model.rules import Rules
@@ -61,6 +62,12 @@ class System:
     rules: Rules
     landmarks: Examples
     reach: float = 0.0
+    prior: Prior | None = None
+
+    @cached_property
+    def expected(self) -> Prior:
+        """What respondents are likely to answer. It chooses questions, and never bears on a settled verdict."""
+        return self.prior or Prior.of(self.questions, self.landmarks)
 
     @property
     def questions(self) -> tuple[Question, ...]:
@@ -84,6 +91,10 @@ class System:
             return tuple(sorted({*cuts, *points_between([*cuts, *question.bands])}))
 
         return tuple((*real(q, question), DONT_KNOW) for q, question in enumerate(self.questions))
+
+    def truth(self, rows: Rows, leaders: Flags | None) -> Truth:
+        """Of all the rules, for rows after assumptions."""
+        return evaluate(self.rules, range(len(self.rules.nodes)), rows, leaders)
 
     def situation(self, given: Rows) -> Situation:
         """Apply the `assume` rules. They have no cycles, so repeating them reaches a fixed point."""

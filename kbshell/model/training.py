@@ -55,6 +55,7 @@ class Trained:
     system: System
     training: Training | None
     misses: list[Miss]
+    examples: int
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,7 +36,8 @@ with_rules(Text, Questions, Categories, Goal) :-
 %   Goal is the checked term in Text, whose variables are named in Names. Its faults are on line 0.
 
 read_goal(Text, Goal, Names) :-
-    setup_call_cleanup(open_string(Text, In), next_term(In, Term, _, Names), close(In)),
+    setup_call_cleanup(open_string(Text, In), (next_term(In, Term, _, Names), next_term(In, More, _, _)), close(In)),
+    (   More == end_of_file -> true ; fault(0, syntax, [only_one_goal_is_allowed]) ),
     plain(Term, 0, Goal),
     check_body(Goal, 0).
 

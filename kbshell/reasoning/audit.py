@@ -23,8 +23,8 @@ def duplicates(references: Examples) -> Iterator[tuple[int, int]]:
 def one_apart(references: Examples) -> Iterator[tuple[int, int, int]]:
     """For each two categories, a pair of their references that differ in one question only, and that question."""
     states, categories = references.rows.states, references.categories
-    salt = np.random.default_rng(0).integers(1, 2**40, states.shape[1])
-    total = (states * salt).sum(axis=1)
+    salt = np.random.default_rng(0).integers(1, 2**40, size=(states.shape[1],))
+    total: Ints = (states * salt).sum(axis=1)
     seen = set()
     for q in range(states.shape[1]):
         rest = total - states[:, q] * salt[q]

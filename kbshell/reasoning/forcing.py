@@ -122,8 +122,12 @@ class Claim:
             question = int(tangle.argmax()) if tangle.any() else None
         return _Doubt(card.lowest_states(states), question)
 
+    def threats(self, row: Rows, situation: Situation) -> list[Effect] | None:
+        """The rules on which the outcome still depends, or None if only scores can alter it."""
+        return self._threats_to_a_verdict(row, situation) if self.outcome else self._threats_to_none(row, situation)
+
     def _rule_doubt(self, row: Rows, situation: Situation) -> _Doubt | None:
-        threats = self._threats_to_a_verdict(row, situation) if self.outcome else self._threats_to_none(row, situation)
+        threats = self.threats(row, situation)
         if threats is None:
             return None
         question = self._awaited(situation, threats)

@@ -6,7 +6,7 @@ import numpy as np
 
 from kbshell.model.plans import Plans
 from kbshell.model.questions import OPEN
-from kbshell.model.rows import Ints, Rows
+from kbshell.model.rows import Floats, Ints, Rows
 from kbshell.model.system import Outcome, System
 from kbshell.reasoning.forcing import Claim
 
@@ -46,17 +46,23 @@ def _by_usefulness(claim: Claim, states: Ints) -> list[int]:
     rest = np.flatnonzero(states != OPEN)
     if claim.leads is None:
         return list(rest.tolist())
-    card, nothing = claim.leads, np.full_like(states, OPEN)
-    table = card.folded(nothing)[1]
-    gains = (table[card.offsets[rest] + states[rest]] - np.minimum.reduceat(table, card.offsets[:-1])[rest]) * 1.0
-    lacking = (1 - card.floor(nothing)).clip(0) * (gains.sum(axis=0) > 0)
+    nothing = np.full_like(states, OPEN)
+    order = cover(claim.leads.expected_gains(nothing, states[None])[rest], (1 - claim.leads.floor(nothing)).clip(0))
+    return list(rest[list(dict.fromkeys([*order, *range(len(rest))]))].tolist())
+
+
+def cover(gains: Floats, lacking: Ints) -> list[int]:
+    """Rows of `gains`, taken greedily until they make up what is lacking against each rival, or no more can."""
+    rivals = (lacking > 0) & (gains.sum(axis=0) > 0)
+    left, short = gains[:, rivals].clip(0), lacking[rivals].astype(float)
+    supply = left.sum(axis=0)
     order: list[int] = []
-    free = np.ones(len(rest), bool)
-    while free.any() and lacking.any():
+    while short.any():
         # A rival that needs most of what is left to gain weighs most.
-        weight = lacking / gains[free].sum(axis=0).clip(1) ** 2
-        best = int(np.where(free, np.minimum(gains, lacking) @ weight, -1).argmax())
+        worth = np.minimum(left, short) @ (short / supply.clip(1) ** 2)
+        if worth[best := int(worth.argmax())] <= 0:
+            break
         order.append(best)
-        free[best] = False
-        lacking = (lacking - gains[best]).clip(0)
-    return list(rest[order + np.flatnonzero(free).tolist()].tolist())
+        short, supply = (short - left[best]).clip(0), supply - left[best]
+        left[best] = 0
+    return order

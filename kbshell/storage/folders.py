@@ -47,5 +47,10 @@ def is_shipped(folder: Path) -> bool:
     return folder.resolve().parent == SHIPPED
 
 
+def source_of(folder: Path) -> str:
+    """The name by which a saved consultation finds its knowledge base again."""
+    return folder.name if is_shipped(folder) else str(folder.resolve())
+
+
 def exists(folder: Path) -> bool:
     return transactions.locate(folder, SETTINGS) is not None

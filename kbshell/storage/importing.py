@@ -86,6 +86,8 @@ def read_labelled(
     roles = _roles(table, columns, choices) | ({} if key is None else {key: "id"})
     used = reader_for(table, known).columns if known else []
     category = _category_column(table, columns, roles, used, known, choices) if labels else None
+    if not labels and (ignored := table.find(choices.category or "category")) is not None and ignored not in used:
+        roles[ignored] = "dropped"
     if known:
         asked = [
             (at, _extended(table, block, q, columns[at], choices)) for at, q in zip(used, known.questions, strict=True)

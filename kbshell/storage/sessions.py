@@ -8,6 +8,8 @@ import json
 import os
 import re
 import secrets
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -30,9 +32,12 @@ class SavedAnswer(Entry, kw_only=True):
 
 
 class SavedVerdict(Entry, kw_only=True):
+    """Only a provisional one has a `confidence`."""
+
     category: str | None
     tied: list[str]
     advice: list[str]
+    confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
 
 
 class Saved(Entry, kw_only=True):
@@ -43,7 +48,8 @@ class Saved(Entry, kw_only=True):
     subject: str = ""
     knowledge_base: str
     title: str
-    mode: Literal["settled", "all"]
+    mode: Literal["settled", "quick", "all"]
+    done: bool = False
     answers: list[SavedAnswer]
     notes: dict[str, str] = {}
     verdict: SavedVerdict | None = None
@@ -101,6 +107,14 @@ def read(path: Path) -> Saved:
         return convert(data, Saved)
     except Invalid as invalid:
         raise FileError(path, f"it is not a saved consultation, or is damaged: {invalid.cause}") from None
+
+
+def of_knowledge_base(source: str) -> Iterator[tuple[Path, Saved]]:
+    """One knowledge base's readable consultations in the sessions folder."""
+    for path in sorted(sessions_folder().glob("*.json")):
+        with suppress(FileError):
+            if (saved := read(path)).knowledge_base == source:
+                yield path, saved
 
 
 def snapshot_of(path: Path, saved: Saved) -> Any:

@@ -1,5 +1,6 @@
 """The commands of a consultation. One table gives dispatch, help and completion."""
 
+import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -7,9 +8,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from kbshell.api.knowledge_base import load
+from kbshell.api.verdict import Verdict
 from kbshell.errors import Error
 from kbshell.model.questions import Question
 from kbshell.model.words import DONT_KNOW
+from kbshell.wording import inquiries
 from kbshell.wording.document import Heading, Table, Text
 from kbshell.wording.explanations import why_document
 from kbshell.wording.verdicts import answers_document, verdict_document
@@ -32,7 +35,15 @@ class Command:
 
 COMMANDS: dict[str, Command] = {}
 NAMES = COMMANDS.keys()
-_ALIASES = {"exit": "quit", "q": "quit", "undo": "back", "why?": "why"}
+_ALIASES = {
+    "exit": "quit",
+    "q": "quit",
+    "undo": "back",
+    "why?": "why",
+    "whynot": "why not",
+    "whatif": "what if",
+    "what if?": "what if",
+}
 
 
 def command(name: str, arguments: str = "", choices: Choices = lambda _: ()) -> Callable[[Action], Action]:
@@ -84,18 +95,93 @@ def _named(dialogue: "Dialogue", word: str) -> Question:
     return dialogue.consultation.question(word)
 
 
+def _categories(dialogue: "Dialogue") -> Iterator[tuple[str, str]]:
+    return ((name, "") for name in dialogue.consultation.kb.categories)
+
+
+def _finished(dialogue: "Dialogue") -> Verdict:
+    if dialogue.consultation.next_question():
+        raise Error("There is no verdict yet. Type done to stop here with a provisional one.")
+    return dialogue.consultation.verdict()
+
+
 @command("why")
 def _why(dialogue: "Dialogue", _: str) -> None:
-    """the answers that force the verdict, and the proofs"""
-    if dialogue.consultation.next_question():
-        raise Error("There is no verdict to explain yet.")
-    dialogue.report(why_document(dialogue.consultation.verdict()))
+    """why this question is asked, or why this is the verdict"""
+    consultation = dialogue.consultation
+    if consultation.next_question():
+        dialogue.say(inquiries.purpose_document(consultation.kb.form, consultation.why_asked()))
+    else:
+        dialogue.report(why_document(consultation.verdict()))
+
+
+@command("why not", "CATEGORY", _categories)
+def _why_not(dialogue: "Dialogue", argument: str) -> None:
+    """what stands against it, and the fewest changes that reach it"""
+    verdict = _finished(dialogue)
+    dialogue.report(inquiries.why_not_document(verdict, verdict.why_not(argument.removesuffix("?"))))
+
+
+@command("what if", "[QUESTION ANSWER]", _answered)
+def _what_if(dialogue: "Dialogue", argument: str) -> None:
+    """the verdict under that change, or every change that alters it"""
+    verdict = _finished(dialogue)
+    word, value = split_change(argument)
+    found = [verdict.what_if(_named(dialogue, word).id, value)] if argument else verdict.what_ifs()
+    dialogue.report(inquiries.what_if_document(verdict, found))
+
+
+def split_change(argument: str) -> tuple[str, str]:
+    """A question and an answer, from "q yes" or "q=yes"."""
+    word, _, value = re.sub(r"^(\w+)\s*=?\s*", r"\1 ", argument).partition(" ")
+    if argument and not value:
+        raise Error(f"Give the answer too, as in: what if {word} no")
+    return word, value
+
+
+@command("scores", "[CATEGORY]", _categories)
+def _scores(dialogue: "Dialogue", argument: str) -> None:
+    """what each answer counted for and against the runner-up"""
+    verdict = _finished(dialogue)
+    dialogue.report(inquiries.contributions_document(verdict.form, verdict.contributions(argument)))
+
+
+@command("how", "FINDING", lambda dialogue: ((name, "") for name in dialogue.consultation.inquiry().finding_names))
+def _how(dialogue: "Dialogue", argument: str) -> None:
+    """a finding's proof, or the condition that it lacks"""
+    inquiry = dialogue.consultation.inquiry()
+    dialogue.report(inquiries.how_document(inquiry.form, inquiry.how(argument or "finding")))
 
 
 @command("verdict")
 def _verdict(dialogue: "Dialogue", _: str) -> None:
     """show the verdict again"""
-    dialogue.report(verdict_document(dialogue.consultation.verdict()))
+    dialogue.report(verdict_document(_finished(dialogue)))
+
+
+@command("skip")
+def _skip(dialogue: "Dialogue", _: str) -> None:
+    """put this question off"""
+    before, dialogue.changing = dialogue.question, None
+    if before == dialogue.consultation.next_question():
+        dialogue.consultation.skip()
+        if before == dialogue.question:
+            raise Error("Only this question is left. Answer ? if you don't know, or type done.")
+
+
+@command("done")
+def _done(dialogue: "Dialogue", _: str) -> None:
+    """stop now, with a provisional verdict"""
+    dialogue.changing = None
+    dialogue.consultation.done()
+
+
+@command("continue")
+def _continue(dialogue: "Dialogue", _: str) -> None:
+    """go on until a provisional verdict is settled"""
+    dialogue.consultation.settle()
+    if dialogue.question is None:
+        raise Error("The verdict is settled already.")
 
 
 @command("answers")
@@ -146,10 +232,6 @@ def _note(dialogue: "Dialogue", argument: str) -> None:
     dialogue.say([Text(f"Noted on answer {given.index(question.id) + 1}.", tone="quiet")])
 
 
-def _categories(dialogue: "Dialogue") -> Iterator[tuple[str, str]]:
-    return ((name, "") for name in dialogue.consultation.kb.categories)
-
-
 @command("teach", "CATEGORY", _categories)
 def _teach(dialogue: "Dialogue", argument: str) -> None:
     """add these answers as a reference of the right category"""
@@ -161,6 +243,34 @@ def _teach(dialogue: "Dialogue", argument: str) -> None:
         if folder := teach(dialogue.consultation, argument, Interview(dialogue.prompter)):
             dialogue.say([Text(f"Saved. To take it back: kbshell refs undo {shlex.quote(str(folder))}")])
             dialogue.move_to(load(folder))
+
+
+@command("rules")
+def _rules(dialogue: "Dialogue", _: str) -> None:
+    """list the expert's rules"""
+    dialogue.report(inquiries.source_document(dialogue.consultation.kb.system.rules.source))
+
+
+@command("trace")
+def _trace(dialogue: "Dialogue", _: str) -> None:
+    """every rule, whether it holds, and why"""
+    inquiry = dialogue.consultation.inquiry()
+    dialogue.report(inquiries.how_document(inquiry.form, inquiry.trace()))
+
+
+@command("prove", "GOAL")
+def _prove(dialogue: "Dialogue", argument: str) -> None:
+    """solve a Prolog goal against these answers"""
+    inquiry = dialogue.consultation.inquiry()
+    dialogue.report(inquiries.solutions_document(inquiry.form, inquiry.prove(argument)))
+
+
+@command("reload")
+def _reload(dialogue: "Dialogue", _: str) -> None:
+    """read the knowledge base again, and keep the answers"""
+    before = dialogue.consultation
+    dialogue.move_to(load(before.kb.source))
+    dialogue.say([Text("Nothing has changed." if dialogue.consultation is before else "Reloaded.", tone="quiet")])
 
 
 @command("help")

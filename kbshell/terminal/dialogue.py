@@ -73,6 +73,7 @@ class Dialogue:
             self.consultation, self.changing = kb.consult(old.mode, old.subject), None
             for id, answer in carried_answers(old, kb.form).items():
                 self.consultation.answer(id, answer)
+            self.consultation.in_order = old.in_order
             self.consultation.notes = {id: note for id, note in old.notes.items() if id in self.consultation.answers}
             self.consultation.save(when_answered=True)
 
@@ -118,6 +119,7 @@ class Dialogue:
         self.report(verdict_document(verdict))
         if self.prompter.interactive:
             first = "change to mend the contradiction" if verdict.conflicts else "change to alter an answer"
+            first = "continue to settle it" if verdict.provisional else first
             self.say(
                 [Text(""), Text(f"Type {listed(['why for the reason', first, 'help', 'quit'], 'or')}.", tone="quiet")]
             )
@@ -127,6 +129,10 @@ class Dialogue:
         progress = f"{len(consultation.answers)} of {len(consultation.kb.questions)} answered"
         if question is None:
             verdict = consultation.verdict()
-            return f" {outcome(verdict.category, verdict.tied)} | {progress} | why  change  answers  help  quit"
-        keys = "y = yes  n = no  ? = don't know" if question.kind == "yes/no" else "Tab completes  ? = don't know"
-        return f" {progress} | {keys} | back  help  quit"
+            state = outcome(verdict.category, verdict.tied) + " (provisional)" * verdict.provisional
+            return f" {state} | {progress} | why, why not, what if, {'continue' if verdict.provisional else 'help'}"
+        outlook = consultation.outlook()
+        leading = ", ".join(f"{name} {min(share, 0.99):.0%}" for name, share in outlook.candidates.items())
+        ahead = f"about {outlook.remaining} to go" + (f" | {leading}" if leading and consultation.answers else "")
+        keys = "y yes, n no, ? don't know" if question.kind == "yes/no" else "Tab completes, ? don't know"
+        return f" {progress} | {ahead}\n {keys} | why, back, skip, done, help"

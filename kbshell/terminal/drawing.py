@@ -1,5 +1,6 @@
 """Documents as terminal text."""
 
+import math
 import os
 import re
 import shutil
@@ -10,7 +11,7 @@ from typing import TextIO
 
 import wcwidth
 
-from kbshell.wording.document import Bars, Block, Document, Heading, Table, Text, figure
+from kbshell.wording.document import Bars, Block, Code, Document, Heading, Table, Text, figure
 
 _WIDEST = 100
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -77,7 +78,10 @@ class Canvas:
                 indent = "  " * min(depth, self.width // 5)
                 yield from self._wrapped([(text, tone), (stress, "stress"), (aside, "quiet")], indent, marker)
             case Bars():
-                yield from self._bars(block)
+                yield from self._balance(block, *block.sides) if block.sides else self._bars(block)
+            case Code(text):
+                for number, line in enumerate(harmless(text).splitlines(), 1):
+                    yield f"{self._paint(f'{number:>4}', 'quiet')}  {line}"
             case Table():
                 yield from self._table(block)
 
@@ -114,6 +118,18 @@ class Canvas:
             drawn = padded("█" * length(bar.low) + "░" * (length(bar.high) - length(bar.low)), room)
             line = f"{'>' if bar.leading else ' '} {padded(label, label_width)}  {drawn}  {value}"
             yield "  " + self._paint(line, "leading" if bar.leading else "plain")
+
+    def _balance(self, block: Bars, left: str, right: str) -> Iterator[str]:
+        half = max(4, self.width // 8)
+        longest = max(abs(bar.low) for bar in block.bars) or 1.0
+        values = [f"{'+' * (bar.low > 0)}{figure(bar.low)}" for bar in block.bars]
+        yield self._paint(
+            f"  {padded(clipped(left, half), half, right=True)}│{clipped(right, self.width // 2)}", "quiet"
+        )
+        for bar, value in zip(block.bars, values, strict=True):
+            drawn = "█" * math.ceil(abs(bar.low) / longest * half)
+            sides = f"{padded(drawn * (bar.low < 0), half, right=True)}│{padded(drawn * (bar.low > 0), half)}"
+            yield from self._wrapped([(bar.label, "plain")], "  ", f"{sides} {value:>{max(map(len, values))}} ")
 
     def _table(self, table: Table) -> Iterator[str]:
         """Numbers too wide for the screen go on in further tables; text is wrapped within its column."""

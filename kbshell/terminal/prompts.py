@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TextIO
 
-from kbshell.terminal.drawing import harmless
+from kbshell.terminal.drawing import clipped, harmless
 
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
@@ -31,7 +31,9 @@ class Prompter:
     def read(self, prompt: str, complete: Complete = lambda _: (), toolbar: str = "", default: str = "") -> str:
         """One line. Raises EOFError at the end of the input, and KeyboardInterrupt on Ctrl-C."""
         if self.interactive:
-            self._complete, self._session.bottom_toolbar = complete, harmless(toolbar) or None
+            width = self._session.output.get_size().columns
+            lines = [" " + clipped(line, width - 2) for line in toolbar.splitlines()]
+            self._complete, self._session.bottom_toolbar = complete, "\n".join(lines) or None
             return self._session.prompt(harmless(prompt), default=default).strip()
         line = sys.stdin.readline() if sys.stdin else ""
         if not line:

@@ -37,9 +37,13 @@ class Bar:
 
 @dataclass(frozen=True)
 class Bars:
-    """Bars that start just below the lowest value, so that close values look different."""
+    """Bars that start just below the lowest value, so that close values look different.
+
+    With `sides`, they go left or right from zero, towards those two labels.
+    """
 
     bars: Sequence[Bar]
+    sides: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,14 @@ class Table:
     rows: Sequence[Sequence[str]]
 
 
-Block = Heading | Text | Bars | Table
+@dataclass(frozen=True)
+class Code:
+    """Shown as it is, with line numbers."""
+
+    text: str
+
+
+Block = Heading | Text | Bars | Table | Code
 Document = list[Block]
 
 

@@ -1,14 +1,19 @@
 """Explanations and proofs in words."""
 
+from typing import TYPE_CHECKING
+
 from kbshell.api.explanation import Explanation, Proof, Step
 from kbshell.api.verdict import Verdict
-from kbshell.errors import listed
+from kbshell.errors import counted, listed
 from kbshell.model.definition import Form
 from kbshell.wording.document import Document, Heading, Text, figure
-from kbshell.wording.verdicts import answered, at_line, nearest_document, outcome
+from kbshell.wording.verdicts import answered, asked, at_line, nearest_document, outcome
+
+if TYPE_CHECKING:
+    from kbshell.api.learned import LearnedRule
 
 _MOST_RIVALS = 5
-_EFFECTS = {
+EFFECTS = {
     "conclude": "The verdict is {}",
     "exclude": "It can't be {}",
     "assume": "Assumed: {}",
@@ -16,13 +21,20 @@ _EFFECTS = {
     "conflict": "Contradiction: {}",
     "finding": "{}",
 }
-_TRUTH = {"true": "", "false": "does not hold", "unknown": "can't be told", "open": "depends on unasked questions"}
+TRUTH = {"true": "", "false": "does not hold", "unknown": "can't be told", "open": "depends on unasked questions"}
 
 
 def why_document(verdict: Verdict) -> Document:
     why, form = verdict.why(), verdict.form
     result = outcome(why.category, why.tied)
     document: Document = [Heading(f"Why {result}?", main=True)]
+    if not why.forced:
+        document += [answered(form, id, answer) for id, answer in why.answers.items()]
+        return [
+            *document,
+            Text(f"These answers point to {result}, but they don't force it.", depth=1),
+            *_background(verdict),
+        ]
     for i, (id, answer) in enumerate(why.answers.items()):
         document.append(answered(form, id, answer, "AND " if i else "IF  "))
     rest = ", whatever the other answers are" if len(why.answers) < len(form.questions) else ""
@@ -31,11 +43,28 @@ def why_document(verdict: Verdict) -> Document:
         document.append(Text("The search was cut short, so some of these answers may be spare.", depth=1, tone="quiet"))
     if why.rules or any(lead is not None for lead in why.leads.values()):
         document += [Heading("Proof"), *proofs_document(form, why.rules), *_leads(why, bool(rest))]
+    return document + _background(verdict)
+
+
+def _background(verdict: Verdict) -> Document:
+    why, form = verdict.why(), verdict.form
+    document: Document = []
     if why.findings:
         document += [Heading("Findings and advice"), *proofs_document(form, why.findings)]
+    if rule := why.second_opinion:
+        stance = "agrees" if rule.category == why.category else f"disagrees, and says {rule.category}"
+        document += [Heading(f"Second opinion: a learned rule {stance}"), *learned_rule_document(form, rule)]
     if why.nearest:
         document += nearest_document(form, verdict.answers, why.nearest)
     return document
+
+
+def learned_rule_document(form: Form, rule: "LearnedRule") -> Document:
+    conditions = [
+        Text(asked(form, id), phrase, marker="AND " if i else "IF  ", depth=1)
+        for i, (id, phrase) in enumerate(rule.conditions)
+    ]
+    return [*conditions, Text("", rule.category, f"(true of {counted(rule.support, 'row')})", "THEN", 1)]
 
 
 def _leads(why: Explanation, others_open: bool) -> Document:
@@ -57,8 +86,18 @@ def _leads(why: Explanation, others_open: bool) -> Document:
 def proofs_document(form: Form, proofs: list[Proof]) -> Document:
     document: Document = []
     for proof in proofs:
-        text = _EFFECTS[proof.kind].format(proof.text)
-        document.append(Text(text[:1].upper() + text[1:], _TRUTH[proof.truth], at_line(proof.line), "-", 1))
+        text = EFFECTS[proof.kind].format(proof.text)
+        document.append(
+            Text(
+                text[:1].upper()
+                + text[1:].rstrip("." if proof.truth != "true" else "")
+                + ":" * (proof.truth != "true"),
+                TRUTH[proof.truth],
+                at_line(proof.line),
+                "-",
+                1,
+            )
+        )
         document += steps_document(form, proof.steps, 1)
     return document
 
@@ -67,15 +106,13 @@ def steps_document(form: Form, steps: list[Step], indent: int) -> Document:
     document: Document = []
     depth_before = 0
     for step in steps:
-        document += _step(
-            form, step, "because" if step.depth > depth_before else "    and", 2 * step.depth + indent - 1
-        )
+        document += _step(form, step, "because" if step.depth > depth_before else "and", 2 * step.depth + indent - 1)
         depth_before = step.depth
     return document
 
 
 def _step(form: Form, step: Step, marker: str, depth: int) -> Document:
-    truth = _TRUTH[step.truth]
+    truth = TRUTH[step.truth]
     if step.kind == "answer":
         [(id, answer)] = step.answers.items()
         tested = (
@@ -86,7 +123,7 @@ def _step(form: Form, step: Step, marker: str, depth: int) -> Document:
         so = f"(so {step.text}{' ' + truth if truth else ''})"
         last = list(step.answers)[-1]
         return [
-            answered(form, id, answer, "    and" if i else marker, depth, so if id == last else "")
+            answered(form, id, answer, "and" if i else marker, depth, so if id == last else "")
             for i, (id, answer) in enumerate(step.answers.items())
         ]
     if step.kind == "category":

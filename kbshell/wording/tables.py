@@ -97,6 +97,15 @@ def evaluation_document(title: str, result: Evaluation) -> Document:
             for each in sorted(result.methods, key=lambda each: -each.accuracy)
         ]
         document += [Heading(f"Methods{condition}"), Table(["method", "right", ""], rows)]
+    asked = result.questions
+    modes = [("all", asked.all, 1.0), ("settled", asked.settled, 1.0), ("quick", asked.quick, asked.quick_agreement)]
+    document += [
+        Heading(f"Questions asked, over {counted(asked.rows, 'replayed row')}{condition}"),
+        Table(
+            ["mode", "mean", "same verdict as all"],
+            [[mode, f"{mean:.1f}", percent(same)] for mode, mean, same in modes],
+        ),
+    ]
     return [*document, Heading(f"Categories{condition}"), *_confusion(result)]
 
 

@@ -20,24 +20,46 @@ def outcome(category: str | None, tied: list[str] | tuple[str, ...]) -> str:
 
 def answered(form: Form, id: str, answer: Answer | None, marker: str = "-", depth: int = 1, aside: str = "") -> Text:
     """A question in its own words, with its answer."""
-    question = form.question(id)
-    text = question.text if question.text[-1] in "?:" else f"{question.text}:"
-    return Text(text, "not asked" if answer is None else question.write(answer), aside, marker, depth)
+    return Text(
+        asked(form, id), "not asked" if answer is None else form.question(id).write(answer), aside, marker, depth
+    )
+
+
+def asked(form: Form, id: str) -> str:
+    """A question's words, ready for an answer to follow."""
+    text = form.question(id).text
+    return text if text[-1] in "?:" else f"{text}:"
 
 
 def verdict_document(verdict: Verdict) -> Document:
-    said = f"Verdict: {outcome(verdict.category, verdict.tied)}"
+    said = f"{'Provisional verdict' if verdict.provisional else 'Verdict'}: {outcome(verdict.category, verdict.tied)}"
     document: Document = [Heading(f"No verdict: {verdict.no_verdict}" if verdict.no_verdict else said, main=True)]
     if not verdict.no_verdict:
+        if verdict.provisional:
+            document.append(
+                Text(
+                    f"The chance that the whole questionnaire would agree is {chance(verdict.confidence)}.",
+                    tone="warning",
+                )
+            )
         document += _scores(verdict)
     for note in verdict.ruled:
         does = "gives" if note.kind == "conclude" else "rules out"
-        document.append(Text(f"A rule {does} {note.category}, whatever the scores say.", aside=at_line(note.line)))
+        document.append(
+            Text(
+                f"A rule {does} {note.category}{', whatever the scores say' * bool(verdict.scores)}.",
+                aside=at_line(note.line),
+            )
+        )
     if verdict.conflicts:
         document += [Heading("These answers contradict each other"), *bullets(verdict.conflicts)]
     if verdict.advice:
         document += [Heading("Advice"), *bullets(verdict.advice)]
     return document + _cautions(verdict)
+
+
+def chance(share: float) -> str:
+    return "over 99%" if share > 0.99 else f"about {share:.0%}"
 
 
 def bullets(texts: list[str]) -> Document:
@@ -62,7 +84,9 @@ def _scores(verdict: Verdict) -> Document:
         document.append(Text(f"and {len(bars) - _MOST_BARS} more with lower scores", depth=1, tone="quiet"))
     if any(bar.low < bar.high for bar in bars):
         unasked = counted(len(verdict.form.questions) - len(verdict.answers), "question")
-        note = f"Scores are ranges, with {unasked} not asked. Asking on couldn't alter the result."
+        note = f"Scores are ranges, with {unasked} not asked." + (
+            "" if verdict.provisional else " Asking on couldn't alter the result."
+        )
         document.append(Text(note, depth=1, tone="quiet"))
     return document
 
@@ -147,7 +171,13 @@ def listings_document(listings: list[Listing]) -> Document:
             outcome(listing.category, listing.tied) if listing.finished else f"unfinished ({listing.answered} answered)"
         )
         name, kb = (text.replace("\\", "/").rsplit("/", 1)[-1] for text in (listing.file, listing.knowledge_base))
-        return [name.removesuffix(".json"), listing.date[:10], kb, listing.subject, listing.problem or state]
+        return [
+            name.removesuffix(".json"),
+            listing.date[:10],
+            kb,
+            listing.subject,
+            listing.problem or state + " (provisional)" * listing.provisional,
+        ]
 
     if not listings:
         return [Text("There are no saved consultations yet.")]

@@ -12,7 +12,7 @@ def test_a_consultation_from_the_first_question_to_why():
         screen.see("1. Can the plant meet peak demand", "0 of 5 answered")
         screen.type("\r", "Please answer yes, no or don't know, or type help.", "0 of 5 answered")
         screen.type("Да\r", "2. Do breakdowns", "1 of 5 answered")
-        screen.type("do\t", "> don't know")
+        screen.type("don'\t", "> don't know")
         screen.type("\r", "2 of 5 answered")
         screen.type("back\r", "1 of 5 answered")
         screen.type("n\r", "2 of 5 answered")
@@ -42,9 +42,8 @@ def test_no_way_of_leaving_loses_an_answer(ending):
 
 @pytest.mark.parametrize(("setting", "coloured"), [("", True), ("1", False)])
 def test_no_color_is_honoured(setting, coloured):
-    with Screen("consult", "--answers", "y,n", NO_COLOR=setting) as screen:
-        screen.see("2 of 5 answered")
-        screen.type("y\r", "3 of 5 answered")
+    with Screen("consult", "--answers", "y,n,y", NO_COLOR=setting) as screen:
+        screen.see("3 of 5 answered")
         screen.type("n\r", "Verdict: very good", "4 of 5 answered")
         assert bool(re.search(r"\x1b\[(\d+;)*[34]\d[;m]", screen.raw)) == coloured
 

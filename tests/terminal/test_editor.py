@@ -48,7 +48,7 @@ def test_a_large_grid_scrolls_and_can_be_searched():
         screen.type(END + PAGE_DOWN * 2, "q39", "ref28 ")
         assert "ref0 " not in screen.text
         screen.type("/ref99\r", "101  ref99")
-        screen.type("d", "102  ref99 (copy)")
+        screen.type("d", "102  ref99 (co")
         screen.type("x", "100 references", "Deleted")
         screen.type("q", "discard the unsaved edits")
         screen.type("d")

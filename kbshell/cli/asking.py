@@ -1,0 +1,87 @@
+"""kbshell why and rules."""
+
+import shlex
+import sys
+from argparse import Namespace
+from typing import Any
+
+from kbshell.api.consultation import Consultation
+from kbshell.api.knowledge_base import load
+from kbshell.api.saved import resume, saved_consultations, today
+from kbshell.api.verdict import Verdict
+from kbshell.cli.common import give
+from kbshell.errors import Error
+from kbshell.terminal.commands import split_change
+from kbshell.terminal.drawing import harmless, show
+from kbshell.wording import inquiries
+from kbshell.wording.document import Document, Heading, Text
+from kbshell.wording.explanations import why_document
+from kbshell.wording.verdicts import answers_document, today_document, verdict_document
+
+
+def finished(file: str | None) -> Consultation:
+    """A saved consultation that has a verdict: the one named, or the latest."""
+    latest = [] if file else [listing.file for listing in saved_consultations() if listing.finished][-1:]
+    if not file and not latest:
+        raise Error("There is no finished consultation yet. Run kbshell consult first.")
+    consultation = resume(file or latest[0])
+    if consultation.next_question() and consultation.verdict().provisional:
+        path = shlex.quote(str(consultation.path))
+        raise Error(f"That consultation has no verdict yet. Finish it with: kbshell consult --resume {path}")
+    return consultation
+
+
+def why(options: Namespace) -> None:
+    consultation = finished(options.file)
+    verdict, changed = consultation.verdict(), today(consultation)
+    if asked := _other_question(options, consultation, verdict):
+        key, data, document = asked
+        show(today_document(changed), sys.stderr)
+    else:
+        about = ", ".join(filter(None, [consultation.subject, consultation.date[:16].replace("T", " ")]))
+        key, data = "why", verdict.why()
+        document = [Heading(consultation.kb.title, main=True), Text(about), *today_document(changed)]
+        document += answers_document(consultation) + verdict_document(verdict) + why_document(verdict)
+    give(options, lambda: consultation.as_dict() | {key: data, "today": changed}, lambda: document)
+
+
+def _other_question(
+    options: Namespace, consultation: Consultation, verdict: Verdict
+) -> tuple[str, Any, Document] | None:
+    """The JSON key, the data and the words for a question other than plain why."""
+    form = verdict.form
+    data: Any
+    if options.why_not is not None:
+        return "why_not", (data := verdict.why_not(options.why_not)), inquiries.why_not_document(verdict, data)
+    if options.what_if is not None:
+        data = [verdict.what_if(*split_change(" ".join(options.what_if)))] if options.what_if else verdict.what_ifs()
+        return "what_if", data, inquiries.what_if_document(verdict, data)
+    if options.scores is not None:
+        return (
+            "contributions",
+            (data := verdict.contributions(options.scores)),
+            inquiries.contributions_document(form, data),
+        )
+    if options.how is not None or options.trace:
+        data = verdict.trace() if options.trace else verdict.how(options.how)
+        return "trace" if options.trace else "how", data, inquiries.how_document(form, data)
+    if options.prove is not None:
+        return "solutions", (data := verdict.prove(options.prove)), inquiries.solutions_document(form, data)
+    source = consultation.kb.system.rules.source
+    return ("rules", source, inquiries.source_document(source)) if options.rules else None
+
+
+def rules(options: Namespace) -> None:
+    kb = load(options.kb)
+    if kb.training is None:
+        raise Error(f"{options.kb} has no references or cases to learn rules from.")
+    learned = kb.learned_rules()
+    if options.prolog and not options.json:
+        show(inquiries.left_out_document(learned), sys.stderr)
+        print(harmless(learned.prolog), end="")
+    else:
+        give(
+            options,
+            lambda: {"rules": learned.rules, "left_out": learned.left_out},
+            lambda: inquiries.learned_document(learned),
+        )

@@ -1,0 +1,102 @@
+import json
+from pathlib import Path
+
+import pytest
+from support import consult
+
+import kbshell
+
+
+@pytest.fixture
+def saved(cli):
+    cli("consult", "--all", "--answers", "n,?,y,y,n", "--save", "c.json")
+    return "c.json"
+
+
+@pytest.mark.parametrize(
+    ("line", "flags", "key", "sentence"),
+    [
+        ("why not very poor", ["--not", "very poor"], "why_not", "It would be very poor with 2 changes"),
+        ("what if queues no", ["--what-if", "queues=no"], "what_if", "between stages? (now yes) no: fair"),
+        ("what if", ["--what-if"], "what_if", "without overtime? (now no) yes: fair"),
+        ("scores", ["--scores"], "contributions", "Points for poor over fair"),
+        (
+            "how bottleneck",
+            ["--how", "bottleneck"],
+            "how",
+            "(rules.pl, line 3) because Can the plant meet peak demand without overtime? no and",
+        ),
+        (
+            "how lost capacity",
+            ["--how", "lost capacity"],
+            "how",
+            "can't be told (rules.pl, line 7) because Do breakdowns stop production most weeks? don't know (needs yes)",
+        ),
+        (
+            "how worn",
+            ["--how", "worn"],
+            "how",
+            "does not hold (rules.pl, line 5) because Does nearly all output pass inspection first time? yes (not no)",
+        ),
+        ("prove yes(Q), Q \\= queues.", ["--prove", "yes(Q), Q \\= queues"], "solutions", "Q = quality: holds"),
+        (
+            "trace",
+            ["--trace"],
+            "trace",
+            "Advice: Start planned maintenance before you buy more equipment: can't be told",
+        ),
+        ("rules", ["--rules"], "rules", "3 bottleneck :- no(capacity), yes(queues)."),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_each_question_works_at_the_prompt_on_a_file_and_as_json(cli, saved, line, flags, key, sentence):
+    before = Path(saved).read_bytes()
+    assert sentence in cli("consult", "--resume", saved, stdin=f"{line}\n").said
+    assert sentence in cli("why", saved, *flags).said
+    assert json.loads(cli("why", saved, *flags, "--json").out)[key]
+    assert Path(saved).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "goal", ["shell('touch owned')", "halt", "true). :- halt. (true", "X", "open(owned, write, _)", "yes("]
+)
+def test_prove_keeps_to_the_whitelist(cli, saved, goal):
+    result = cli("why", saved, "--prove", goal)
+    assert (result.status, "can't be proved" in result.err, Path("owned").exists()) == (2, True, False)
+
+
+def test_why_at_a_question_gives_its_effect_and_the_chain_of_rules(cli):
+    said = cli("consult", "trees", stdin="why\n").said
+    assert (
+        "a rule that would give pine (rules.pl, line 21) if its needles are bundled (rules.pl, "
+        "line 5) if it is a conifer" in said
+    )
+    assert "No settles it: very good." in cli("consult", stdin="y\nn\ny\nwhy\n").said
+
+
+def test_why_not_names_the_rule_that_stands_against_it():
+    kb = kbshell.load("bread")
+    [reference] = [r for r in kbshell.draft(kbshell.copy("bread", "mine")).references if r.name == "puddle"]
+    found = kb.classify(reference.answers).why_not("missing salt")
+    assert [(proof.kind, proof.steps[0].answers) for proof in found.rules] == [("exclude", {"salted": "yes"})]
+    assert kb.classify(reference.answers | found.changes).category == "missing salt"
+    conflicting = kb.classify(reference.answers | {"stiff": "yes"})
+    assert conflicting.conflicts == ["The dough can't have been both too sticky and too stiff."]
+
+
+def test_a_key_chains_backwards_and_asks_only_what_it_needs():
+    consultation = consult(kbshell.load("trees").consult(), {"needles": "yes", "bundled": "yes", "bundle": 2})
+    assert (consultation.asked, consultation.verdict().category) == (["needles", "bundled", "bundle"], "pine")
+
+
+@pytest.mark.parametrize("name", ["bread", "trees"])
+def test_the_shipped_examples_pass_their_own_check(name):
+    check = kbshell.check(name)
+    assert check.errors + check.warnings == []
+
+
+def test_reload_takes_up_an_edit_and_keeps_the_answers(plant, cli):
+    cli("consult", plant, "--answers", "y,n,y,n,y", "--save", "c.json")
+    (plant / "rules.pl").write_text("conclude(poor) :- yes(skills).")
+    assert cli("consult", "--resume", "c.json", stdin="reload\nwhy\n").out.count("Why poor?") == 1
+    assert kbshell.resume("c.json").verdict().category == "very good"
