@@ -1,6 +1,7 @@
 """A consultation: questions put one at a time, until the verdict is settled."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
@@ -139,7 +140,7 @@ class Consultation:
     def as_dict(self) -> dict[str, Any]:
         """The verdict and the consultation's own particulars, as JSON data."""
         particulars = {"asked": self.asked, "notes": self.notes, "subject": self.subject, "date": self.date}
-        return self.verdict().as_dict() | particulars | {"saved": self.path and str(self.path)}
+        return asdict(self.verdict().summary()) | particulars | {"saved": self.path and str(self.path)}
 
     def save(self, path: str | PathLike[str] | None = None, when_answered: bool = False) -> Path | None:
         """Save to `path`, or else in the sessions folder, now and after every change.

@@ -17,7 +17,7 @@ from kbshell.model.questions import Answer, Question
 from kbshell.model.rows import Examples
 from kbshell.model.words import DONT_KNOW, write_number
 from kbshell.prolog.rewriting import atom
-from kbshell.storage import folders, roundtrip, transactions
+from kbshell.storage import files, folders, roundtrip, transactions
 from kbshell.storage.definitions import parse
 from kbshell.storage.schema import checked, make_id
 
@@ -93,6 +93,11 @@ def export(kb: Folder, output: Folder) -> int:
         )
     roundtrip.write_workbook(Path(output), definition.form, definition.references)
     return len(definition.references)
+
+
+def write_output(path: Folder, text: str, private: bool) -> None:
+    """Write a result to a file, in one step."""
+    files.write_bytes(Path(path).expanduser(), text.encode(), private)
 
 
 def undo(kb: Folder, dry_run: bool = False) -> str:

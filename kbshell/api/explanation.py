@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from kbshell.errors import Error
 from kbshell.model import words
@@ -13,9 +13,6 @@ from kbshell.model.rules import Effect, EffectKind, Expression, Node, questions_
 from kbshell.model.system import Outcome, System
 from kbshell.prolog.proofs import Justification, Status, justify, prove_forced
 from kbshell.reasoning.reasons import find_reason
-
-if TYPE_CHECKING:
-    from kbshell.api.learned import LearnedRule
 
 
 @dataclass(frozen=True)
@@ -60,6 +57,16 @@ class Nearest:
 
 
 @dataclass(frozen=True)
+class LearnedRule:
+    """`conditions` pairs a question's id with what its answer must be. `support` counts the rows that fit."""
+
+    category: str
+    conditions: list[tuple[str, str]]
+    support: int
+    prolog: str
+
+
+@dataclass(frozen=True)
 class Explanation:
     """Why the outcome is what it is.
 
@@ -80,7 +87,7 @@ class Explanation:
     findings: list[Proof]
     nearest: Nearest | None
     forced: bool = True
-    second_opinion: "LearnedRule | None" = None
+    second_opinion: LearnedRule | None = None
 
 
 def explain(

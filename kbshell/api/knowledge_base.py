@@ -99,6 +99,10 @@ def from_contents(folder: Path, contents: folders.Contents, method: str = "") ->
     return KnowledgeBase(folder, cached(key, trained), definition, key)
 
 
+def is_knowledge_base(name: str | PathLike[str]) -> bool:
+    return Path(name).is_dir() or folders.exists(folders.SHIPPED / name)
+
+
 def available() -> dict[str, str]:
     """The titles of the knowledge bases in the current folder and of the shipped ones, by name."""
     from kbshell.storage.definitions import title_of

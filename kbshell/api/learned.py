@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from kbshell.api.explanation import LearnedRule
 from kbshell.learning.induction import Condition, Induced, contradictory, induce
 from kbshell.model.definition import Form
 from kbshell.model.questions import UNKNOWN
@@ -21,16 +22,6 @@ _PREAMBLE = """\
 % In plain Prolog, assert the answers, and then ask conclude(Category):
 %   ?- dynamic([yes/1, no/1, dont_know/1, answer/2, value/2]), assertz(yes(some_question)).
 """
-
-
-@dataclass(frozen=True)
-class LearnedRule:
-    """`conditions` pairs a question's id with what its answer must be. `support` counts the rows that fit."""
-
-    category: str
-    conditions: list[tuple[str, str]]
-    support: int
-    prolog: str
 
 
 @dataclass(frozen=True, eq=False)

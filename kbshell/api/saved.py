@@ -1,6 +1,8 @@
 """Opening saved consultations, and comparing them with today's knowledge base."""
 
+import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -15,6 +17,7 @@ from kbshell.model.system import Outcome
 from kbshell.prolog.rules import compile_rules
 from kbshell.storage import sessions
 from kbshell.storage.schema import Invalid
+from kbshell.storage.sessions import sessions_folder as sessions_folder
 from kbshell.storage.snapshots import from_snapshot
 
 
@@ -63,34 +66,39 @@ class Today:
     problem: str = ""
 
 
-def resume(file: str | PathLike[str]) -> Consultation:
-    """A saved consultation, on the knowledge base as it was. Changes are saved to the same file."""
+def resume(file: str | PathLike[str], current: Classifier | None = None) -> Consultation:
+    """A saved consultation, on the knowledge base as it was. Changes are saved to the same file.
+
+    If that is still the `current` one, it is used, since it also has the cases that guide the asking.
+    """
     path = sessions.locate(file)
     saved = sessions.read(path)
     snapshot = sessions.snapshot_of(path, saved)
+    with suppress(Error):
+        current = current or load(saved.knowledge_base)
     try:
-        system = from_snapshot(snapshot, lambda source, form: compile_rules(source, form, f"{path} (rules.pl)"))
-        consultation = Consultation(
-            _unchanged(saved) or Classifier(system, saved.knowledge_base, snapshot), saved.mode, saved.subject
-        )
+        if current is None or (current.fingerprint, current.source) != (saved.fingerprint, saved.knowledge_base):
+            system = from_snapshot(snapshot, lambda source, form: compile_rules(source, form, f"{path} (rules.pl)"))
+            current = Classifier(system, saved.knowledge_base, snapshot)
+        consultation = Consultation(current, saved.mode, saved.subject)
         consultation.restore(saved, path)
     except (Invalid, AnswerError) as error:
         raise FileError(path, f"it is damaged: {error.cause if isinstance(error, Invalid) else error}") from None
     return consultation
 
 
-def _unchanged(saved: sessions.Saved) -> Classifier | None:
-    """Today's knowledge base if it is the same, since that also has the cases that guide the asking."""
-    try:
-        current = load(saved.knowledge_base)
-    except Error:
-        return None
-    return current if current.fingerprint == saved.fingerprint else None
+def discard_unanswered(paths: list[Path], age: float = 3600) -> list[Path]:
+    """Delete those of these consultations that have had no answer for `age` seconds, and return them."""
+    stale = [path for path in paths if path.stat().st_mtime < time.time() - age]
+    empty = [path for path in stale if not ((listing := _listing(path)).answered or listing.problem)]
+    for path in empty:
+        path.unlink()
+    return empty
 
 
 def saved_consultations() -> list[Listing]:
     """The consultations in the sessions folder, oldest first."""
-    paths = sorted(sessions.sessions_folder().glob("*.json"), key=lambda path: path.lstat().st_mtime_ns)
+    paths = sorted(sessions_folder().glob("*.json"), key=lambda path: path.lstat().st_mtime_ns)
     return sorted(map(_listing, paths), key=lambda listing: listing.date)
 
 

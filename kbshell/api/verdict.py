@@ -1,8 +1,8 @@
 """The result of a consultation or of classifying one answer set."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -42,6 +42,27 @@ class RuleNote:
     kind: EffectKind
     category: str
     line: int
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A verdict as plain data. The fields are those of Verdict."""
+
+    category: str | None
+    tied: list[str]
+    no_verdict: str | None
+    provisional: bool
+    confidence: float
+    scores: dict[str, Score]
+    answers: dict[str, Answer]
+    advice: list[str]
+    conflicts: list[str]
+    findings: list[str]
+    hinges_on: list[str]
+    nearest: Nearest | None
+    assumed: list[Assumption]
+    ruled: list[RuleNote]
+    unknown_rules: list[RuleNote]
 
 
 class Verdict(Inquiry):
@@ -177,25 +198,8 @@ class Verdict(Inquiry):
         chosen = self.form.category_index(rival) if rival else others[0]
         return contributions(self._system, self._answers, leader, others[0] if chosen == leader else chosen)
 
-    def as_dict(self) -> dict[str, Any]:
-        """The verdict as JSON data."""
-        return {
-            "category": self.category,
-            "tied": self.tied,
-            "no_verdict": self.no_verdict,
-            "provisional": self.provisional,
-            "confidence": self.confidence,
-            "scores": self.scores,
-            "answers": self.answers,
-            "advice": self.advice,
-            "conflicts": self.conflicts,
-            "findings": self.findings,
-            "hinges_on": self.hinges_on,
-            "nearest": self.nearest and asdict(self.nearest),
-            "assumed": [asdict(assumption) for assumption in self.assumed],
-            "ruled": [asdict(note) for note in self.ruled],
-            "unknown_rules": [asdict(note) for note in self.unknown_rules],
-        }
+    def summary(self) -> Summary:
+        return Summary(**{field.name: getattr(self, field.name) for field in fields(Summary)})
 
     @cached_property
     def _explanation(self) -> Explanation:

@@ -109,6 +109,21 @@ def build_parser() -> ArgumentParser:
     command("check", "editing:check", "look for errors and weak spots")
     export = command("export", "editing:export", "write the references as a workbook to edit and import", json=False)
     export.add_argument("-o", "--output", metavar="OUT.xlsx", required=True, help="the workbook to write")
+
+    report = command(
+        "report", "sharing:report", "write a report on a consultation or a knowledge base", kb=False, json=False
+    )
+    report.add_argument(
+        "file", metavar="FILE|KB", nargs="?", help="what to report on (default: the latest consultation)"
+    )
+    report.add_argument("-o", "--output", metavar="OUT", help="an .html or .md file (default: Markdown on stdout)")
+    serve = command("serve", "sharing:serve", "offer consultations in the browser, and a JSON API", json=False)
+    serve.add_argument("--port", type=int, default=8000, metavar="N", help="default: 8000; 0 takes a free one")
+    serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this machine only)")
+    serve.add_argument("--allow-host", metavar="NAME", action="append", default=[], help="a further name to answer to")
+    serve.add_argument(
+        "--max-consultations", type=int, default=10_000, metavar="N", help="the most to store (default: 10000)"
+    )
     return parser
 
 

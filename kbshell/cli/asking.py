@@ -41,7 +41,9 @@ def why(options: Namespace) -> None:
         about = ", ".join(filter(None, [consultation.subject, consultation.date[:16].replace("T", " ")]))
         key, data = "why", verdict.why()
         document = [Heading(consultation.kb.title, main=True), Text(about), *today_document(changed)]
-        document += answers_document(consultation) + verdict_document(verdict) + why_document(verdict)
+        document += (
+            answers_document(consultation) + verdict_document(verdict, with_nearest=False) + why_document(verdict)
+        )
     give(options, lambda: consultation.as_dict() | {key: data, "today": changed}, lambda: document)
 
 

@@ -52,7 +52,9 @@ def consult(options: Namespace) -> None:
         give(
             options,
             lambda: consultation.as_dict() | {"why": verdict.why(), "today": changed},
-            lambda: verdict_document(verdict) + (why_document(verdict) if options.why else []),
+            lambda: (
+                verdict_document(verdict, with_nearest=not options.why) + (why_document(verdict) if options.why else [])
+            ),
         )
 
 

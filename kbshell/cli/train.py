@@ -30,6 +30,6 @@ def train(options: Namespace) -> None:
 def _data(kb: KnowledgeBase) -> dict[str, Any]:
     if kb.training is None:
         return {"method": kb.method, "passes": 0, "corrections": 0, "weights": {}}
-    data = asdict(kb.training)
+    data: dict[str, Any] = {"passes": kb.training.passes, "corrections": kb.training.corrections} | asdict(kb.training)
     by_category = {key: dict(zip(kb.categories, data[key], strict=True)) for key in ("weights", "bias")}
     return data | by_category | {"misses": kb.misses}

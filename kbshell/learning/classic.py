@@ -19,8 +19,7 @@ class Run:
 
     weights: Ints
     scale: int
-    passes: int
-    corrections: int
+    curve: tuple[int, ...]
     converged: bool
 
 
@@ -44,9 +43,10 @@ def classic(
     weights = np.ones((count, inputs.shape[1]))
     exact = np.full(weights.shape, scale)
     limit = passes or pass_limit(len(inputs))
-    corrections, in_floats = 0, True
+    curve: list[int] = []
+    in_floats = True
     for pass_number in range(1, limit + 1):
-        before = corrections
+        curve.append(0)
         for x, whole, own in zip(vectors, inputs, categories.tolist(), strict=True):
             scores = np.cumsum(weights * x, axis=1)[:, -1] if in_floats else exact @ whole
             rivals = scores >= scores[own]
@@ -55,16 +55,16 @@ def classic(
                 shown = exact @ whole / (scale * resolution)
                 observer(Presentation(pass_number, x, own, exact / scale, shown, np.flatnonzero(rivals).tolist()))
             if rivals.any():
-                corrections += 1
+                curve[-1] += 1
                 weights[own] += c * x
                 weights[rivals] -= c * x
                 exact[own] += step.numerator * whole
                 exact[rivals] -= step.numerator * whole
-        if corrections == before:
+        if not curve[-1]:
             if wins(inputs @ exact.T, categories).all():
-                return Run(exact, scale, pass_number, corrections, converged=True)
+                return Run(exact, scale, tuple(curve), converged=True)
             in_floats = False
-    return Run(exact, scale, limit, corrections, converged=False)
+    return Run(exact, scale, tuple(curve), converged=False)
 
 
 def pass_limit(rows: int) -> int:

@@ -11,12 +11,11 @@ from kbshell.model.rows import Flags, Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Linear:
-    """`weights` has a row per category. Trainers that work in one step make no passes."""
+    """`weights` has a row per category. `curve` counts the corrections of each pass, if the trainer makes any."""
 
     weights: Floats
     bias: Floats
-    passes: int = 0
-    corrections: int = 0
+    curve: tuple[int, ...] = ()
     converged: bool = True
 
     def scores(self, points: ArrayLike) -> Floats:

@@ -83,7 +83,7 @@ def _perceptron(x: Floats, y: Ints, functions: int, biases: int, rule: Rule, opt
     weights, bias = np.zeros((runs, d, functions), np.float32), np.zeros((runs, 1, biases), np.float32)
     total, total_bias = np.zeros(weights.shape), np.zeros(bias.shape)
     starts = range(0, n, batch)
-    corrections = averaged = 0
+    curve, averaged = [0] * passes, 0
     for pass_number in range(passes):
         order = np.stack([random.permutation(n) for _ in range(runs)])
         for start in starts:
@@ -93,7 +93,7 @@ def _perceptron(x: Floats, y: Ints, functions: int, biases: int, rule: Rule, opt
             if options.dropout:
                 inputs *= (random.random(inputs.shape, np.float32) >= options.dropout) / np.float32(1 - options.dropout)
             moves = rule(inputs @ weights + bias, y.take(chosen))
-            corrections += int(moves[0].any(axis=-1).sum())
+            curve[pass_number] += int(moves[0].any(axis=-1).sum())
             shared = moves if functions == biases else moves.sum(axis=-1, keepdims=True)
             weights += inputs.transpose(0, 2, 1) @ (step * shared)
             bias += step * size / 4 * moves.sum(axis=1, keepdims=True)
@@ -103,7 +103,7 @@ def _perceptron(x: Floats, y: Ints, functions: int, biases: int, rule: Rule, opt
                 averaged += runs
     unit = options.c * MARGIN * size / averaged
     final = total.sum(axis=0).T * unit
-    return Linear(final, total_bias.sum(axis=(0, 1)) * unit - final @ centre, passes, corrections)
+    return Linear(final, total_bias.sum(axis=(0, 1)) * unit - final @ centre, tuple(curve))
 
 
 def mend(model: Linear, x: Floats, y: Ints, signs: Floats | None = None) -> Linear | None:
@@ -120,7 +120,7 @@ def mend(model: Linear, x: Floats, y: Ints, signs: Floats | None = None) -> Line
     )
     state = previous = np.concatenate([model.weights.ravel(), model.bias + model.weights @ centre])
     wanted = float(np.abs(inputs @ model.weights.T).mean()) / 4 or 1.0
-    rows, count = np.arange(len(x)), len(model.bias)
+    rows, count, curve = np.arange(len(x)), len(model.bias), list(model.curve)
     for turn in range(int(np.clip(_MENDING_WORK / (x.size * len(model.weights)), 20, 3000))):
         ahead = state + turn / (turn + 3) * (state - previous)
         weights, bias = ahead[:-count].reshape(model.weights.shape), ahead[-count:]
@@ -137,9 +137,8 @@ def mend(model: Linear, x: Floats, y: Ints, signs: Floats | None = None) -> Line
             moves = -shortfall
             moves[rows, y] = shortfall.sum(axis=1)
         if shortfall.max() < 0.9 * wanted:
-            corrections = model.corrections
-            return Linear(weights, bias - weights @ centre, model.passes + turn, corrections)
-        model = replace(model, corrections=model.corrections + int(shortfall.any(axis=1).sum()))
+            return Linear(weights, bias - weights @ centre, tuple(curve))
+        curve.append(int(shortfall.any(axis=1).sum()))
         moves /= 2 * (count if is_graded else 1 + (shortfall > 0).sum(axis=1).max())
         shared = moves.sum(axis=1, keepdims=True) if is_graded else moves
         previous, state = (

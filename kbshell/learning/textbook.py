@@ -40,9 +40,9 @@ def absolute(points: ArrayLike, categories: ArrayLike, c: float = 0.05, passes: 
     x, y, count = examples(points, categories)
     vectors = np.column_stack([x, np.ones(len(x))])
     weights = np.ones((count, vectors.shape[1]))
-    corrections = 0
-    for pass_number in range(1, (passes or pass_limit(len(x))) + 1):  # noqa: B007
-        before = corrections
+    curve: list[int] = []
+    while len(curve) < (passes or pass_limit(len(x))) and curve[-1:] != [0]:
+        curve.append(0)
         for vector, own in zip(vectors, y.tolist(), strict=True):
             scores = weights @ vector
             rivals = scores > scores[own] - c / 100  # Closer than that could be a tie once rounded to points.
@@ -51,7 +51,5 @@ def absolute(points: ArrayLike, categories: ArrayLike, c: float = 0.05, passes: 
                 step = (scores.max() - scores[own]) / (2 * vector @ vector) + c
                 weights[own] += step * vector
                 weights[rivals] -= step * vector
-                corrections += 1
-        if corrections == before:
-            break
-    return Linear(weights[:, :-1], weights[:, -1], pass_number, corrections, corrections == before)
+                curve[-1] += 1
+    return Linear(weights[:, :-1], weights[:, -1], tuple(curve), not curve[-1])

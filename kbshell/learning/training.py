@@ -29,9 +29,7 @@ def train(definition: Definition, observer: Observer | None = None) -> tuple[Sco
         card, model = _train(definition, name, None)
     inputs, weights = weight_table(form.questions, card)
     bias = (card.bias / card.scale).tolist()
-    return card, Training(
-        name, model.passes, int(model.corrections), model.converged, inputs, weights.tolist(), bias, off_scale
-    )
+    return card, Training(name, list(model.curve), model.converged, inputs, weights.tolist(), bias, off_scale)
 
 
 def _train(definition: Definition, name: str, observer: Observer | None) -> tuple[Scorecard, Linear]:
@@ -68,7 +66,7 @@ def _by_method(lesson: Lesson, name: str, observer: Observer | None) -> tuple[Sc
         run = classic(
             encoding.whole(lesson.states), encoding.resolution, y, lesson.count, method.c, method.passes, observer
         )
-        model = Linear(run.weights / run.scale, np.zeros(lesson.count), run.passes, run.corrections, run.converged)
+        model = Linear(run.weights / run.scale, np.zeros(lesson.count), run.curve, run.converged)
         return encoding.exact_scorecard(run.weights, run.scale), model
     if name == "graded":
         return train_graded(lesson)

@@ -12,17 +12,25 @@ from kbshell.model.system import System
 class Training:
     """How training went. `weights` has a row per category and a column per name in `inputs`.
 
-    `off_scale` holds the rows of the references that kept `graded` from being used.
+    `curve` holds the corrections of each pass, and `off_scale`
+    the rows of the references that kept `graded` from being used.
     """
 
     method: str
-    passes: int
-    corrections: int
+    curve: list[int]
     converged: bool
     inputs: list[str]
     weights: list[list[float]]
     bias: list[float]
     off_scale: list[int] = field(default_factory=list)
+
+    @property
+    def passes(self) -> int:
+        return len(self.curve)
+
+    @property
+    def corrections(self) -> int:
+        return sum(self.curve)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kbshell.api.knowledge_base import load
@@ -243,6 +245,18 @@ def _teach(dialogue: "Dialogue", argument: str) -> None:
         if folder := teach(dialogue.consultation, argument, Interview(dialogue.prompter)):
             dialogue.say([Text(f"Saved. To take it back: kbshell refs undo {shlex.quote(str(folder))}")])
             dialogue.move_to(load(folder))
+
+
+@command("report", "[FILE]")
+def _report(dialogue: "Dialogue", argument: str) -> None:
+    """write a report, as .html or .md"""
+    from kbshell.report.files import report
+
+    _finished(dialogue)
+    fresh = (name for n in count(1) if not Path(name := f"report-{n}.html").exists())
+    path = Path(argument.strip("\"'") or next(fresh)).expanduser()
+    report(dialogue.consultation, path)
+    dialogue.say([Text(f"Wrote {path}.")])
 
 
 @command("rules")

@@ -11,17 +11,12 @@ from typing import TextIO
 
 import wcwidth
 
-from kbshell.wording.document import Bars, Block, Code, Document, Heading, Table, Text, figure
+from kbshell.wording.document import Bars, Block, Code, Document, Heading, Table, Text
+from kbshell.wording.document import harmless as harmless
 
 _WIDEST = 100
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLES = {"plain": "", "quiet": "2", "warning": "33", "stress": "1", "main": "1;36", "leading": "36"}
 _NUMBER = re.compile(r"[-+]?[\d.,]+%?( ± [\d.]+)?|")
-
-
-def harmless(text: str) -> str:
-    """Text that can't move the cursor or otherwise command the terminal."""
-    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def width_of(text: str) -> int:
@@ -104,7 +99,7 @@ class Canvas:
     def _bars(self, block: Bars) -> Iterator[str]:
         bars = block.bars
         labels = [clipped(bar.label, self.width // 3) for bar in bars]
-        values = [figure(b.low) if b.low == b.high else f"{figure(b.low)} to {figure(b.high)}" for b in bars]
+        values = [bar.value for bar in bars]
         label_width = max(map(width_of, labels))
         room = max(4, min(40, self.width - label_width - max(map(len, values)) - 8))
         least, most = min(bar.low for bar in bars), max(bar.high for bar in bars)
@@ -122,7 +117,7 @@ class Canvas:
     def _balance(self, block: Bars, left: str, right: str) -> Iterator[str]:
         half = max(4, self.width // 8)
         longest = max(abs(bar.low) for bar in block.bars) or 1.0
-        values = [f"{'+' * (bar.low > 0)}{figure(bar.low)}" for bar in block.bars]
+        values = [f"{'+' * (bar.low > 0)}{bar.value}" for bar in block.bars]
         yield self._paint(
             f"  {padded(clipped(left, half), half, right=True)}│{clipped(right, self.width // 2)}", "quiet"
         )

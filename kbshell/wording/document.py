@@ -1,9 +1,11 @@
 """A document: what to say, without how to draw it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 Tone = Literal["plain", "quiet", "warning"]
 
 
@@ -34,6 +36,10 @@ class Bar:
     high: float
     leading: bool = False
 
+    @property
+    def value(self) -> str:
+        return figure(self.low) if self.low == self.high else f"{figure(self.low)} to {figure(self.high)}"
+
 
 @dataclass(frozen=True)
 class Bars:
@@ -59,8 +65,32 @@ class Code:
     text: str
 
 
-Block = Heading | Text | Bars | Table | Code
+@dataclass(frozen=True)
+class Facts:
+    facts: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    columns: Sequence[str]
+    rows: Mapping[str, Sequence[float]]
+
+
+@dataclass(frozen=True)
+class Curve:
+    label: str
+    values: Sequence[int]
+
+
+Block = Heading | Text | Bars | Table | Code | Facts | HeatMap | Curve
+"""The last three are for reports only."""
+
 Document = list[Block]
+
+
+def harmless(text: str) -> str:
+    """Text that can't command a terminal, or turn the writing around."""
+    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def figure(value: float) -> str:

@@ -1,16 +1,11 @@
 """Explanations and proofs in words."""
 
-from typing import TYPE_CHECKING
-
-from kbshell.api.explanation import Explanation, Proof, Step
+from kbshell.api.explanation import Explanation, LearnedRule, Proof, Step
 from kbshell.api.verdict import Verdict
 from kbshell.errors import counted, listed
 from kbshell.model.definition import Form
 from kbshell.wording.document import Document, Heading, Text, figure
 from kbshell.wording.verdicts import answered, asked, at_line, nearest_document, outcome
-
-if TYPE_CHECKING:
-    from kbshell.api.learned import LearnedRule
 
 _MOST_RIVALS = 5
 EFFECTS = {
@@ -59,7 +54,7 @@ def _background(verdict: Verdict) -> Document:
     return document
 
 
-def learned_rule_document(form: Form, rule: "LearnedRule") -> Document:
+def learned_rule_document(form: Form, rule: LearnedRule) -> Document:
     conditions = [
         Text(asked(form, id), phrase, marker="AND " if i else "IF  ", depth=1)
         for i, (id, phrase) in enumerate(rule.conditions)

@@ -67,13 +67,19 @@ def why_not_document(verdict: Verdict, why_not: WhyNot) -> Document:
         document += [Text(f"and {len(why_not.against) - _MOST_AGAINST} more", depth=2)] * (
             len(why_not.against) > _MOST_AGAINST
         )
+    return document + route_document(verdict, why_not)
+
+
+def route_document(verdict: Verdict, why_not: WhyNot) -> Document:
+    form, name = verdict.form, why_not.category
+    document: Document = []
     if not why_not.reachable:
         said = (
             f"No answers at all would give {name}."
             if why_not.proved
             else f"A bounded search found no answers that give {name}."
         )
-        return [*document, Heading(said)]
+        return [Heading(said)]
     given = verdict.answers
     changed = {id: answer for id, answer in why_not.changes.items() if id in given}
     document.append(
@@ -82,7 +88,8 @@ def why_not_document(verdict: Verdict, why_not: WhyNot) -> Document:
         )
     )
     document += [
-        answered(form, id, new, aside=f"(now {form.question(id).write(given[id])})") for id, new in changed.items()
+        answered(form, id, new, aside=f"(instead of {form.question(id).write(given[id])})")
+        for id, new in changed.items()
     ]
     document += [
         answered(form, id, new, aside="(not asked yet)") for id, new in why_not.changes.items() if id not in given
@@ -92,17 +99,17 @@ def why_not_document(verdict: Verdict, why_not: WhyNot) -> Document:
     return document
 
 
-def what_if_document(verdict: Verdict, changes: list[WhatIf]) -> Document:
+def what_if_document(verdict: Verdict, changes: list[WhatIf], title: str = "What if") -> Document:
     form = verdict.form
     if not changes:
         return [Text("No single change of an answer alters the result.")]
-    document: Document = [Heading("What if", main=True)]
+    document: Document = [Heading(title, main=True)]
     for id in dict.fromkeys(change.question for change in changes):
         question, now = form.question(id), verdict.answers.get(id)
         document.append(
             Text(
                 question.text,
-                aside="(not asked)" if now is None else f"(now {question.write(now)})",
+                aside="(not asked)" if now is None else f"(answered {question.write(now)})",
                 marker="-",
                 depth=1,
             )

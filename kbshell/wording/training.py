@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kbshell.api.knowledge_base import KnowledgeBase
 from kbshell.errors import counted, rows_phrase
-from kbshell.model.training import Presentation
+from kbshell.model.training import Presentation, Training
 from kbshell.wording.document import Document, Heading, Table, Text, figure
 
 _MOST_MISSES = 10
@@ -14,19 +14,11 @@ def training_document(kb: KnowledgeBase) -> Document:
     training = kb.training
     if training is None:
         return [Text(f"{kb.title} has rules only, so there is nothing to train.")]
-    work = f"{counted(training.passes, 'pass', 'passes')} and {counted(training.corrections, 'correction')}"
-    summary = (
-        f"The {kb.method} method {'converged' if training.converged else 'did not converge, and stopped'} after {work}."
-    )
-    if not training.passes:
-        summary = f"The {kb.method} method learns in one step."
-    elif kb.method in ("margin", "graded"):
-        summary = f"The {kb.method} method made {work}."
     columns = [*training.inputs, *(["bias"] if any(training.bias) else [])]
     weights = [[*row, bias][: len(columns)] for row, bias in zip(training.weights, training.bias, strict=True)]
     return [
         Heading(kb.title, main=True),
-        Text(summary, tone="plain" if training.converged else "warning"),
+        Text(summary_sentence(training), tone="plain" if training.converged else "warning"),
         Heading("Weights"),
         Table(
             ["category", *columns],
@@ -34,6 +26,18 @@ def training_document(kb: KnowledgeBase) -> Document:
         ),
         *cautions_document(kb),
     ]
+
+
+def summary_sentence(training: Training) -> str:
+    work = f"{counted(training.passes, 'pass', 'passes')} and {counted(training.corrections, 'correction')}"
+    if not training.passes:
+        return f"The {training.method} method learns in one step."
+    if training.method in ("margin", "graded"):
+        return f"The {training.method} method made {work}."
+    return (
+        f"The {training.method} method {'converged' if training.converged else 'did not converge, and stopped'} "
+        f"after {work}."
+    )
 
 
 def cautions_document(kb: KnowledgeBase) -> Document:

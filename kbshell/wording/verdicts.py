@@ -31,9 +31,15 @@ def asked(form: Form, id: str) -> str:
     return text if text[-1] in "?:" else f"{text}:"
 
 
-def verdict_document(verdict: Verdict) -> Document:
-    said = f"{'Provisional verdict' if verdict.provisional else 'Verdict'}: {outcome(verdict.category, verdict.tied)}"
-    document: Document = [Heading(f"No verdict: {verdict.no_verdict}" if verdict.no_verdict else said, main=True)]
+def headline(verdict: Verdict) -> str:
+    if verdict.no_verdict:
+        return f"No verdict: {verdict.no_verdict}"
+    return f"{'Provisional verdict' if verdict.provisional else 'Verdict'}: {outcome(verdict.category, verdict.tied)}"
+
+
+def verdict_document(verdict: Verdict, with_nearest: bool = True) -> Document:
+    """Without the nearest reference, it suits being followed by the explanation, which has that too."""
+    document: Document = [Heading(headline(verdict), main=True)]
     if not verdict.no_verdict:
         if verdict.provisional:
             document.append(
@@ -55,7 +61,10 @@ def verdict_document(verdict: Verdict) -> Document:
         document += [Heading("These answers contradict each other"), *bullets(verdict.conflicts)]
     if verdict.advice:
         document += [Heading("Advice"), *bullets(verdict.advice)]
-    return document + _cautions(verdict)
+    document += _cautions(verdict)
+    if with_nearest and verdict.nearest and (verdict.tied or verdict.nearest.far):
+        document += nearest_document(verdict.form, verdict.answers, verdict.nearest)
+    return document
 
 
 def chance(share: float) -> str:
@@ -112,8 +121,6 @@ def _cautions(verdict: Verdict) -> Document:
     for note in verdict.unknown_rules:
         would = "give" if note.kind == "conclude" else "rule out"
         document.append(Text(f"One that would {would} {note.category}", aside=at_line(note.line), marker="-", depth=1))
-    if verdict.nearest and (verdict.tied or verdict.nearest.far):
-        document += nearest_document(form, verdict.answers, verdict.nearest)
     return document
 
 

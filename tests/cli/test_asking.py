@@ -17,8 +17,8 @@ def saved(cli):
     ("line", "flags", "key", "sentence"),
     [
         ("why not very poor", ["--not", "very poor"], "why_not", "It would be very poor with 2 changes"),
-        ("what if queues no", ["--what-if", "queues=no"], "what_if", "between stages? (now yes) no: fair"),
-        ("what if", ["--what-if"], "what_if", "without overtime? (now no) yes: fair"),
+        ("what if queues no", ["--what-if", "queues=no"], "what_if", "between stages? (answered yes) no: fair"),
+        ("what if", ["--what-if"], "what_if", "without overtime? (answered no) yes: fair"),
         ("scores", ["--scores"], "contributions", "Points for poor over fair"),
         (
             "how bottleneck",

@@ -1,0 +1,35 @@
+"""kbshell report and serve."""
+
+import sys
+from argparse import Namespace
+
+from kbshell.api.knowledge_base import is_knowledge_base, load
+from kbshell.cli.asking import finished
+from kbshell.terminal.drawing import show, tell
+from kbshell.wording.training import cautions_document
+
+
+def report(options: Namespace) -> None:
+    from kbshell.report.files import report
+
+    subject = load(options.file) if options.file and is_knowledge_base(options.file) else finished(options.file)
+    text = report(subject, options.output)
+    if options.output:
+        tell(f"Wrote {options.output}.")
+    else:
+        print(text, end="")
+
+
+def serve(options: Namespace) -> None:
+    from kbshell.web.server import serve
+
+    kb = load(options.kb)
+    show(cautions_document(kb), sys.stderr)
+    serve(
+        kb,
+        options.host,
+        options.port,
+        options.allow_host,
+        options.max_consultations,
+        lambda url: tell(f"Serving {options.kb} at {url} until Ctrl-C."),
+    )

@@ -1,0 +1,36 @@
+"""Reports as files."""
+
+from os import PathLike
+from pathlib import Path
+
+from kbshell.api.checking import check_definition
+from kbshell.api.consultation import Consultation
+from kbshell.api.creating import write_output
+from kbshell.api.draft import Draft
+from kbshell.api.knowledge_base import KnowledgeBase
+from kbshell.api.saved import today
+from kbshell.api.workspace import Workspace
+from kbshell.errors import Error
+from kbshell.report.html import as_html
+from kbshell.report.markdown import as_markdown
+from kbshell.wording.reports import consultation_report, knowledge_base_report
+
+_FORMATS = {".html": as_html, ".htm": as_html, ".md": as_markdown, ".markdown": as_markdown}
+
+
+def report(subject: Consultation | KnowledgeBase, output: str | PathLike[str] | None = None) -> str:
+    """A report as Markdown or, written to `output`, in the format that its name ends in."""
+    render = _FORMATS.get(Path(output).suffix.lower()) if output else as_markdown
+    if render is None:
+        raise Error(f"Can't write {output}: give a name that ends in .html or .md.")
+    if isinstance(subject, Consultation):
+        text = render(subject.kb.title, consultation_report(subject, today(subject)))
+    else:
+        references = Draft(Workspace(subject.folder, {}), subject.definition).references
+        text = render(
+            subject.title,
+            knowledge_base_report(subject, references, check_definition(subject.folder, subject.definition)),
+        )
+    if output:
+        write_output(output, text, private=isinstance(subject, Consultation))
+    return text

@@ -1,0 +1,1 @@
+"""Consultation in the browser, and the JSON API."""

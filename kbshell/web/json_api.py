@@ -1,0 +1,154 @@
+"""The JSON API. Its OpenAPI description comes from these signatures."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, HTTPException
+from pydantic import BaseModel, Field
+
+from kbshell.api.alternatives import Contributions, WhatIf, WhyNot
+from kbshell.api.consultation import Mode
+from kbshell.api.explanation import Explanation, Proof
+from kbshell.api.outlook import Outlook, Purpose
+from kbshell.api.verdict import Summary, Verdict
+from kbshell.model.questions import Answer, Kind, Question
+from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
+
+Cell = bool | float | str | None
+
+
+class Answers(BaseModel):
+    answers: list[Cell] | dict[str, Cell] = Field(description="In question order, or by question id.")
+
+
+class OneAnswer(BaseModel):
+    answer: Cell
+
+
+class Start(BaseModel):
+    mode: Mode = "settled"
+    subject: Annotated[str, Field(max_length=LONGEST_SUBJECT)] = ""
+
+
+@dataclass(frozen=True)
+class Asked:
+    id: str
+    text: str
+    help: str
+    kind: Kind
+    options: tuple[Answer, ...]
+
+    @classmethod
+    def of(cls, question: Question) -> "Asked":
+        return cls(question.id, question.text, question.help, question.kind, question.options)
+
+
+@dataclass(frozen=True)
+class About:
+    title: str
+    fingerprint: str
+    categories: list[str]
+    questions: list[Asked]
+
+
+@dataclass(frozen=True)
+class Classified(Summary):
+    why: Explanation
+
+
+@dataclass(frozen=True)
+class Progress:
+    """It has either a `question` to answer, with the `outlook`, or a `verdict`."""
+
+    id: str
+    answers: dict[str, Answer]
+    question: Asked | None
+    outlook: Outlook | None
+    verdict: Summary | None
+
+
+def json_api(store: Store) -> APIRouter:
+    router, kb, one = APIRouter(prefix="/api"), store.kb, "/consultations/{id}"
+
+    def progress(id: str) -> Progress:
+        consultation = store[id]
+        if question := consultation.next_question():
+            return Progress(id, consultation.answers, Asked.of(question), consultation.outlook(), None)
+        return Progress(id, consultation.answers, None, None, consultation.verdict().summary())
+
+    def finished(id: str) -> Verdict:
+        if store[id].next_question():
+            raise HTTPException(409, "The consultation has no verdict yet.")
+        return store[id].verdict()
+
+    @router.get("/knowledge-base")
+    @in_turn
+    def describe() -> About:
+        return About(kb.title, kb.fingerprint, kb.categories, list(map(Asked.of, kb.questions)))
+
+    @router.post("/classify")
+    @in_turn
+    def classify(body: Answers) -> Classified:
+        """The verdict for one answer set, and its explanation. Nothing is stored."""
+        verdict = kb.classify(body.answers)
+        return Classified(**vars(verdict.summary()), why=verdict.why())
+
+    @router.post("/consultations", status_code=201)
+    @in_turn
+    def start(body: Start | None = None) -> Progress:
+        """Keep the id: it is the only way to reach the consultation."""
+        body = body or Start()
+        return progress(store.start(body.mode, body.subject))
+
+    @router.get(one)
+    @in_turn
+    def look(id: str) -> Progress:
+        return progress(id)
+
+    @router.put(one + "/answers/{question}")
+    @in_turn
+    def answer(id: str, question: str, body: OneAnswer) -> Progress:
+        """Give an answer, or change one."""
+        store[id].answer(question, body.answer)
+        return progress(id)
+
+    @router.post(one + "/{step}")
+    @in_turn
+    def step(id: str, step: Literal["back", "skip", "done", "settle"]) -> Progress:
+        """Withdraw the last answer, put the question off, stop early, or go on from a provisional verdict."""
+        getattr(store[id], step)()
+        return progress(id)
+
+    @router.get(one + "/why-asked")
+    @in_turn
+    def why_asked(id: str) -> Purpose:
+        return store[id].why_asked()
+
+    @router.get(one + "/why")
+    @in_turn
+    def why(id: str) -> Explanation:
+        return finished(id).why()
+
+    @router.get(one + "/why-not")
+    @in_turn
+    def why_not(id: str, category: str) -> WhyNot:
+        return finished(id).why_not(category)
+
+    @router.get(one + "/what-if")
+    @in_turn
+    def what_if(id: str, question: str | None = None, answer: str = "?") -> list[WhatIf]:
+        """One change or, without a question, every single change that alters the result."""
+        return finished(id).what_ifs() if question is None else [finished(id).what_if(question, answer)]
+
+    @router.get(one + "/scores")
+    @in_turn
+    def scores(id: str, rival: str = "") -> Contributions:
+        return finished(id).contributions(rival)
+
+    @router.get(one + "/trace")
+    @in_turn
+    def trace(id: str) -> list[Proof]:
+        """Every finding and rule, with its proof."""
+        return store[id].inquiry().trace()
+
+    return router

@@ -1,0 +1,68 @@
+"""The application, and serving it."""
+
+import ipaddress
+import logging
+import socket
+from collections.abc import Callable, Collection
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from kbshell.api.knowledge_base import KnowledgeBase
+from kbshell.errors import Error, FileError
+from kbshell.web.guard import Guard
+from kbshell.web.json_api import json_api
+from kbshell.web.pages import page, pages
+from kbshell.web.store import Store
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def application(kb: KnowledgeBase, hosts: Collection[str], any_address: bool, most: int) -> Guard:
+    # FastAPI's own documentation pages load scripts from other hosts.
+    app = FastAPI(title=f"kbshell: {kb.title}", version="1", docs_url=None, redoc_url=None)
+    store = Store(kb, most)
+    app.include_router(json_api(store))
+    app.include_router(pages(store))
+
+    async def refuse(request: Request, error: Exception) -> Response:
+        status, message = 422, str(error)
+        if isinstance(error, HTTPException):
+            status, message = error.status_code, error.detail
+        elif isinstance(error, RequestValidationError):
+            message = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
+        elif isinstance(error, FileError):  # Its path is for whoever runs the server.
+            logging.getLogger("uvicorn.error").error(message)
+            status, message = 503, "The consultation couldn't be saved or read. Please try again later."
+        message = message.encode(errors="replace").decode()
+        if request.url.path.startswith("/api/"):
+            return JSONResponse({"detail": message}, status)
+        return page("problem.html", status, title=kb.title, problem=message)
+
+    for kind in (Error, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, refuse)
+    return Guard(app, {name.lower() for name in hosts}, any_address)
+
+
+def serve(
+    kb: KnowledgeBase, host: str, port: int, names: Collection[str], most: int, ready: Callable[[str], None]
+) -> None:
+    """`ready` is told the address once it takes connections. Port 0 takes a free one."""
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=512
+        )
+    except (OSError, OverflowError) as error:
+        raise Error(f"Can't listen on {host}, port {port}: {error}. Choose another --port or --host.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    address, port = listener.getsockname()[:2]
+    app = application(kb, [*LOOPBACK, host, *names], not ipaddress.ip_address(address).is_loopback, most)
+    ready(f"http://{f'[{host}]' if ':' in host else host}:{port}/")
+    # An access log would hold the consultations' ids.
+    config = uvicorn.Config(
+        app, log_level="warning", access_log=False, server_header=False, limit_concurrency=1000, ws="none"
+    )
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,74 @@
+"""The server's consultations, and the one thread that works on them."""
+
+import asyncio
+import hashlib
+import secrets
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial, wraps
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from fastapi import HTTPException
+
+from kbshell.api.consultation import Consultation, Mode
+from kbshell.api.knowledge_base import KnowledgeBase
+from kbshell.api.saved import discard_unanswered, resume, sessions_folder
+
+LONGEST_SUBJECT = 200
+_IN_MEMORY = 500
+_THREAD = ThreadPoolExecutor(1, "kbshell")
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def in_turn(handler: Callable[P, T]) -> Callable[P, Awaitable[T]]:
+    """Run a request's handler on the one thread, so that Prolog has a single engine and no changes interleave."""
+
+    @wraps(handler)
+    async def queued(*arguments: P.args, **options: P.kwargs) -> T:
+        return await asyncio.wrap_future(_THREAD.submit(partial(handler, *arguments, **options)))
+
+    return queued
+
+
+class Store:
+    """Each consultation is a saved file, named by a hash of its id so that a listing doesn't give the ids away."""
+
+    def __init__(self, kb: KnowledgeBase, most: int) -> None:
+        self.kb, self._most = kb, most
+        self._open: dict[Path, Consultation] = {}
+        self._count = len(self._files())
+
+    def start(self, mode: Mode, subject: str) -> str:
+        if self._count >= self._most:
+            for path in discard_unanswered(self._files()):
+                self._open.pop(path, None)
+            self._count = len(self._files())
+        if self._count >= self._most:
+            raise HTTPException(503, "This server holds as many consultations as it may. Please tell whoever runs it.")
+        id = secrets.token_urlsafe(18)
+        consultation = self.kb.consult(mode, subject.strip())
+        consultation.save(self._path(id))
+        self._count += 1
+        self._remember(self._path(id), consultation)
+        return id
+
+    def __getitem__(self, id: str) -> Consultation:
+        path = self._path(id)
+        consultation = self._open.pop(path, None) or (resume(path, self.kb) if path.exists() else None)
+        if consultation is None or consultation.kb.source != self.kb.source:
+            raise HTTPException(404, "There is no consultation at this address.")
+        self._remember(path, consultation)
+        return consultation
+
+    def _remember(self, path: Path, consultation: Consultation) -> None:
+        self._open[path] = consultation
+        if len(self._open) > _IN_MEMORY:
+            del self._open[next(iter(self._open))]
+
+    def _path(self, id: str) -> Path:
+        return sessions_folder() / f"web-{hashlib.sha256(id.encode(errors='replace')).hexdigest()[:24]}.json"
+
+    def _files(self) -> list[Path]:
+        return list(sessions_folder().glob("web-*.json"))

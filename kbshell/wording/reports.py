@@ -1,0 +1,100 @@
+"""The content of the two reports: on a consultation, and on a knowledge base."""
+
+from kbshell.api.checking import Check
+from kbshell.api.consultation import Consultation
+from kbshell.api.draft import Reference
+from kbshell.api.knowledge_base import KnowledgeBase
+from kbshell.api.saved import Today
+from kbshell.api.verdict import Verdict
+from kbshell.errors import counted, listed
+from kbshell.model.questions import Question
+from kbshell.wording import inquiries
+from kbshell.wording.document import Curve, Document, Facts, Heading, HeatMap, Table, Text
+from kbshell.wording.editing import answer_set, check_document
+from kbshell.wording.explanations import why_document
+from kbshell.wording.training import summary_sentence
+from kbshell.wording.verdicts import today_document, verdict_document
+
+
+def consultation_report(consultation: Consultation, changed: Today | None = None) -> Document:
+    verdict, kb = consultation.verdict(), consultation.kb
+    facts = {
+        "Subject": consultation.subject,
+        "Date": consultation.date[:16].replace("T", " "),
+        "Knowledge base": kb.fingerprint,
+    }
+    answers = [
+        [consultation.question(id).text, consultation.question(id).write(answer), consultation.notes.get(id, "")]
+        for id, answer in verdict.answers.items()
+    ]
+    header = ["Question", "Answer", "Note"][: 3 if consultation.notes else 2]
+    unasked = len(kb.questions) - len(answers)
+    return [
+        Facts({name: value for name, value in facts.items() if value}),
+        *today_document(changed),
+        *verdict_document(verdict, with_nearest=False),
+        *why_document(verdict),
+        *(
+            inquiries.contributions_document(kb.form, verdict.contributions())
+            if verdict.scores and not verdict.no_verdict
+            else []
+        ),
+        *_what_would_change(verdict),
+        Heading("The answers", main=True),
+        Table(header, [row[: len(header)] for row in answers]),
+        *([Text(f"Not asked: {counted(unasked, 'question')}.", tone="quiet")] if unasked else []),
+    ]
+
+
+def _what_would_change(verdict: Verdict) -> Document:
+    title = "What would change the result"
+    if verdict.provisional:
+        return [Heading(title, main=True), Text("The questions that weren't asked could still change it.")]
+    if changes := verdict.what_ifs():
+        return inquiries.what_if_document(verdict, changes, title)
+    document: Document = [Heading(title, main=True), Text("No single change of an answer would.")]
+    if verdict.scores and verdict.category:
+        document += inquiries.route_document(verdict, verdict.why_not(verdict.contributions().rival))
+    return document
+
+
+def knowledge_base_report(kb: KnowledgeBase, references: list[Reference], check: Check) -> Document:
+    order = ", ranked" if kb.form.ranked else ""
+    facts = {
+        f"Categories{order}": ", ".join(kb.categories),
+        "Method": kb.method,
+        "Cases": f"{len(kb.definition.cases):,}",
+    }
+    document: Document = [
+        Facts(facts | {"Fingerprint": kb.fingerprint}),
+        Heading("Questions", main=True),
+        Table(["Id", "Question", "Answers"], [[q.id, f"{q.text} {q.help}".strip(), _takes(q)] for q in kb.questions]),
+    ]
+    if references:
+        rows = [
+            [str(r.row), r.category, ": ".join(filter(None, [r.name, r.note])), answer_set(kb.form, r.answers)]
+            for r in references
+        ]
+        document += [Heading("References", main=True), Table(["Row", "Category", "Name and note", "Answers"], rows)]
+    if training := kb.training:
+        weights = dict(zip(training.inputs, zip(*training.weights, strict=True), strict=True))
+        document += [
+            Heading("Weights", main=True),
+            Text("In each row, blue speaks more for a category than for the others, and orange less.", tone="quiet"),
+            HeatMap(kb.categories, weights | ({"bias": tuple(training.bias)} if any(training.bias) else {})),
+            Heading("Training", main=True),
+            Text(summary_sentence(training)),
+            *([Curve("Corrections in each pass", training.curve)] if training.curve[1:] else []),
+        ]
+    source = kb.system.rules.source
+    return [
+        *document,
+        Heading("Rules", main=True),
+        *inquiries.source_document(source),
+        Heading("Check", main=True),
+        *check_document(check),
+    ]
+
+
+def _takes(question: Question) -> str:
+    return listed(map(question.label, range(1, len(question.options) + 1)), "or", most=40)

@@ -1,0 +1,81 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+from support import possible_answers
+
+import kbshell
+
+
+def client(url):
+    return httpx.Client(base_url=url, trust_env=False, timeout=60, verify=False)
+
+
+def test_fifty_concurrent_consultations_get_the_verdicts_of_classify(serve):
+    url, _ = serve("bread")
+    kb, rng = kbshell.load("bread"), random.Random(0)
+    sets = [{question.id: rng.choice(possible_answers(question)) for question in kb.questions} for _ in range(50)]
+
+    def run(answers):
+        with client(url) as http:
+            state = http.post("/api/consultations").raise_for_status().json()
+            path = f"/api/consultations/{state['id']}"
+            while question := state["question"]:
+                state = (
+                    http.put(f"{path}/answers/{question['id']}", json={"answer": answers[question["id"]]})
+                    .raise_for_status()
+                    .json()
+                )
+            return state["verdict"]["category"], http.get(f"{path}/why").raise_for_status().json()["category"]
+
+    with ThreadPoolExecutor(50) as pool:
+        assert list(pool.map(run, sets)) == [(kb.classify(answers).category,) * 2 for answers in sets]
+
+
+def test_the_api_classifies_steps_and_explains(serve):
+    http = client(serve("production-system")[0])
+    assert "/api/classify" in http.get("/openapi.json").json()["paths"]
+    assert http.get("/api/knowledge-base").json()["questions"][0]["options"] == ["yes", "no"]
+    result = http.post("/api/classify", json={"answers": [True, 0, "y", "нет", None]}).json()
+    assert (result["category"], result["why"]["answers"]["capacity"]) == ("very good", "yes")
+    for bad in ({"answers": ["perhaps"] * 5}, {"answers": {"nope": 1}}, {"answers": 3}, {}):
+        assert http.post("/api/classify", json=bad).status_code == 422
+    path = "/api/consultations/" + http.post("/api/consultations", json={"mode": "all"}).json()["id"]
+    assert (http.get(f"{path}/why").status_code, http.get(f"{path}/why-asked").json()["question"]) == (409, "capacity")
+    assert http.post(f"{path}/skip").json()["question"]["id"] == "breakdowns"
+    for question in result["answers"]:
+        http.put(f"{path}/answers/{question}", json={"answer": "no"})
+    assert len(http.get(path).json()["verdict"]["tied"]) == 6
+    assert http.get(f"{path}/why-not", params={"category": "very good"}).json()["changes"] == {"capacity": "yes"}
+    assert (
+        http.get(f"{path}/what-if", params={"question": "capacity", "answer": "y"}).json()[0]["category"] == "very good"
+    )
+    assert all(http.get(f"{path}/{part}").json() for part in ("scores", "trace", "what-if"))
+    assert http.post(f"{path}/back").json()["question"]["id"] == "skills"
+
+
+def test_other_hosts_other_sites_and_large_requests_are_refused(serve):
+    url, _ = serve("production-system", "--allow-host", "kb.example")
+    http = client(url)
+    assert url.startswith("http://127.0.0.1:")
+    assert [http.get("/", headers={"Host": name}).status_code for name in ("evil.example", "kb.example:80")] == [
+        400,
+        200,
+    ]
+    for headers in ({"Origin": "http://evil.example"}, {"Origin": "null"}, {"Sec-Fetch-Site": "cross-site"}):
+        assert http.post("/start", headers=headers).status_code == 403
+    assert http.post("/api/classify", content=iter([b" " * 100_000] * 3)).status_code == 413
+    assert not Path("sessions").exists()
+    assert "default-src 'none'" in http.get("/").headers["Content-Security-Policy"]
+
+
+def test_consultations_are_bounded_unlisted_and_reached_only_by_id(serve):
+    http = client(serve("production-system", "--max-consultations", 2)[0])
+    ids = [http.post("/api/consultations").json()["id"] for _ in range(2)]
+    assert http.post("/api/consultations").status_code == 503
+    assert http.get("/api/consultations").status_code == 405
+    for path in Path("sessions").glob("*.json"):
+        assert not any(id in path.name + path.read_text() for id in ids)
+        assert http.get(f"/c/{path.stem}").status_code == 404
+    assert client(serve("bread")[0]).get(f"/c/{ids[0]}").status_code == 404
