@@ -117,7 +117,7 @@ def contributions(system: System, answers: Answers, leader: int, rival: int) -> 
     assert system.scorecard
     card, form = system.scorecard.leads(leader, [rival]), system.form
     row: Rows = system.situation(system.row(answers)).rows
-    states, counted = row.states[0], row.answers(form.questions, 0)
+    states, counted = row.states[0], form.by_id(row.answers(form.questions, 0))
     points, starts, given = card.points[:, 0], card.offsets[:-1], np.flatnonzero(states != OPEN)
     found = [([q], int(points[starts[q] + states[q]] - points[starts[q] + UNKNOWN])) for q in given.tolist()]
     held = np.flatnonzero(terms_held(card.terms, row.states)[0])
@@ -125,7 +125,7 @@ def contributions(system: System, answers: Answers, leader: int, rival: int) -> 
     start = int(card.bias[0] + points[starts + UNKNOWN].sum())
     known = start + sum(gain for _, gain in found)
     parts = [
-        Contribution(form.by_id(tuple(a if q in asked else None for q, a in enumerate(counted))), gain / card.scale)
+        Contribution({id: counted[id] for id in (form.questions[q].id for q in asked)}, gain / card.scale)
         for asked, gain in sorted(found, key=lambda each: -each[1])
     ]
     low, high = ((int(bound(states)[0]) - known) / card.scale for bound in (card.floor, card.ceiling))

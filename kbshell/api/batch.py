@@ -15,11 +15,11 @@ from kbshell.model.system import Decision, System
 from kbshell.reasoning.doubts import hinges
 from kbshell.reasoning.reasons import find_reason
 from kbshell.storage import files, outputs
+from kbshell.storage.blocks import Block
 from kbshell.storage.cells import reader_for
-from kbshell.storage.grids import read_grid
+from kbshell.storage.grids import Grid
 from kbshell.storage.headers import open_table
 from kbshell.storage.outputs import Batch, Coded
-from kbshell.storage.tables import Block
 
 _CELLS = 1 << 19
 _SAID: tuple[EffectKind, ...] = ("advice", "conflict")
@@ -41,7 +41,7 @@ class Classification:
 
     def __init__(self, system: System, path: Path, why: bool = False, sheet: str = "") -> None:
         self._system, self._why = system, why
-        self._table = open_table(path, read_grid(path, sheet=sheet), system.form)
+        self._table = open_table(Grid(path, sheet=sheet), system.form)
         self._reader = reader_for(self._table, system.form)
         self._said = [kind for kind in _SAID if system.rules.of_kind(kind)]
         added = ["verdict", "tied", "hinges_on", *self._said, *["reason"] * why, "problem"]

@@ -17,7 +17,7 @@ from kbshell.learning.landmarks import sampled
 from kbshell.model.definition import METHODS, Definition
 from kbshell.model.rows import Examples, Ints
 from kbshell.model.system import System
-from kbshell.storage.grids import read_grid
+from kbshell.storage.grids import Grid
 from kbshell.storage.headers import open_table
 from kbshell.storage.importing import read_test_table
 
@@ -74,7 +74,7 @@ def evaluate(kb: KnowledgeBase, test: Path | None, compare: bool, sheet: str = "
     pool = definition.cases if len(definition.cases) else definition.references
     how: How = "test table" if test else "cross-validation" if can_cross_validate(pool) else "wrong answers"
     if test:
-        tests = read_test_table(open_table(test, read_grid(test, sheet=sheet), form), form)
+        tests = read_test_table(open_table(Grid(test, sheet=sheet), form), form)
         if not len(tests):
             raise FileError(test, "no row has a category to test against.")
     elif not len(pool):

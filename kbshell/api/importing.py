@@ -14,7 +14,7 @@ from kbshell.errors import Error, FileError, counted
 from kbshell.model.definition import ALL_UNKNOWN, Definition, Method, reference_faults
 from kbshell.model.edits import with_categories_of, with_examples
 from kbshell.model.rows import Examples
-from kbshell.storage.grids import read_grid
+from kbshell.storage.grids import Grid
 from kbshell.storage.headers import open_table
 from kbshell.storage.importing import UNANSWERED, Choices, read_labelled
 from kbshell.storage.importing import CategoryUnclear as CategoryUnclear
@@ -56,7 +56,7 @@ def import_table(
     path, binding = Path(references or cases or ""), cases is None
     with nullcontext(Workspace.open(kb, create=True)) if dry_run else exclusively(kb, create=True) as workspace:
         before = workspace.definition
-        table = open_table(path, read_grid(path, sheet=sheet), before.form if before else None, transpose)
+        table = open_table(Grid(path, sheet=sheet), before.form if before else None, transpose)
         imported = read_labelled(table, before.form if before else None, Choices(**choices), sort=not binding)
         form, skipped = imported.form, dict(imported.skipped)
         if binding and (blank := skipped.get(UNANSWERED)):

@@ -1,5 +1,6 @@
 """The entry point: parse the arguments, run a command, and turn faults into messages and exit codes."""
 
+import gc
 import io
 import os
 import sys
@@ -28,6 +29,10 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> int:
+    # The matrices are small, and starting BLAS's threads costs more than they save. Collecting garbage is
+    # put off, since imports and tables make many objects and few cycles.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="replace")

@@ -1,5 +1,7 @@
 """The default methods on answer sets: perceptrons that are held to every reference."""
 
+import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -17,7 +19,8 @@ from kbshell.model.scorecard import Scorecard, terms_held
 ROUNDS, TERMS_A_ROUND = 5, 8
 DROPOUT, EVIDENCE, DOUBT = 1.5, 2.0, 40.0
 NOISE, TOLERANCE, SLACK = 0.5, 0.002, 0.1
-_REFERENCE_WEIGHT = 3
+_REFERENCE_WEIGHT, _FEW_REFERENCES = 3, 0.02
+_remembered: dict[object, tuple[Scorecard, Linear]] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,29 @@ class Lesson:
 
 
 def train_margin(lesson: Lesson) -> tuple[Scorecard, Linear]:
+    """A few references among many cases would hardly move the weights, so they bind through terms alone. What the
+    cases teach can then be remembered while the references are edited."""
+    cases, y = ~lesson.binding, lesson.categories
+    if lesson.binding.sum() > _FEW_REFERENCES * cases.sum() or not np.bincount(y[cases], minlength=lesson.count).all():
+        card, model = _fit(lesson)
+    else:
+        taught = (
+            lesson
+            if cases.all()
+            else replace(lesson, states=lesson.states[cases], categories=y[cases], binding=lesson.binding[cases])
+        )
+        key = (
+            tuple(lesson.questions),
+            lesson.method,
+            hashlib.sha256(taught.states.tobytes() + taught.categories.tobytes()).digest(),
+        )
+        card, model = _remembered.get(key) or _fit(taught)
+        _remembered.clear()
+        _remembered[key] = card, model
+    return _held_to_references(card, lesson), model
+
+
+def _fit(lesson: Lesson) -> tuple[Scorecard, Linear]:
     """Terms are added while the cases show a clear need, or until references alone can be separated."""
     encoding, y, presented = Encoding(lesson.questions, balanced=True), lesson.categories, lesson.presented
     for round_ in range(ROUNDS + 1):
@@ -63,7 +89,7 @@ def train_margin(lesson: Lesson) -> tuple[Scorecard, Linear]:
             break
         encoding = replace(encoding, terms=(*encoding.terms, *fresh))
     model = _pruned(model, encoding, lesson, x)
-    return _held_to_references(encoding.scorecard(model), lesson), model
+    return encoding.scorecard(model), model
 
 
 def _pruned(model: Linear, encoding: Encoding, lesson: Lesson, x: Floats) -> Linear:
@@ -72,7 +98,7 @@ def _pruned(model: Linear, encoding: Encoding, lesson: Lesson, x: Floats) -> Lin
     A sparser scorecard settles after fewer questions, and gives shorter reasons.
     """
     random = np.random.default_rng(lesson.method.seed)
-    rows = np.resize(random.permutation(len(x)), min(4000, max(400, 10**8 // model.weights.size)))
+    rows = np.resize(random.permutation(len(x)), min(4000, max(1000, 8 * 10**6 // model.weights.size)))
     states, y = lesson.states[rows], lesson.categories[rows]
     swapped = random.random(states.shape) < lesson.options(x).dropout * (1 if lesson.binding.all() else NOISE)
     others = np.take_along_axis(states, random.integers(len(rows), size=states.shape), axis=0)
@@ -80,7 +106,8 @@ def _pruned(model: Linear, encoding: Encoding, lesson: Lesson, x: Floats) -> Lin
     centre, size = trial.mean(axis=0), np.abs(model.weights)
     trial -= centre
     dense, level = trial @ model.weights.T.astype(np.float32), model.scores(centre)
-    allowed = ((dense + level).argmax(axis=1) != y).mean() * (1 + SLACK) + min(TOLERANCE, 1 / len(x))
+    wrong = float(((dense + level).argmax(axis=1) != y).mean())
+    allowed = wrong + min(SLACK * wrong, 0.6 * math.sqrt(wrong / len(x))) + min(TOLERANCE, 1 / len(x))
     references, own = x[lesson.binding], lesson.categories[lesson.binding]
     reproduced = wins(model.scores(references), own)
     for share in (0.33, 0.27, 0.22, 0.18, 0.14, 0.11, 0.08, 0.06, 0.04, 0.02):

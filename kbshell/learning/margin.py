@@ -77,7 +77,7 @@ def _perceptron(x: Floats, y: Ints, functions: int, biases: int, rule: Rule, opt
     centre, size = sample.mean(axis=0).astype(np.float32), float(sample.var(axis=0).sum()) or 1.0
     passes = options.passes or int(np.clip(_PRESENTATIONS // n, 1, PASSES))
     runs = options.runs if n * passes * options.runs <= 4 * _PRESENTATIONS and passes > 3 else 1
-    batch = int(np.clip(n // 16, 1, 32 if passes > 3 else 256))
+    batch = int(np.clip(n // 12, min(n // 4, 8) or 1, 32 if passes > 3 else 256))
     # Weights are kept in margins, and less their starting value of 1, which is the same for every category.
     step = np.float32(min(1.0, 32 / batch) / (MARGIN * size))
     weights, bias = np.zeros((runs, d, functions), np.float32), np.zeros((runs, 1, biases), np.float32)

@@ -9,19 +9,34 @@ from kbshell.model.scorecard import Term, terms_held
 
 LONGEST = 4
 _ROWS, _SLOTS, _CATEGORIES, _SHORTLIST = 4000, 300, 5, 100
-_RIDGE = 0.25
+_RIDGE, _CONFIRMED = 0.25, 8.0
 
 
 def propose(
-    states: Ints, inputs: Floats, scores: Floats, categories: Ints, known: Sequence[Term], most: int, needed: float
+    states: Ints,
+    inputs: Floats,
+    scores: Floats,
+    categories: Ints,
+    known: Sequence[Term],
+    most: int,
+    needed: float,
+    given: list[Term] | None = None,
 ) -> list[Term]:
     """Up to `most` new terms, each a pair of answers or a known term and one more answer.
 
     A term is judged by a score test: how much of the errors it explains that the present `inputs` can't.
+    Only the `given` terms are judged, if any are.
     """
-    some = slice(None, None, -(-len(states) // _ROWS))
-    states, inputs, categories = states[some], inputs[some], categories[some]
-    chances = _chances(scores[some], categories)
+    if len(states) >= 2 * _ROWS and given is None:
+        # With rows to spare, what one sample suggests must be borne out by another, and more strongly.
+        one, other = (slice(start, None, -(-len(states) // _ROWS)) for start in (0, 1))
+        suggested = propose(states[one], inputs[one], scores[one], categories[one], known, 2 * most, needed)
+        return propose(
+            states[other], inputs[other], scores[other], categories[other], known, most, needed + _CONFIRMED, suggested
+        )
+    if given == []:
+        return []
+    chances = _chances(scores, categories)
     errors = np.eye(chances.shape[1])[categories] - chances
     singles = _telling_answers(states, categories, errors)
     stems = singles + [term for term in known if len(term) < LONGEST]
@@ -34,7 +49,7 @@ def propose(
         weight = chances[:, c] * (1 - chances[:, c])
         inverse = np.linalg.inv(inputs.T @ (inputs * weight[:, None]) + np.eye(inputs.shape[1]))
         residual = errors[:, c] - weight * (inputs @ (inverse @ (inputs.T @ errors[:, c])))
-        shortlist = _shortlist(stems, held, len(singles), residual, weight, set(known))
+        shortlist = given or _shortlist(stems, held, len(singles), residual, weight, set(known))
         if not shortlist:
             continue
         columns = terms_held(shortlist, states).astype(float)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 
@@ -26,8 +27,6 @@ def answer_sets(questions: Sequence[Question], domains: Domains, most: int = 20_
 
 def picked(questions: Sequence[Question], domains: Domains, picks: Ints) -> Rows:
     """Rows from each answer's position in its domain."""
-    columns = [
-        Rows.of([q], [[a] for a in domain]).take(picks[:, i])
-        for i, (q, domain) in enumerate(zip(questions, domains, strict=True))
-    ]
-    return Rows.beside(columns)
+    table = Rows.of(questions, list(zip_longest(*domains)))
+    numbers = {q: values[picks[:, q]] for q, values in table.numbers.items()}
+    return Rows(np.take_along_axis(table.states, picks, axis=0), numbers)

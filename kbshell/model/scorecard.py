@@ -12,7 +12,8 @@ from kbshell.model.rows import Flags, Floats, Ints
 Term = tuple[tuple[int, int], ...]
 """A combination of answers, as (question, state) pairs. It earns its points when all of them are given."""
 
-_CELLS_AT_ONCE = 1 << 21
+_CELLS_AT_ONCE = 1 << 17
+_FEW_ROWS = 16
 
 
 def slot_offsets(questions: Sequence[Question]) -> Ints:
@@ -46,14 +47,40 @@ class Scorecard:
 
     def scores(self, states: Ints) -> Ints:
         """The scores of complete answer sets, a row each."""
-        total = np.empty((len(states), len(self.bias)), np.int64)
-        step = max(1, _CELLS_AT_ONCE // (states.shape[1] * len(self.bias)))
-        for start in range(0, len(states), step):
-            part = states[start : start + step]
-            total[start : start + step] = self.points[part.T + self.offsets[:-1, None]].sum(axis=0)
+        starts = self.offsets[:-1]
+        total: Ints
+        if len(states) < _FEW_ROWS:
+            total = self.points[states.T + starts[:, None]].sum(axis=0) + self.bias
+        else:
+            total = np.empty((len(states), len(self.bias)), np.int64)
+            base, step = self.points[starts].sum(axis=0) + self.bias, max(1, _CELLS_AT_ONCE // len(starts))
+            for at in range(0, len(states), step):
+                part = states[at : at + step]
+                gains = sum((part[:, having] == state).astype(float) @ gain for state, having, gain in self._planes)
+                total[at : at + step] = np.asarray(gains).astype(np.int64) + base
         if self.terms:
-            total += terms_held(self.terms, states) @ self.term_points
-        return total + self.bias
+            total += self.term_scores(terms_held(self.terms, states), self.term_points)
+        return np.asarray(total)
+
+    @cached_property
+    def _planes(self) -> list[tuple[int, Ints | slice, Floats]]:
+        """Per state after the first, the questions that have it and what it adds. Doubles hold these sums exactly,
+        and multiply far faster than integers."""
+        starts, sizes = self.offsets[:-1], np.diff(self.offsets)
+        having = [np.flatnonzero(sizes > state) for state in range(sizes.max())]
+        return [
+            (
+                state,
+                slice(None) if len(some) == len(sizes) else some,
+                (self.points[starts[some] + state] - self.points[starts[some]]).astype(float),
+            )
+            for state, some in enumerate(having)
+            if state
+        ]
+
+    @staticmethod
+    def term_scores(held: Flags, points: Ints) -> Ints:
+        return (held.astype(float) @ points.astype(float)).astype(np.int64)
 
     def leads(self, leader: int, rivals: Sequence[int] | slice = slice(None)) -> "Scorecard":
         """The card whose scores are the leader's lead over each rival."""
@@ -78,10 +105,10 @@ class Scorecard:
         """A bound for many rows at once. It is `floor` where there are no terms, and looser where there are."""
         with_open = np.insert(self.points, self.offsets[:-1], self._least, axis=0)
         shifted = replace(self, offsets=self.offsets + np.arange(len(self.offsets)), points=with_open, terms=())
-        total = shifted.scores(states + 1)
+        total = shifted.scores(states + np.int16(1))
         if self.terms:
-            total += terms_held(self.terms, states) @ np.maximum(self.term_points, 0)
-            total += terms_held(self.terms, states, or_open=True) @ np.minimum(self.term_points, 0)
+            total += self.term_scores(terms_held(self.terms, states), np.maximum(self.term_points, 0))
+            total += self.term_scores(terms_held(self.terms, states, or_open=True), np.minimum(self.term_points, 0))
         return total
 
     def sways(self) -> Flags:
@@ -115,11 +142,10 @@ class Scorecard:
         return gains + credit if self.terms else gains
 
     def lowest_states(self, states: Ints) -> Ints:
-        """Per question, the state that `floor` takes for the first column if it is open, preferring real answers."""
-        column, starts = self.folded(states)[1][:, 0], self.offsets[:-1]
-        sizes = np.diff(self.offsets)
-        lowest = column == np.minimum.reduceat(column, starts).repeat(sizes)
-        return np.maximum.reduceat(np.where(lowest, np.arange(len(column)), 0), starts) - starts
+        """Per question and column, the state that `floor` takes if it is open, preferring real answers."""
+        table, starts = self.folded(states)[1], self.offsets[:-1]
+        lowest = table == np.minimum.reduceat(table, starts).repeat(np.diff(self.offsets), axis=0)
+        return np.maximum.reduceat(np.where(lowest, np.arange(len(table))[:, None], 0), starts) - starts[:, None]
 
     def folded(self, states: Ints) -> tuple[Ints, Ints]:
         """A bias and points without terms, whose scores are at most this card's for any way to finish `states`.

@@ -15,6 +15,8 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
+import numpy as np
+
 from kbshell.errors import Error
 
 _LOCK = threading.Lock()
@@ -44,6 +46,8 @@ def term(value: object) -> str:
         if "\0" in value:
             raise Error("Text with a NUL character can't be given to Prolog.")
         return "'" + _UNSAFE.sub(lambda match: f"\\x{ord(match[0]):x}\\", value) + "'"
+    if isinstance(value, np.ndarray) and value.dtype.kind == "i":
+        return str(value.tolist())
     if isinstance(value, list | tuple):
         return "[" + ",".join(map(term, value)) + "]"
     if isinstance(value, float):

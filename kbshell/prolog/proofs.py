@@ -23,9 +23,8 @@ def prove_forced(system: System, reason: Answers, outcome: Outcome, plans: Plans
     """
     card = None
     if scorecard := system.scorecard:
-        blocks = [block.T.tolist() for block in np.split(scorecard.points, scorecard.offsets[1:-1])]
-        terms = list(zip(scorecard.terms, scorecard.term_points.tolist(), strict=True))
-        card = [scorecard.bias.tolist(), list(zip(*blocks, strict=True)), terms]
+        terms = list(zip(scorecard.terms, scorecard.term_points, strict=True))
+        card = [scorecard.bias, np.diff(scorecard.offsets), scorecard.points.T, terms]
     concludes, excludes = (
         [[effect.target, effect.node] for effect in system.rules.of_kind(kind)] for kind in ("conclude", "exclude")
     )

@@ -28,7 +28,8 @@ context([NodeList, AssumptionList], AnswerList, Leaders, World) :-
 %   [Rival, Points], the least lead over each rival, or `none` where rules keep the scores from mattering.
 %
 %   @arg System is [Count, Card, Concludes, Excludes, Domains]. The middle two hold [Category, Node].
-%   @arg Card is `none` or [Bias, Points, Terms], with each category's own points by question and state.
+%   @arg Card is `none` or [Bias, Sizes, Points, Terms]. Points has a list per category, which runs through
+%   the states of each question in turn, and Sizes says how many states each has.
 %   @arg Plans is [RulesPlan, Duels], where Duels holds [Leader, Rival, Plan] for the duels that need one.
 
 forces(System, Rules, Answers, Leaders, [RulesPlan, Duels], Leads) :-
@@ -119,12 +120,12 @@ fires(World, Effects, C, Certainty) :-
 
 stays_ahead([_, _, Concludes, Excludes, _], _, Rival, _, World, none) :-
     ( fires(World, Concludes, _, surely) ; fires(World, Excludes, Rival, surely) ), !.
-stays_ahead([_, [Bias, Points, Terms], _, _, _], Leader, Rival, Need, World, Lead) :-
+stays_ahead([_, [Bias, Sizes, Points, Terms], _, _, _], Leader, Rival, Need, World, Lead) :-
     own_and_rival(Bias, Leader, Rival, OwnBias, RivalBias),
     own_and_rival(Points, Leader, Rival, Own, Other),
     findall(Share, (lists:member(Term, Terms), share(Term, Leader, Rival, World, Share)), Shares),
     earned(Shares, held, OwnBias - RivalBias, Base),
-    worst(Own, Other, 0, World, Shares, Base, Lead),
+    worst(Sizes, Own, Other, 0, World, Shares, Base, Lead),
     Lead >= Need.
 
 own_and_rival(List, Leader, Rival, Own, Other) :- lists:nth0(Leader, List, Own), lists:nth0(Rival, List, Other).
@@ -151,17 +152,22 @@ earned([Key-Share|Shares], Wanted, Start, Total) :-
     earned(Shares, Wanted, Next, Total).
 
 % Each given answer adds its own difference in points, and each open question the least that it could.
-worst([], [], _, _, _, Lead, Lead).
-worst([Own|Owns], [Other|Others], Q, World, Shares, Before, Lead) :-
-    differences(Own, Other, Q, 0, Shares, Differences),
+worst([], [], [], _, _, _, Lead, Lead).
+worst([Size|Sizes], Own, Other, Q, World, Shares, Before, Lead) :-
     kb_truth:effective(World, Q, Answer),
-    (   Answer = [State, _] -> lists:nth0(State, Differences, Points) ; msort(Differences, [Points|_]) ),
+    (   Answer = [Given, _] -> true ; true ),
+    least(0, Size, Given, Q-Shares, Own-Other, Owns-Others, none, Points),
     After is Before + Points,
     Next is Q + 1,
-    worst(Owns, Others, Next, World, Shares, After, Lead).
+    worst(Sizes, Owns, Others, Next, World, Shares, After, Lead).
 
-differences([], [], _, _, _, []).
-differences([Own|Owns], [Other|Others], Q, State, Shares, [Difference|Differences]) :-
-    earned(Shares, [Q, State], Own - Other, Difference),
+% The least difference among a question's states, or that of the Given one if it is bound.
+least(Size, Size, _, _, Rest, Rest, Least, Least) :- !.
+least(State, Size, Given, Q-Shares, [Own|Owns]-[Other|Others], Rest, Before, Least) :-
+    (   nonvar(Given), Given =\= State
+    ->  After = Before
+    ;   (   Shares == [] -> Points is Own - Other ; earned(Shares, [Q, State], Own - Other, Points) ),
+        (   Points @< Before -> After = Points ; After = Before )
+    ),
     Next is State + 1,
-    differences(Owns, Others, Q, Next, Shares, Differences).
+    least(Next, Size, Given, Q-Shares, Owns-Others, Rest, After, Least).

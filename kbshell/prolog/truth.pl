@@ -113,10 +113,11 @@ assumed(World, Q, Answer, Certainty) :-
 %   The answer that counts: an assumed one overrides the given one.
 
 effective(World, Q, Answer) :-
-    (   assumed(World, Q, Assumed, Certainty)
+    World = world(_, Assumptions, Answers, _, _),
+    Place is Q + 1,
+    (   arg(Place, Assumptions, [_|_]), assumed(World, Q, Assumed, Certainty)
     ->  (   Certainty == surely -> Answer = Assumed ; Answer = open )
-    ;   World = world(_, _, Answers, _, _),
-        at(Q, Answers, Answer)
+    ;   arg(Place, Answers, Answer)
     ).
 
 %!  justified(+World, +Ids, -Steps) is det.

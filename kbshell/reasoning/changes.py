@@ -14,7 +14,7 @@ from kbshell.model.scorecard import terms_held
 from kbshell.model.system import System
 from kbshell.reasoning.forcing import Claim, completed
 
-WORK = 1_500_000
+WORK = 600_000
 _FIRST_WIDTH = 12
 
 
@@ -58,7 +58,7 @@ class _Search:
         liked = np.ones_like(row.states[0])
         if card:
             total = card.leads(target, self.rivals).points.sum(axis=1, keepdims=True)
-            liked = replace(card, points=-total, terms=()).lowest_states(row.states[0])
+            liked = replace(card, points=-total, terms=()).lowest_states(row.states[0])[:, 0]
         self.start = completed(system, row, liked)
         self.gains = np.zeros((len(self.price), len(self.rivals)), np.int64)
         self.lead = np.zeros(len(self.rivals), np.int64)

@@ -3,54 +3,112 @@
 import numpy as np
 
 from kbshell.model.questions import OPEN, UNKNOWN
-from kbshell.model.rows import Flags, Rows
-from kbshell.model.system import System
+from kbshell.model.rows import Flags, Ints, Rows
+from kbshell.model.sampling import picked
+from kbshell.model.system import Situation, System
 from kbshell.reasoning.forcing import Claim
+
+_MOST_TRIED = 3**7
 
 
 def hinges(system: System, rows: Rows, leaders: Flags) -> Flags:
     """Per row and question, whether it is a don't-know that could change the outcome, alone or with others.
 
     A row has none if no answers in their place could. Otherwise each is named that sways the lead over a
-    rival within reach, or that an undecided rule tests.
+    rival within reach, or that an undecided rule with a say tests.
     """
     unknown: Flags = rows.states == UNKNOWN
     some = np.flatnonzero(unknown.any(axis=1))
     named = np.zeros_like(unknown)
     if not len(some):
         return named
-    opened = rows.take(some)
-    opened.states[unknown[some]] = OPEN
-    named[some] = _suspects(system, opened, leaders[some])
-    named[~(rows.states > UNKNOWN).any(axis=1)] = True
-    named &= unknown
+    rows, leaders, unknown = rows.take(some), leaders[some], unknown[some]
+    opened = Rows(np.where(unknown, np.int16(OPEN), rows.states), rows.numbers)
+    suspects, worst = _suspects(system, opened, leaders)
+    suspects &= unknown
     if system.rules.deciding or (system.scorecard and system.scorecard.terms):
-        claims: dict[tuple[int, ...], Claim] = {}
-        for i in np.flatnonzero(named[some].any(axis=1)).tolist():
-            outcome = tuple(np.flatnonzero(leaders[some[i]]).tolist())
-            if outcome not in claims:
-                claims[outcome] = Claim(system, outcome)
-            if claims[outcome].test(opened.take(slice(i, i + 1))).plans:
-                named[some[i]] = False
+        # The bounds aren't exact, so each suspicion must be borne out.
+        doubted = np.flatnonzero(suspects.any(axis=1))
+        suspects[doubted] &= _borne_out(
+            system, rows.take(doubted), leaders[doubted], suspects[doubted], worst[doubted]
+        )[:, None]
+    named[some] = suspects
     return named
 
 
-def _suspects(system: System, opened: Rows, leaders: Flags) -> Flags:
-    """The questions that the quick bounds don't clear."""
-    situation, rules = system.situation(opened), system.rules
-    suspects = np.zeros(opened.states.shape, bool)
-    surely, possibly = situation.truth.holds([effect.node for effect in rules.deciding])
-    for effect, undecided in zip(rules.deciding, possibly & ~surely, strict=True):
-        if undecided.any():
-            suspects[np.ix_(undecided, sorted(rules.premises(effect)))] = True
+def _suspects(system: System, opened: Rows, leaders: Flags) -> tuple[Flags, Ints]:
+    """The questions that the quick bounds don't clear, and the states that most help each row's closest rival."""
+    situation = system.situation(opened)
+    suspects, worst = np.zeros(opened.states.shape, bool), np.ones_like(opened.states)
     count, first = leaders.sum(axis=1), leaders.argmax(axis=1)
-    suspects[(count == 0) & ~situation.clash[0] & ~((opened.states > UNKNOWN) & ~situation.assumed[1]).any(axis=1)] = (
-        True
-    )
+    within_reach = np.ones_like(leaders)
     if system.scorecard:
         for leader in np.unique(first[count > 0]).tolist():
             group = np.flatnonzero((first == leader) & (count > 0))
             card = system.scorecard.leads(leader)
-            within_reach = (card.rough_floors(situation.rows.states[group]) <= 0) | leaders[group]
-            suspects[group] |= within_reach.astype(np.float32) @ card.sways().T.astype(np.float32) > 0
-    return suspects & ~situation.assumed[0]
+            floors = card.rough_floors(situation.rows.states[group])
+            floors[:, leader] = floors.max() + 1
+            within_reach[group] = (floors <= 0) | leaders[group]
+            close = (floors <= 0).any(axis=1)
+            suspects[group[close]] = (
+                within_reach[group[close]].astype(np.float32) @ card.sways().T.astype(np.float32) > 0
+            )
+            worst[group[close]] = card.lowest_states(np.full_like(worst[0], OPEN)).T[floors[close].argmin(axis=1)]
+    if system.rules.deciding:
+        _add_rule_suspects(system, situation, leaders, within_reach, suspects)
+    unanswered = (count == 0) & ~situation.clash[0] & ~((opened.states > UNKNOWN) & ~situation.assumed[1]).any(axis=1)
+    suspects[unanswered] = True
+    return suspects & ~situation.assumed[0], worst
+
+
+def _add_rule_suspects(
+    system: System, situation: Situation, leaders: Flags, within_reach: Flags, suspects: Flags
+) -> None:
+    """Once a conclusion is sure, neither scores, exclusions nor later conclusions have a say."""
+    rules = system.rules
+    effects = sorted(rules.deciding, key=lambda effect: effect.kind != "conclude")
+    tested, decided = np.zeros_like(suspects), np.zeros(len(leaders), bool)
+    for effect, surely, possibly in zip(
+        effects, *situation.truth.holds([effect.node for effect in effects]), strict=True
+    ):
+        undecided = possibly & ~surely & (~decided | (effect.kind == "assume"))
+        if effect.kind == "exclude":
+            undecided &= within_reach[:, effect.target]
+        elif effect.kind == "conclude":
+            decided |= surely
+        tested[np.ix_(np.flatnonzero(undecided), np.array(sorted(rules.premises(effect)), np.intp))] = True
+    suspects[decided] = False
+    suspects |= tested
+
+
+def _borne_out(system: System, rows: Rows, leaders: Flags, suspects: Flags, worst: Ints) -> Flags:
+    """Whether some answers to each row's suspects change its outcome.
+
+    Complete rows try the `worst` answers, and then every combination, all rows at once. A search does the rest.
+    """
+    sizes = np.array([len(domain) for domain in system.domains])
+    radix = np.where(suspects, sizes, 1)
+    strides = np.minimum(radix.cumprod(axis=1, dtype=float), 2.0 * _MOST_TRIED).astype(int)
+    combinations = strides[:, -1]
+    complete = (rows.states != OPEN).all(axis=1) & ~suspects[:, list(system.rules.computed)].any(axis=1)
+
+    def changes(which: Ints, picks: Ints) -> Flags:
+        trial, given = picked(system.questions, system.domains, picks), rows.take(which)
+        numbers = {q: np.where(suspects[which, q], values, given.numbers[q]) for q, values in trial.numbers.items()}
+        decision = system.decide(Rows(np.where(suspects[which], trial.states, given.states), numbers))
+        return np.asarray((decision.leaders != leaders[which]).any(axis=1))
+
+    found = np.zeros(len(rows), bool)
+    found[complete] = changes(np.flatnonzero(complete), (worst[complete] - 1) % sizes)
+    tried, countable = 0, complete & (combinations <= _MOST_TRIED)
+    while len(left := np.flatnonzero(countable & ~found & (combinations > tried))):
+        step = max(1, min(3 + 2 * tried, 1_000_000 // suspects[left].size))
+        which, turn = np.repeat(left, step), np.tile(np.arange(tried, tried + step), len(left))
+        which, turn = which[turn < combinations[which]], turn[turn < combinations[which]]
+        found[which[changes(which, turn[:, None] * radix[which] // strides[which] % radix[which])]] = True
+        tried += step
+    for i in np.flatnonzero(~found & ~countable).tolist():
+        opened = rows.take(np.array([i]))
+        opened.states[opened.states == UNKNOWN] = OPEN
+        found[i] = Claim(system, tuple(np.flatnonzero(leaders[i]).tolist())).test(opened).plans is None
+    return found

@@ -120,7 +120,7 @@ class Claim:
             tangle = card.entanglement(states) * (row.states[0] == OPEN)
             tangle[list(rules.computed)] = 0
             question = int(tangle.argmax()) if tangle.any() else None
-        return _Doubt(card.lowest_states(states), question)
+        return _Doubt(card.lowest_states(states)[:, 0], question)
 
     def threats(self, row: Rows, situation: Situation) -> list[Effect] | None:
         """The rules on which the outcome still depends, or None if only scores can alter it."""

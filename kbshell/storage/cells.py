@@ -13,8 +13,9 @@ from kbshell.model.definition import Form
 from kbshell.model.questions import Answer, Question
 from kbshell.model.rows import Examples, Flags, Ints, Rows
 from kbshell.model.words import DONT_KNOW, NO, YES
+from kbshell.storage.blocks import Block
 from kbshell.storage.schema import OWN_COLUMNS
-from kbshell.storage.tables import Block, Table
+from kbshell.storage.tables import Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,9 +10,9 @@ import numpy as np
 
 from kbshell.model import words
 from kbshell.model.questions import Kind
+from kbshell.storage.blocks import Block
 from kbshell.storage.cells import split_items
 from kbshell.storage.schema import MOST_OPTIONS
-from kbshell.storage.tables import Block
 
 Role = Literal[
     "yes/no", "tick box", "multi-select", "choice", "number", "name", "note", "id", "timestamp", "free text",

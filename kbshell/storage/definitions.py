@@ -8,7 +8,7 @@ from kbshell.model.rows import Examples
 from kbshell.storage import files
 from kbshell.storage.cells import read_examples
 from kbshell.storage.folders import CASES, MOST_BYTES, REFERENCES, RULES, SETTINGS, Contents
-from kbshell.storage.grids import read_grid
+from kbshell.storage.grids import Grid
 from kbshell.storage.headers import open_table
 from kbshell.storage.settings import parse_settings
 
@@ -58,4 +58,4 @@ def parse(folder: Path, contents: Contents) -> Definition:
 def _examples(path: Path, data: bytes | None, form: Form) -> Examples:
     if data is None:
         return Examples.none(form.questions)
-    return read_examples(open_table(path, read_grid(path, data), form), form)
+    return read_examples(open_table(Grid(path, data), form), form)

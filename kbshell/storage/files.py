@@ -12,7 +12,7 @@ from kbshell.errors import FileError
 
 _SAMPLE = 1 << 22
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r", "cp866", "mac-roman"),
     *("cp932", "gb18030", "cp949"),
 )
@@ -38,7 +38,7 @@ def as_text(stream: IO[bytes], newline: str | None = None) -> IO[str]:
 
     buffered = io.BufferedReader(stream, _SAMPLE)  # type: ignore[type-var]
     found = chardet.detect(buffered.peek(), max_bytes=_SAMPLE, include_encodings=_ENCODINGS)
-    return io.TextIOWrapper(buffered, found["encoding"] or "utf-8", newline=newline)
+    return io.TextIOWrapper(buffered, (found["encoding"] or "ascii").replace("ascii", "utf-8"), newline=newline)
 
 
 def read_bytes(path: Path, most: int) -> bytes:

@@ -3,9 +3,9 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -20,43 +20,71 @@ _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _LONGEST_LINE = 1 << 22
 
 
-def read_grid(path: Path, data: bytes | None = None, sheet: str = "") -> Iterator[Record]:
-    """The rows of a file, or of `data` if it has been read already."""
-    with files.reporting(path), path.open("rb") if data is None else io.BufferedReader(io.BytesIO(data)) as stream:
-        if stream.peek(4)[:4] in _WORKBOOK_MARKS:
-            from kbshell.storage.workbooks import read_sheet
+class Grid:
+    """The rows of a file, or of `data` if it has been read already. They can be gone through once.
 
-            yield from enumerate(read_sheet(path, stream, sheet), 1)
-        elif sheet:
-            raise FileError(path, "it is not a workbook, so it has no sheets. Leave out --sheet.")
+    Between two rows of a text file, `borrow` gives the next raw lines, for parsing many at once.
+    """
+
+    def __init__(self, path: Path, data: bytes | None = None, sheet: str = "") -> None:
+        self.path, self.separator, self.row = path, "", 0
+        self._ahead: deque[str] = deque()
+        self._text: IO[str] | None = None
+        self._records = self._read(data, sheet)
+
+    def __iter__(self) -> Iterator[Record]:
+        return self._records
+
+    def borrow(self, characters: int) -> list[str]:
+        """The next lines, which stay unread unless `skip` is called."""
+        if self._text and not self._text.closed and not self._ahead:
+            with files.reporting(self.path):
+                self._ahead.extend(self._text.readlines(characters))
+        return list(self._ahead)
+
+    def skip(self) -> None:
+        self.row += len(self._ahead)
+        self._ahead.clear()
+
+    def _read(self, data: bytes | None, sheet: str) -> Iterator[Record]:
+        path = self.path
+        with files.reporting(path), path.open("rb") if data is None else io.BufferedReader(io.BytesIO(data)) as stream:
+            if stream.peek(4)[:4] in _WORKBOOK_MARKS:
+                from kbshell.storage.workbooks import read_sheet
+
+                yield from enumerate(read_sheet(path, stream, sheet), 1)
+            elif sheet:
+                raise FileError(path, "it is not a workbook, so it has no sheets. Leave out --sheet.")
+            else:
+                self._text = files.as_text(stream, newline="")
+                yield from self._delimited(self._text)
+
+    def _delimited(self, text: IO[str]) -> Iterator[Record]:
+        head = list(islice(iter(lambda: text.readline(_LONGEST_LINE), ""), 60))
+        if any("\0" in line or len(line) == _LONGEST_LINE for line in head):
+            raise FileError(self.path, "it is not a table. Save it as CSV, TSV, XLSX, XLS or ODS.")
+        if head and (declared := re.fullmatch(r'"?sep=([^"\s]|\t)"?\s*', head[0])):
+            self.separator, head = declared[1], head[1:]
         else:
-            yield from _delimited(path, files.as_text(stream, newline=""))
+            self.separator = max(_SEPARATORS, key=lambda candidate: _regularity(head, candidate))
+        self._ahead.extend(head)
+        ended = False
 
+        def lines() -> Iterator[str]:
+            nonlocal ended
+            while line := self._ahead.popleft() if self._ahead else text.readline(_LONGEST_LINE):
+                yield line
+            ended = True
 
-def _delimited(path: Path, text: IO[str]) -> Iterator[Record]:
-    lines = iter(lambda: text.readline(_LONGEST_LINE), "")
-    head = list(islice(lines, 60))
-    if any("\0" in line or len(line) == _LONGEST_LINE for line in head):
-        raise FileError(path, "it is not a table. Save it as CSV, TSV, XLSX, XLS or ODS.")
-    if head and (declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):
-        separator, head = declared[1], head[1:]
-    else:
-        separator = max(_SEPARATORS, key=lambda candidate: _regularity(head, candidate))
-    number, ended = 0, []
-
-    def end() -> Iterator[str]:
-        ended.append(True)
-        yield from ()
-
-    try:
-        for number, cells in enumerate(
-            csv.reader(chain(head, lines, end()), delimiter=separator, skipinitialspace=True), 1
-        ):
-            if ended:  # The reader only looks past the last line for the end of a quoted cell.
-                raise FileError(path, 'a quote (") opens and never closes. Close it, or remove it.', f"row {number}")
-            yield number, cells
-    except csv.Error as error:
-        raise FileError(path, f'{error}. Look for a quote (") that never closes.', f"row {number + 1}") from None
+        try:
+            for cells in csv.reader(lines(), delimiter=self.separator, skipinitialspace=True):
+                if ended:  # The reader only looks past the last line for the end of a quoted cell.
+                    raise csv.Error("the file ends inside a cell")
+                self.row += 1
+                yield self.row, cells
+        except csv.Error as error:
+            cause = f'a quote (") opens and never closes ({error}). Close it, or remove it.'
+            raise FileError(self.path, cause, f"row {self.row + 1}") from None
 
 
 def _regularity(lines: list[str], separator: str) -> tuple[int, int]:

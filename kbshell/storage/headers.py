@@ -2,24 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
-from pathlib import Path
+from itertools import islice, zip_longest
 
 from kbshell.errors import FileError
 from kbshell.model import words
 from kbshell.model.definition import Form
-from kbshell.storage.grids import Record
+from kbshell.storage.blocks import from_literal
+from kbshell.storage.grids import Grid, Record
 from kbshell.storage.schema import OWN_COLUMNS
-from kbshell.storage.tables import Table, from_literal
+from kbshell.storage.tables import Table
 
 MOST_COLUMNS = 16_384
 _HEAD = 60
 _JUNK = ("response", "open-ended response", "answer", "yes/no", "y/n", "ответ", "да/нет", "antwort", "ja/nein")
 
 
-def open_table(path: Path, records: Iterator[Record], form: Form | None = None, transpose: bool = False) -> Table:
+def open_table(source: Grid, form: Form | None = None, transpose: bool = False) -> Table:
     """With a form, the header is the row that names most of its questions. Otherwise it is the first full row."""
-    turned = None
+    path, records, turned = source.path, iter(source), None
     if transpose:
         turned, records = _transposed(records)
     head = list(islice((record for record in records if "".join(record[1]).strip()), _HEAD))
@@ -44,7 +44,16 @@ def open_table(path: Path, records: Iterator[Record], form: Form | None = None, 
     header, groups = _merged(upper, lower, grid.known)
     if transpose and not header[0] and "category" not in map(words.fold, header):
         header[0] = "category"
-    return Table(path, head[at][0], header, groups, head[at:end], chain(head[end:], records), turned)
+    return Table(
+        path,
+        head[at][0],
+        header,
+        groups,
+        head[at:end],
+        head[end:] + list(records if turned else ()),
+        None if turned else source,
+        turned,
+    )
 
 
 def _transposed(records: Iterator[Record]) -> tuple[list[int], Iterator[Record]]:

@@ -13,11 +13,12 @@ from kbshell.model.bands import choose_bands, rebanded, with_bands
 from kbshell.model.definition import Form
 from kbshell.model.questions import UNKNOWN, Question, Source
 from kbshell.model.rows import Examples
+from kbshell.storage.blocks import Block
 from kbshell.storage.cells import Reader, labelled, reader_for
 from kbshell.storage.columns import QUESTION_ROLES, Column, commonest_spellings, natural
 from kbshell.storage.roundtrip import KEY_COLUMN
 from kbshell.storage.schema import checked, is_id, make_id
-from kbshell.storage.tables import Block, Table
+from kbshell.storage.tables import Table
 
 UNANSWERED = "only don't-knows"
 # A category may well be called "unknown", so only these count as none.

@@ -5,14 +5,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from typing import IO, Any
 
 import numpy as np
 
 from kbshell.errors import Error
 from kbshell.model.rows import Ints
-from kbshell.storage.tables import Block, from_literal
+from kbshell.storage.blocks import Block, from_literal
 from kbshell.storage.writing import csv_cell
 
 _SHEET_ROWS, _CELL_LENGTH = 1_048_576, 32_767
@@ -54,7 +54,16 @@ def write_csv(stream: IO[bytes], header: Sequence[str], batches: Iterable[Batch]
     stream.write((separator.join(map(csv_cell, header)) + "\n").encode())
     for batch in batches:
         own = [csv_cell(from_literal(text)) for text in batch.block.texts]
-        rows = batch.rows(own, (list(map(csv_cell, column.texts())) for column in batch.added))
+        added = [list(map(csv_cell, column.texts())) for column in batch.added]
+        rows: Iterable[Sequence[str]]
+        if batch.block.verbatim and separator == "," and own == batch.block.texts:
+            ends = (
+                np.array(texts, object).take(column.which).tolist()
+                for texts, column in zip(added, batch.added, strict=True)
+            )
+            rows = zip(map(str.rstrip, batch.block.verbatim, repeat("\r\n")), *ends, strict=True)
+        else:
+            rows = batch.rows(own, added)
         stream.write(("\n".join(map(separator.join, rows)) + "\n").encode())
 
 

@@ -17,7 +17,7 @@ from kbshell.model import words
 from kbshell.model.definition import Form
 from kbshell.model.rows import Examples
 from kbshell.storage import files
-from kbshell.storage.grids import read_grid
+from kbshell.storage.grids import Grid
 from kbshell.storage.outputs import text_sheet, workbook
 from kbshell.storage.schema import OWN_COLUMNS
 
@@ -140,6 +140,6 @@ def merge_edits(path: Path, form: Form, present: Examples, offered: Examples, ke
 def _exported(path: Path) -> list[str]:
     """The keys that were exported. A workbook saved as CSV has lost them, and then no row counts as deleted."""
     try:
-        return [cells[1] for _, cells in read_grid(path, sheet=LISTS_SHEET) if cells[0] == "key"]
+        return [cells[1] for _, cells in Grid(path, sheet=LISTS_SHEET) if cells[0] == "key"]
     except FileError:
         return []

@@ -9,7 +9,7 @@ from kbshell.model.definition import Form
 from kbshell.model.questions import Question
 from kbshell.model.rows import Examples, Rows
 from kbshell.model.words import DONT_KNOW
-from kbshell.storage.tables import as_literal
+from kbshell.storage.blocks import as_literal
 
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|^ ')
 

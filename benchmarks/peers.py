@@ -1,0 +1,49 @@
+"""The peers' side of the classify benchmarks, as a data scientist would write it. speed.py runs these."""
+
+import csv
+import pickle
+import sys
+from pathlib import Path
+
+import numpy as np
+
+
+def with_pandas(model_file: str, table: str, output: str) -> None:
+    """The same columns as kbshell's, from a trained scikit-learn model."""
+    import pandas as pd
+
+    model, frame = pickle.loads(Path(model_file).read_bytes()), pd.read_csv(table, dtype="category")
+    x = np.column_stack([frame[name].map({"yes": 1.0, "no": 0.0, "?": 0.5}).to_numpy(np.float32) for name in frame])
+    scores, unknown = model.decision_function(x), x == 0.5
+    best, names = scores.argmax(axis=1), frame.columns.to_numpy()
+    leads = scores.max(axis=1, keepdims=True) - scores
+    shaky = np.zeros(len(x), bool)
+    for c, weights in enumerate(model.coef_):
+        swing = unknown[best == c] @ (np.abs(weights - model.coef_).T / 2)
+        shaky[best == c] = ((leads[best == c] <= swing) & (swing > 0)).any(axis=1)
+    hinges = np.full(len(x), "", object)
+    hinges[shaky] = ["; ".join(names[row]) for row in unknown[shaky]]
+    tied = np.where((leads == 0).sum(axis=1) > 1, "tie", "")
+    frame.assign(verdict=model.classes_[best], tied=tied, hinges_on=hinges, problem="").to_csv(output, index=False)
+
+
+def with_clips(rules_file: str, table: str, output: str) -> None:
+    """Only the rules: CLIPS computes neither scores nor the don't-knows that matter."""
+    import clips
+
+    engine = clips.Environment()
+    engine.load(rules_file)
+    row_template = engine.find_template("row")
+    symbols = {answer: clips.Symbol(answer.replace("?", "unknown")) for answer in ("yes", "no", "?")}
+    with Path(table).open() as source, Path(output).open("w", newline="") as target:
+        rows, writer = csv.reader(source), csv.writer(target)
+        writer.writerow([*(header := next(rows)), "fired"])
+        for row in rows:
+            engine.reset()
+            row_template.assert_fact(**{name: symbols[cell] for name, cell in zip(header, row, strict=True)})
+            engine.run()
+            writer.writerow([*row, "; ".join(fact[0] for fact in engine.facts() if fact.template.implied)])
+
+
+if __name__ == "__main__":
+    {"pandas": with_pandas, "clips": with_clips}[sys.argv[1]](*sys.argv[2:])
