@@ -33,16 +33,16 @@ def with_clips(rules_file: str, table: str, output: str) -> None:
 
     engine = clips.Environment()
     engine.load(rules_file)
-    row_template = engine.find_template("row")
-    symbols = {answer: clips.Symbol(answer.replace("?", "unknown")) for answer in ("yes", "no", "?")}
+    engine.build(
+        "(deffunction fired (?row) (reset) (assert-string ?row) (run) (bind ?said (create$))"
+        " (do-for-all-facts ((?f effect)) TRUE (bind ?said (create$ ?said (nth$ 2 ?f:implied)))) ?said)"
+    )
     with Path(table).open() as source, Path(output).open("w", newline="") as target:
         rows, writer = csv.reader(source), csv.writer(target)
         writer.writerow([*(header := next(rows)), "fired"])
-        for row in rows:
-            engine.reset()
-            row_template.assert_fact(**{name: symbols[cell] for name, cell in zip(header, row, strict=True)})
-            engine.run()
-            writer.writerow([*row, "; ".join(fact[0] for fact in engine.facts() if fact.template.implied)])
+        fact = "(row " + " ".join(f"({name} {{}})" for name in header) + ")"
+        for row in rows:  # One call a row: clipspy's own fact objects are far slower.
+            writer.writerow([*row, "; ".join(engine.call("fired", fact.format(*row).replace("?", "unknown")))])
 
 
 if __name__ == "__main__":

@@ -3,10 +3,12 @@
 F is the whole-process time of importing the three required libraries.
 """
 
+import itertools
 import pickle
 import random
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -19,6 +21,7 @@ from synthetic import KBSHELL, answers, knowledge_base, process, random_rules, t
 import kbshell
 from kbshell import vectors
 from kbshell.learning.training import train
+from kbshell.model.definition import Method
 
 PEERS = Path(__file__).with_name("peers.py")
 IMPORTS = (sys.executable, "-c", "import numpy, prompt_toolkit, pyswip")
@@ -71,14 +74,15 @@ def training() -> None:
     kb, peer = kbshell.load(knowledge_base(40, 6, cases=100_000)), Perceptron(random_state=0)
     theirs = median(timed(peer.fit, x, y) for _ in range(5))
     verdicts = [each["verdict"] for each in kb.classify_table(write_table(kb.folder / "unseen.csv", unseen))]
+
+    seeds = itertools.count(1)
+
+    def retrain() -> None:  # Another seed each time, so that nothing is remembered.
+        train(replace(kb.definition, method=Method(seed=next(seeds))))
+
     for name, work, arguments, right in (
         ("from vectors", vectors.margin, (x, y), vectors.margin(x, y).classify(unseen) == truth),
-        (
-            "from answers, with terms and pruning",
-            train,
-            (kb.definition,),
-            verdicts == np.char.add("c", truth.astype(str)),
-        ),
+        ("from answers, with terms and pruning", retrain, (), verdicts == np.char.add("c", truth.astype(str))),
     ):
         note = f"{right.mean():.1%} right, against {peer.score(unseen, truth):.1%}"
         row(
@@ -106,7 +110,8 @@ def rules() -> None:
     folder = knowledge_base(40, 6, cases=20_000, rules=50)
     table, out = write_table(folder / "table.csv", answers(100_000, 40, 6, seed=2)[0]), folder / "out.csv"
     program = f"(deftemplate row {' '.join(f'(slot q{q})' for q in range(40))})\n" + "".join(
-        f"(defrule r{n} (row {' '.join(f'(q{q} {answer})' for q, answer in tests)}) => (assert ({kind} {target})))\n"
+        f"(defrule r{n} (row {' '.join(f'(q{q} {answer})' for q, answer in tests)}) "
+        f"=> (assert (effect {kind} {target})))\n"
         for n, (kind, target, tests) in enumerate(random_rules(50, 40, 6))
     )
     (folder / "rules.clp").write_text(program)

@@ -20,7 +20,8 @@ class Linear:
 
     def scores(self, points: ArrayLike) -> Floats:
         """The scores of one point, or a row of them for each point."""
-        scores: Floats = np.asarray(points) @ self.weights.T + self.bias
+        x = np.asarray(points)
+        scores: Floats = x @ self.weights.T.astype(x.dtype if x.dtype == np.float32 else float) + self.bias
         return scores
 
     def classify(self, points: ArrayLike) -> Ints:

@@ -60,7 +60,7 @@ class Scorecard:
                 total[at : at + step] = np.asarray(gains).astype(np.int64) + base
         if self.terms:
             total += self.term_scores(terms_held(self.terms, states), self.term_points)
-        return np.asarray(total)
+        return total
 
     @cached_property
     def _planes(self) -> list[tuple[int, Ints | slice, Floats]]:
@@ -80,7 +80,7 @@ class Scorecard:
 
     @staticmethod
     def term_scores(held: Flags, points: Ints) -> Ints:
-        return (held.astype(float) @ points.astype(float)).astype(np.int64)
+        return np.asarray(held.astype(float) @ points.astype(float), np.int64)
 
     def leads(self, leader: int, rivals: Sequence[int] | slice = slice(None)) -> "Scorecard":
         """The card whose scores are the leader's lead over each rival."""

@@ -5,7 +5,7 @@ bits: one per row for "surely, however the open questions are answered", then on
 Every connective is monotone on the rails, so the same few bit operations give both bounds.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,7 +55,7 @@ class Truth:
         return not self.true[node] and not self.false[node] & 1
 
 
-def evaluate(rules: Rules, nodes: Iterable[int], rows: Rows, leaders: Flags | None = None) -> Truth:
+def evaluate(rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | None = None) -> Truth:
     """The truth of `nodes`, which must be in order and include all that they use.
 
     `leaders` marks each row's verdict or tied categories. Without it, the verdict counts as open.
@@ -64,23 +64,39 @@ def evaluate(rules: Rules, nodes: Iterable[int], rows: Rows, leaders: Flags | No
     everywhere = (1 << 2 * size) - 1
     true: dict[int, int] = {}
     false: dict[int, int] = {}
+    tests = _tests(rules, nodes, rows, leaders)
     for n in nodes:
-        node = op, data, parts = rules.nodes[n]
-        if op in ("all", "rule"):
+        op, data, parts = rules.nodes[n]
+        if n in tests:
+            true[n], false[n] = tests[n] & everywhere, tests[n] >> 2 * size
+        elif op in ("all", "rule"):
             true[n], false[n] = _every(true, parts, everywhere), _some(false, parts)
         elif op in ("any", "finding"):
             true[n], false[n] = _some(true, parts), _every(false, parts, everywhere)
         elif op == "not":
             true[n], false[n] = false[parts[0]], true[parts[0]]
-        elif op == "at_least":
+        else:
             true[n] = _at_least(data[0], true, parts, everywhere)
             false[n] = _at_least(len(parts) - data[0] + 1, false, parts, everywhere)
-        else:
-            holds, fails, waiting = _test(node, rows, leaders)
-            bits = np.packbits(np.concatenate([holds, holds | waiting, fails, fails | waiting]), bitorder="little")
-            both = int.from_bytes(bits.tobytes(), "little")
-            true[n], false[n] = both & everywhere, both >> 2 * size
     return Truth(size, true, false)
+
+
+def _tests(rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | None) -> dict[int, int]:
+    """Both rails of each test, in one integer. Tests for an option are the bulk, and are done all at once."""
+    options = [n for n in nodes if rules.nodes[n].op == "answer"]
+    others = [n for n in nodes if rules.nodes[n].op in ("dont_know", "known", "compare", "category")]
+    if not options and not others:
+        return {}
+    asked, wanted = np.array([rules.nodes[n].data for n in options], np.int16).reshape(-1, 2).T
+    states = np.ascontiguousarray(rows.states.T).take(asked, axis=0)
+    chosen = states == wanted[:, None]
+    results = [
+        (chosen, (states > UNKNOWN) & ~chosen, states == OPEN),
+        *(_test(rules.nodes[n], rows, leaders) for n in others),
+    ]
+    holds, fails, waiting = (np.vstack(part) for part in zip(*results, strict=True))
+    packed = np.packbits(np.hstack([holds, holds | waiting, fails, fails | waiting]), axis=1, bitorder="little")
+    return {n: int.from_bytes(bits.tobytes(), "little") for n, bits in zip(options + others, packed, strict=True)}
 
 
 def _every(rail: dict[int, int], parts: Sequence[int], bits: int) -> int:
@@ -123,9 +139,6 @@ def _test(node: Node, rows: Rows, leaders: Flags | None) -> tuple[Flags, Flags, 
         return holds, ~holds & ~np.isnan(left) & ~np.isnan(right), waiting
     state = rows.states[:, node.data[0]]
     real, waiting = state > UNKNOWN, state == OPEN
-    if node.op == "answer":
-        holds = state == node.data[1]
-        return holds, real & ~holds, waiting
     return (state == UNKNOWN, real, waiting) if node.op == "dont_know" else (real, np.zeros_like(real), waiting)
 
 
