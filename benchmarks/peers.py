@@ -33,16 +33,16 @@ def with_clips(rules_file: str, table: str, output: str) -> None:
 
     engine = clips.Environment()
     engine.load(rules_file)
-    engine.build(
-        "(deffunction fired (?row) (reset) (assert-string ?row) (run) (bind ?said (create$))"
-        " (do-for-all-facts ((?f effect)) TRUE (bind ?said (create$ ?said (nth$ 2 ?f:implied)))) ?said)"
-    )
     with Path(table).open() as source, Path(output).open("w", newline="") as target:
         rows, writer = csv.reader(source), csv.writer(target)
         writer.writerow([*(header := next(rows)), "fired"])
-        fact = "(row " + " ".join(f"({name} {{}})" for name in header) + ")"
-        for row in rows:  # One call a row: clipspy's own fact objects are far slower.
-            writer.writerow([*row, "; ".join(engine.call("fired", fact.format(*row).replace("?", "unknown")))])
+        # One call a row is the fastest of the ways tried: assert-string and clipspy's fact objects are slower.
+        slots = " ".join(f"({name} (nth$ {n} ?cells))" for n, name in enumerate(header, 1))
+        engine.build(
+            f"(deffunction fired (?row) (reset) (bind ?cells (explode$ ?row)) (assert (row {slots})) (run) ?*said*)"
+        )
+        for row in rows:
+            writer.writerow([*row, "; ".join(engine.call("fired", " ".join(row).replace("?", "unknown")))])
 
 
 if __name__ == "__main__":

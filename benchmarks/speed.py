@@ -109,10 +109,13 @@ def classify() -> None:
 def rules() -> None:
     folder = knowledge_base(40, 6, cases=20_000, rules=50)
     table, out = write_table(folder / "table.csv", answers(100_000, 40, 6, seed=2)[0]), folder / "out.csv"
-    program = f"(deftemplate row {' '.join(f'(slot q{q})' for q in range(40))})\n" + "".join(
-        f"(defrule r{n} (row {' '.join(f'(q{q} {answer})' for q, answer in tests)}) "
-        f"=> (assert (effect {kind} {target})))\n"
-        for n, (kind, target, tests) in enumerate(random_rules(50, 40, 6))
+    program = (
+        f"(defglobal ?*said* = (create$))\n(deftemplate row {' '.join(f'(slot q{q})' for q in range(40))})\n"
+        + "".join(
+            f"(defrule r{n} (row {' '.join(f'(q{q} {answer})' for q, answer in tests)}) "
+            f"=> (bind ?*said* (create$ ?*said* {kind}-{target})))\n"
+            for n, (kind, target, tests) in enumerate(random_rules(50, 40, 6))
+        )
     )
     (folder / "rules.clp").write_text(program)
     kbshell.load(folder)

@@ -51,7 +51,8 @@ def test_the_readmes_transcript(cli):
     typed = dict(re.findall(r"(?m)^\d\. (.*)\n(?:  .*\n)*> (.*)", transcript))
     consultation = kbshell.load("production-system").consult()
     for text, answer in typed.items():
-        assert (question := consultation.next_question()).text == text
+        question = consultation.next_question()
+        assert question.text == text
         consultation.answer(question.id, answer)
     consultation.save("c.json")
     result = cli("consult", "--resume", "c.json", stdin="why\n")

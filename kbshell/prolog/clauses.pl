@@ -75,20 +75,25 @@ next_term(In, Term, Line, Names) :-
 unreadable(syntax_error(What), stream(_, Line, _, _), _) :- !, fault(Line, syntax, [What]).
 unreadable(Error, _, In) :- line_count(In, Line), fault(Line, syntax, [Error]).
 
-plain(Term, _, Term) :- ( var(Term) ; atom(Term) ; Term == [] ), !.
-plain(Number, Line, Plain) :-
+% Deep terms overflow the C stack when they are stored. A list's length doesn't count.
+plain(Term, Line, Plain) :- plain(Term, 1000, Line, Plain).
+
+plain(_, 0, Line, _) :- !, fault(Line, too_deep, []).
+plain(Term, _, _, Term) :- ( var(Term) ; atom(Term) ; Term == [] ), !.
+plain(Number, _, Line, Plain) :-
     number(Number), !,
     (   kb_numbers:plain_number(Number, Plain) -> true ; fault(Line, huge_number, []) ).
-plain(Term, Line, Plain) :-
+plain([Item|Items], Room, Line, [Plain|Plains]) :- !,
+    Less is Room - 1,
+    plain(Item, Less, Line, Plain),
+    plain(Items, Room, Line, Plains).
+plain(Term, Room, Line, Plain) :-
     compound(Term), \+ is_dict(Term),
     compound_name_arguments(Term, Name, Arguments),
     Arguments \== [], atom(Name), Name \== '$number', !,
-    plain_list(Arguments, Line, Plains),
+    plain(Arguments, Room, Line, Plains),
     Plain =.. [Name|Plains].
-plain(Term, Line, _) :- fault(Line, forbidden, [Term]).
-
-plain_list([], _, []).
-plain_list([Term|Terms], Line, [Plain|Plains]) :- plain(Term, Line, Plain), plain_list(Terms, Line, Plains).
+plain(Term, _, Line, _) :- fault(Line, forbidden, [Term]).
 
 % yes(Leak) would quietly mean "yes to any question".
 check_variables(Clause, Names, Line) :-

@@ -23,6 +23,7 @@ _TESTS = {"yes/no": "yes({0}) or no({0})", "choice": "answer({0}, Option)", "num
 _PLAIN = {
     "directive": "a rule file holds only facts and rules, so a directive can't run. Remove it.",
     "forbidden": "{0} can't be used in a rule. Use atoms, numbers, lists and plain terms.",
+    "too_deep": "this rule is longer or more deeply nested than the limit of 1,000 steps. Split it into findings.",
     "huge_number": "a number is too large.",
     "capital": "{0} starts with a capital, so it is a variable and matches anything. Write {1}.",
     "not_a_rule": "{0} is not a rule. Start a rule with a lower-case name.",

@@ -12,7 +12,8 @@ from kbshell.prolog import engine, faults
 
 MOST_CHARACTERS = 5_000_000
 MOST_NESTING = 200
-_BRACKETS = re.compile(r"""%[^\n]*|"[^"\n]*"|'[^'\n]*'|([(\[{])|([)\]}])""")
+_QUOTED = "|".join(rf"{mark}(?:\\x[0-9a-fA-F]+\\|\\.|[^{mark}\\])*+{mark}?" for mark in "'\"`")
+_BRACKETS = re.compile(rf"%[^\n]*|/\*.*?(?:\*/|\Z)|\b0'(?:\\.|''|.)|{_QUOTED}|([(\[{{])|([)\]}}])", re.DOTALL)
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
 
 

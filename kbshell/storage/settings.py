@@ -12,6 +12,7 @@ from kbshell.model.definition import Form, Method, method_named
 from kbshell.storage.schema import Entry, FormEntry, Invalid, KeyPath, QuestionEntry, check_format, convert, form_of
 
 FORMAT = 1
+_ENDLESS_KEY = re.compile(r"(?:\.[^.,\n]++){200}")
 
 
 class LearningEntry(Entry, kw_only=True):
@@ -31,6 +32,8 @@ _KEYS = [key for shape in (Settings, LearningEntry, QuestionEntry) for key in sh
 
 def parse_settings(text: str, path: Path) -> tuple[Form, Method]:
     try:
+        if _ENDLESS_KEY.search(text):  # tomllib takes quadratic time over one.
+            raise RecursionError
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise _syntax_error(error, text, path) from None
