@@ -4,7 +4,7 @@ import random
 import sys
 
 import numpy as np
-from synthetic import KBSHELL, answers, knowledge_base, process, timed
+from synthetic import KBSHELL, answers, first_question, knowledge_base, process, timed
 
 import kbshell
 
@@ -13,9 +13,7 @@ USUAL = {"questions": 200, "categories": 50, "references": 1_000, "cases": 100_0
 
 def measure(name: str, sizes: dict[str, int]) -> None:
     folder = knowledge_base(**sizes)
-    (first, memory), (second, _) = (
-        process(*KBSHELL, "consult", folder, "--answers", ",".join("?" * sizes["questions"])) for _ in range(2)
-    )
+    (first, memory), second = process(*KBSHELL, "train", folder, "--json"), first_question(folder)
     kb = kbshell.load(folder)
     values = answers(1, sizes["questions"], sizes["categories"], seed=3)[0][0]
     given, consultation, steps = dict(zip((q.id for q in kb.questions), values, strict=True)), kb.consult(), []
@@ -28,7 +26,7 @@ def measure(name: str, sizes: dict[str, int]) -> None:
 
 
 if __name__ == "__main__":
-    print("| size | peak MB | first start | second start | next question | why | why not |\n" + "|---" * 7 + "|")
+    print("| size | peak MB | train | start again | next question | why | why not |\n" + "|---" * 7 + "|")
     for name, sizes in ({"usual": USUAL} | {part: USUAL | {part: 10 * size} for part, size in USUAL.items()}).items():
         if name in sys.argv[1:] or not sys.argv[1:]:
             measure(name if name == "usual" else f"{sizes[name]:,} {name}", sizes)

@@ -7,16 +7,14 @@ import itertools
 import pickle
 import random
 import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
 import numpy as np
-import pexpect
 from common import tables
 from sklearn.linear_model import Perceptron
-from synthetic import KBSHELL, answers, knowledge_base, process, random_rules, timed, write_table
+from synthetic import KBSHELL, answers, first_question, knowledge_base, process, random_rules, timed, write_table
 
 import kbshell
 from kbshell import vectors
@@ -29,15 +27,6 @@ IMPORTS = (sys.executable, "-c", "import numpy, prompt_toolkit, pyswip")
 
 def row(work: str, ours: float, theirs: float, unit: str = "s", note: str = "") -> None:
     print(f"| {work} | {ours:.3g} {unit} | {theirs:.3g} {unit} | {ours / theirs:.2f} | {note} |", flush=True)
-
-
-def first_question(kb: object) -> float:
-    start = time.perf_counter()
-    child = pexpect.spawn(KBSHELL[0], [*KBSHELL[1:], "consult", str(kb)])
-    child.expect(r"\x1b\[6n")  # The prompt is up, and asks where the cursor is.
-    elapsed = time.perf_counter() - start
-    child.close(force=True)
-    return elapsed
 
 
 def start() -> None:
@@ -67,6 +56,19 @@ def steps() -> None:
             times["retraining"].append(timed(lambda state: state.problems, draft.state))
         for name, taken in times.items():
             row(f"{name}, {data.name}, 95th percentile, against F", np.percentile(taken, 95), floor)
+
+
+def wide() -> None:
+    kb = kbshell.load(knowledge_base(500, 100, references=100))
+    given, taken = dict(zip((q.id for q in kb.questions), answers(1, 500, 100, seed=3)[0][0], strict=True)), []
+    consultation = kb.consult()
+    while taken.append(timed(consultation.next_question)) or consultation.next_question():
+        consultation.answer(id := consultation.next_question().id, given[id])
+    row(
+        "next question, 500 questions and 100 categories, 95th percentile, against F",
+        np.percentile(taken, 95),
+        process(*IMPORTS)[0],
+    )
 
 
 def training() -> None:
@@ -128,6 +130,6 @@ def rules() -> None:
 
 if __name__ == "__main__":
     print("| work | kbshell | peer | ratio | |\n|---|---|---|---|---|")
-    for part in (start, steps, training, classify, rules):
+    for part in (start, steps, wide, training, classify, rules):
         if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
             part()

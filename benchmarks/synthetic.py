@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pexpect
 from common import SCRATCH
 
 KBSHELL = [sys.executable, "-m", "kbshell"]
@@ -84,3 +85,12 @@ def timed(work, *arguments) -> float:
     start = time.perf_counter()
     work(*arguments)
     return time.perf_counter() - start
+
+
+def first_question(kb: object) -> float:
+    start = time.perf_counter()
+    child = pexpect.spawn(KBSHELL[0], [*KBSHELL[1:], "consult", str(kb)], timeout=120)
+    child.expect(r"\x1b\[6n")  # The prompt is up, and asks where the cursor is.
+    elapsed = time.perf_counter() - start
+    child.close(force=True)
+    return elapsed

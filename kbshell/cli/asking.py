@@ -12,63 +12,79 @@ from kbshell.api.verdict import Verdict
 from kbshell.cli.common import give
 from kbshell.errors import Error
 from kbshell.terminal.commands import split_change
-from kbshell.terminal.drawing import harmless, show
+from kbshell.terminal.drawing import harmless, show, tell
 from kbshell.wording import inquiries
 from kbshell.wording.document import Document, Heading, Text
 from kbshell.wording.explanations import why_document
 from kbshell.wording.verdicts import answers_document, today_document, verdict_document
 
 
-def finished(file: str | None) -> Consultation:
-    """A saved consultation that has a verdict: the one named, or the latest."""
+def saved(file: str | None) -> Consultation:
+    """The saved consultation named, or the latest that is finished."""
     latest = [] if file else [listing.file for listing in saved_consultations() if listing.finished][-1:]
     if not file and not latest:
         raise Error("There is no finished consultation yet. Run kbshell consult first.")
-    consultation = resume(file or latest[0])
-    if consultation.next_question() and consultation.verdict().provisional:
-        path = shlex.quote(str(consultation.path))
-        raise Error(f"That consultation has no verdict yet. Finish it with: kbshell consult --resume {path}")
-    return consultation
+    return resume(file or latest[0])
+
+
+def _unfinished(consultation: Consultation) -> str:
+    """What to tell the user, if it stopped short of a verdict."""
+    if not (consultation.next_question() and consultation.verdict().provisional):
+        return ""
+    path = shlex.quote(str(consultation.path))
+    return f"That consultation has no verdict yet. Finish it with: kbshell consult --resume {path}"
+
+
+def finished(consultation: Consultation) -> Verdict:
+    if message := _unfinished(consultation):
+        raise Error(message)
+    return consultation.verdict()
 
 
 def why(options: Namespace) -> None:
-    consultation = finished(options.file)
-    verdict, changed = consultation.verdict(), today(consultation)
-    if asked := _other_question(options, consultation, verdict):
+    consultation = saved(options.file)
+    changed, unfinished = today(consultation), _unfinished(consultation)
+    about = ", ".join(filter(None, [consultation.subject, consultation.date[:16].replace("T", " ")]))
+    document: Document = [Heading(consultation.kb.title, main=True), Text(about), *today_document(changed)]
+    document += answers_document(consultation)
+    if asked := _other_question(options, consultation):
         key, data, document = asked
         show(today_document(changed), sys.stderr)
+    elif unfinished:
+        key, data = "why_asked", consultation.why_asked()
+        document += [Heading(f"Next: {consultation.question(data.question).text}")]
+        document += inquiries.purpose_document(consultation.kb.form, data)
+        tell(unfinished)
     else:
-        about = ", ".join(filter(None, [consultation.subject, consultation.date[:16].replace("T", " ")]))
-        key, data = "why", verdict.why()
-        document = [Heading(consultation.kb.title, main=True), Text(about), *today_document(changed)]
-        document += (
-            answers_document(consultation) + verdict_document(verdict, with_nearest=False) + why_document(verdict)
-        )
-    give(options, lambda: consultation.as_dict() | {key: data, "today": changed}, lambda: document)
+        key, data = "why", (verdict := consultation.verdict()).why()
+        document += verdict_document(verdict, with_nearest=False) + why_document(verdict)
+    known = {"category": None, "answers": consultation.answers}
+    give(
+        options,
+        lambda: (known if unfinished else consultation.as_dict()) | {key: data, "today": changed},
+        lambda: document,
+    )
 
 
-def _other_question(
-    options: Namespace, consultation: Consultation, verdict: Verdict
-) -> tuple[str, Any, Document] | None:
+def _other_question(options: Namespace, consultation: Consultation) -> tuple[str, Any, Document] | None:
     """The JSON key, the data and the words for a question other than plain why."""
-    form = verdict.form
+    form, inquiry = consultation.kb.form, consultation.inquiry()
     data: Any
     if options.why_not is not None:
-        return "why_not", (data := verdict.why_not(options.why_not)), inquiries.why_not_document(verdict, data)
+        data = (verdict := finished(consultation)).why_not(options.why_not)
+        return "why_not", data, inquiries.why_not_document(verdict, data)
     if options.what_if is not None:
+        verdict = finished(consultation)
         data = [verdict.what_if(*split_change(" ".join(options.what_if)))] if options.what_if else verdict.what_ifs()
         return "what_if", data, inquiries.what_if_document(verdict, data)
     if options.scores is not None:
-        return (
-            "contributions",
-            (data := verdict.contributions(options.scores)),
-            inquiries.contributions_document(form, data),
-        )
+        data = finished(consultation).contributions(options.scores)
+        return "contributions", data, inquiries.contributions_document(form, data)
     if options.how is not None or options.trace:
-        data = verdict.trace() if options.trace else verdict.how(options.how)
+        data = inquiry.trace() if options.trace else inquiry.how(options.how)
         return "trace" if options.trace else "how", data, inquiries.how_document(form, data)
     if options.prove is not None:
-        return "solutions", (data := verdict.prove(options.prove)), inquiries.solutions_document(form, data)
+        return "solutions", (data := inquiry.prove(options.prove)), inquiries.solutions_document(form, data)
     source = consultation.kb.system.rules.source
     return ("rules", source, inquiries.source_document(source)) if options.rules else None
 

@@ -3,8 +3,9 @@
 import sys
 from argparse import Namespace
 
-from kbshell.api.knowledge_base import is_knowledge_base, load
-from kbshell.cli.asking import finished
+from kbshell.api.consultation import Consultation
+from kbshell.api.knowledge_base import KnowledgeBase, is_knowledge_base, load
+from kbshell.cli.asking import finished, saved
 from kbshell.terminal.drawing import show, tell
 from kbshell.wording.training import cautions_document
 
@@ -12,7 +13,11 @@ from kbshell.wording.training import cautions_document
 def report(options: Namespace) -> None:
     from kbshell.report.files import report
 
-    subject = load(options.file) if options.file and is_knowledge_base(options.file) else finished(options.file)
+    subject: KnowledgeBase | Consultation
+    if options.file and is_knowledge_base(options.file):
+        subject = load(options.file)
+    else:
+        finished(subject := saved(options.file))
     text = report(subject, options.output)
     if options.output:
         tell(f"Wrote {options.output}.")

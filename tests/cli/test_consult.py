@@ -62,7 +62,8 @@ def test_input_that_ends_early_is_saved_and_can_be_resumed(cli):
     result = cli("consult", "--save", "c.json", stdin="y\nn\n")
     assert (result.status, result.out) == (2, "")
     assert "kbshell consult --resume c.json" in result.err
-    assert "Finish it with" in cli("why", "c.json").err
+    assert "Why this question?" in cli("why", "c.json").out
+    assert "Finish it with" in cli("why", "c.json", "--not", "poor").err
     assert "Verdict: very good" in cli("consult", "--resume", "c.json", stdin="y\nn\n").out
 
 
