@@ -142,16 +142,16 @@ class Consultation:
         particulars = {"asked": self.asked, "notes": self.notes, "subject": self.subject, "date": self.date}
         return asdict(self.verdict().summary()) | particulars | {"saved": self.path and str(self.path)}
 
-    def save(self, path: str | PathLike[str] | None = None, when_answered: bool = False) -> Path | None:
+    def save(self, path: str | PathLike[str] | None = None, later: bool = False) -> Path | None:
         """Save to `path`, or else in the sessions folder, now and after every change.
 
         If another consultation is in the way, it is renamed and its new name is returned. With
-        `when_answered`, no file is made for a consultation that has no answers yet.
+        `later`, no file is made until the next change.
         """
         target = Path(path).expanduser() if path else self.path or sessions.fresh_path()
         displaced = None if self.path and target.resolve() == self.path.resolve() else sessions.make_way(target)
         self.path = target
-        if self._answers or not when_answered:
+        if not later:
             self._keep()
         return displaced
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from kbshell.api.knowledge_base import KnowledgeBase
 from kbshell.api.workspace import Workspace, exclusively
-from kbshell.errors import Error, FileError, counted
+from kbshell.errors import Error, FileError, counted, listed, quoted
 from kbshell.model.definition import ALL_UNKNOWN, Definition, Method, reference_faults
 from kbshell.model.edits import with_categories_of, with_examples
 from kbshell.model.rows import Examples
@@ -79,7 +79,7 @@ def import_table(
                     start.references, imported.examples, _new_references(start.references, imported.examples), skipped
                 )
             definition = with_examples(start, merge.examples)
-            _refuse_contradictions(definition, table, merge)
+            _refuse_contradictions(definition, table, merge, imported.readings)
         changes = merge.added + merge.updated + merge.removed
         contents = workspace.render(definition) if changes or not before or form != before.form else workspace.contents
         result, kind = workspace.trained(contents), "reference" if binding else "case"
@@ -115,10 +115,12 @@ def _new_cases(present: Examples, offered: Examples) -> Examples:
     return offered.take(np.arange(longest, len(new))) if longest >= min(_TELLING, max(3, len(old))) else offered
 
 
-def _refuse_contradictions(definition: Definition, table: Table, merge: Merge) -> None:
+def _refuse_contradictions(definition: Definition, table: Table, merge: Merge, columns: list[ColumnReading]) -> None:
     for positions, cause in reference_faults(definition.form, definition.references):
         places = [
             table.place(merge.lines[i]) if i in merge.lines else f"row {i + 2} of references.csv" for i in positions
         ]
         hint = " If the rows are observations, import them with --cases." if len(positions) > 1 else ""
+        if left_out := [quoted(c.column) for c in columns if c.role in ("id", "timestamp", "free text")]:
+            hint += f" If they differ in {listed(left_out, 'or')}, which was left out, add --keep with it."
         raise FileError(table.path, cause + hint, " and ".join(places))

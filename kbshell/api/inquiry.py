@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from kbshell.api.explanation import Proof, Step, effect_text, proof_steps, proofs
 from kbshell.errors import Error, FileError, near_miss, quoted
 from kbshell.model import words
 from kbshell.model.definition import Form
-from kbshell.model.rows import Answers
-from kbshell.model.rules import Effect
+from kbshell.model.rows import Answers, Rows
+from kbshell.model.rules import Effect, Expression
 from kbshell.model.system import Outcome, System
+from kbshell.model.truth import value_of
 from kbshell.prolog.proofs import Status, justify
 from kbshell.prolog.rules import expand
 
@@ -83,7 +86,8 @@ class Inquiry:
             raise Error(f"That goal can't be proved: {error.cause}") from None
         system = replace(self._system, rules=rules)
         proved = justify(system, self._answers, self._known_outcome, [node for _, node in solutions])
-        counted = system.situation(system.row(self._answers)).rows.answers(system.questions, 0)
+        row = system.situation(system.row(self._answers)).rows
+        counted = row.answers(system.questions, 0)
         found = []
         for bindings, node in sorted(solutions, key=lambda each: _TRUEST_FIRST.index(proved[each[1]][0]))[
             :MOST_SOLUTIONS
@@ -91,8 +95,17 @@ class Inquiry:
             steps = proof_steps(system, counted, proved, node, set())
             if steps[0].kind == "all":
                 steps = [step.deeper(-1) for step in steps[1:]]
-            found.append(Solution(dict(bindings), proved[node][0], steps))
+            found.append(
+                Solution({name: _shown(text, formula, row) for name, text, formula in bindings}, proved[node][0], steps)
+            )
         return found
 
     def _proofs(self, effects: list[Effect]) -> list[Proof]:
         return proofs(self._system, self._answers, self._known_outcome, effects, shown=set())
+
+
+def _shown(text: str, formula: Expression, row: Rows) -> str:
+    """A variable's value. One that depends on a number which isn't known stays a formula."""
+    with np.errstate(all="ignore"):
+        value = float(value_of(formula, row)[0]) if formula else np.nan
+    return text if np.isnan(value) else words.write_number(value)

@@ -189,6 +189,11 @@ class Verdict(Inquiry):
             raise Error("The verdict isn't settled yet. Type continue to settle it, or name one change.")
         return list(what_ifs(self._system, self._answers, self._outcome))
 
+    @property
+    def computed_on(self) -> list[str]:
+        """The numbers that rules do arithmetic on. `what_ifs` can only try some values of them."""
+        return [self.form.questions[q].id for q in sorted(self._system.rules.computed)]
+
     def contributions(self, rival: str = "") -> Contributions:
         """What each answer gave the leader over a rival, by default the runner-up."""
         if not self.scores:

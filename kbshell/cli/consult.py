@@ -29,7 +29,7 @@ def consult(options: Namespace) -> None:
         tell(f"The consultation that was in {options.save} is now {displaced}.")
     elif not options.save and not (options.resume and options.answers is None and not options.subject):
         try:
-            consultation.save(when_answered=True)
+            consultation.save(later=not consultation.answers)
         except FileError as error:
             tell(f"Not saved. {error}")
     talks = options.answers is None or (prompter.interactive and consultation.next_question() is not None)

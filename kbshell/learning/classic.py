@@ -10,7 +10,7 @@ from kbshell.model.rows import Ints
 from kbshell.model.training import Observer, Presentation
 
 PASSES = 1000
-_PRESENTATIONS = 200_000
+_PRESENTATIONS = 50_000
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,15 +27,23 @@ OPEN, UNKNOWN = -1, 0
 class Source:
     """How a user's own table holds a question.
 
-    `column` is its header there. A tick box has the value `tick` for yes, and belongs to a `group` of boxes.
+    `column` is its header there. A tick box has the value `tick` for yes, and belongs to a `group` of boxes,
+    unless it has a `cross` for no. A number may be written with its `unit`.
     One `item` of a multi-select cell is yes if it is among the parts between the `separator`s.
     """
 
     column: str = ""
     tick: str = ""
+    cross: str = ""
     group: str = ""
     item: str = ""
     separator: str = ""
+    unit: str = ""
+
+    @property
+    def is_box(self) -> bool:
+        """Whether a blank cell is no."""
+        return bool(self.tick) and not self.cross
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,8 @@ class Question:
         known: dict[str, Answer] = dict.fromkeys(map(words.fold, self.dont_know), DONT_KNOW)
         if self.source.tick:
             known[words.fold(self.source.tick)] = YES
+        if self.source.cross:
+            known |= dict.fromkeys([words.fold(self.source.cross), *words.DASHES], NO)
         for option in self.choices:
             known.setdefault(words.fold(option).rstrip("."), option)
             known[words.fold(option)] = option
@@ -97,7 +107,7 @@ class Question:
 
     def _read_word(self, word: str) -> Answer | None:
         if self.kind == "number":
-            return words.read_number(word, self.decimal)
+            return words.read_number(words.without_unit(word, self.source.unit), self.decimal)
         meaning = words.yes_or_no(word)
         if self.kind == "yes/no":
             return meaning
@@ -109,7 +119,8 @@ class Question:
     @property
     def expects(self) -> str:
         """The answers that this question takes, as a phrase."""
-        return listed(["a number", DONT_KNOW] if self.kind == "number" else [*self.options, DONT_KNOW], "or")
+        number = f"a number ({self.source.unit})" if self.source.unit else "a number"
+        return listed([number, DONT_KNOW] if self.kind == "number" else [*self.options, DONT_KNOW], "or")
 
     def write(self, answer: Answer) -> str:
         """An answer as text that `read` takes back."""

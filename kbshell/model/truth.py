@@ -132,7 +132,7 @@ def _test(node: Node, rows: Rows, leaders: Flags | None) -> tuple[Flags, Flags, 
         return leading & (count == 1), ~leading & (count > 0), nowhere
     if node.op == "compare":
         with np.errstate(all="ignore"):
-            left, right = (_value(side, rows) for side in node.data[1:])
+            left, right = (value_of(side, rows) for side in node.data[1:])
             holds = _COMPARISONS[node.data[0]](left, right)
         states = rows.states[:, questions_in(node)]
         waiting = (states == OPEN).any(axis=1) & (states != UNKNOWN).all(axis=1)
@@ -142,11 +142,11 @@ def _test(node: Node, rows: Rows, leaders: Flags | None) -> tuple[Flags, Flags, 
     return (state == UNKNOWN, real, waiting) if node.op == "dont_know" else (real, np.zeros_like(real), waiting)
 
 
-def _value(expression: Expression, rows: Rows) -> Floats:
+def value_of(expression: Expression, rows: Rows) -> Floats:
     """An expression's value per row: NaN where a number is missing or the result isn't finite."""
     if not isinstance(expression, list):
         return np.array(float(expression))
     if expression[0] == "value":
         return rows.numbers[expression[1]]
-    result = _OPERATORS[expression[0]](*(_value(operand, rows) for operand in expression[1:]))
+    result = _OPERATORS[expression[0]](*(value_of(operand, rows) for operand in expression[1:]))
     return np.where(np.isfinite(result), result, np.nan)

@@ -22,9 +22,13 @@ DONT_KNOW_WORDS = frozenset(
     }
 )
 
+DASHES = ("-", "–", "—", "−")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 _PLAIN = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]+)?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([ ,.'])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
+_WITH_UNIT = re.compile(
+    r"([$€£¥₽]) ?[-+]?[0-9][0-9., ]*|[-+]?[0-9][0-9., ]*?(?<![ .,]) ?((?:[%°$€£₽]|[^\W\d_])[^\d\s]{0,9})"
+)
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
 
 
@@ -82,6 +86,16 @@ def decimal_mark(numbers: Iterable[str]) -> Decimal:
     comma = re.search(r"(?m),(\d{1,2}|\d{4,}) *$|^ *[-+]?(0|\d{4,}),\d|\..*,", text)
     point = re.search(r"(?m)\.(\d{1,2}|\d{4,}) *$|^ *[-+]?(0|\d{4,})\.\d|,.*[.,]", text)
     return "" if bool(comma) == bool(point) else "," if comma else "."
+
+
+def unit_of(text: str) -> str:
+    """The currency sign before a number, or the unit after it."""
+    found = _WITH_UNIT.fullmatch(tidy(text))
+    return (found[1] or found[2]) if found else ""
+
+
+def without_unit(word: str, unit: str) -> str:
+    return word.removeprefix(fold(unit)).removesuffix(fold(unit)).strip() if unit else word
 
 
 def is_number(word: str) -> bool:

@@ -48,7 +48,12 @@ solution(Query, [Bindings, Id]) :-
     solutions(Goal, 0, Groups),
     lists:member(Goal-Bodies, Groups),
     either(Bodies, Id),
-    findall([Name, Text], (lists:member(Name = Value, Names), term_text(Value, 0, Text)), Bindings).
+    findall([Name, Text, Formula],
+            (   lists:member(Name = Value, Names),
+                term_text(Value, 0, Text),
+                (   nonvar(Value), Value = '$number'(Formula) -> true ; Formula = [] )
+            ),
+            Bindings).
 
 
                  /*******************************
@@ -88,7 +93,8 @@ effect_of(assume(Id, Answer), Line, Q, Answer) :- lookup(question(_), Id, Line, 
 effect_of(advice(Text), Line, -1, Text) :- text(Text, Line).
 effect_of(conflict(Text), Line, -1, Text) :- text(Text, Line).
 
-text(Text, Line) :- ( ( atom(Text) ; number(Text) ) -> true ; fault(Line, not_text, [Text]) ).
+text(Text, _) :- ( atom(Text) ; number(Text) ), !.
+text(Term, Line) :- term_text(Term, Line, Shown), fault(Line, not_text, [Shown]).
 
 
                  /*******************************

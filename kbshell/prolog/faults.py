@@ -34,7 +34,7 @@ _PLAIN = {
     "count": "at_least needs a whole number first, not {0}.",
     "bare_question": "{0} is a question. Test its answer, as in yes({0}).",
     "unbound_head": "{0} has a variable that the rule doesn't bind. Put text and names with capitals in quotes.",
-    "not_text": "{0} is not text. Put it in double quotes.",
+    "not_text": "{0} is not fixed text. Write the text in double quotes; it can't hold an answer's number.",
     "not_a_list": "member and length need a complete list, not {0}.",
     "unbound_number": "a variable is used in arithmetic before it has a value. Put value(Question, X) first.",
     "not_arithmetic": "{0} is not arithmetic that rules allow. Use numbers with + - * / // mod, min, max, abs, "
@@ -45,6 +45,7 @@ _PLAIN = {
     "loop": "{0} is needed in order to prove itself, so the recursion never ends. Remove the circle.",
     "endless": "this rule's recursion never ends, or takes too many steps. Give it a case that stops.",
 }
+_SLIPS = {"<=": "=<", "!=": "\\=", " and ": "a comma", " or ": "a semicolon", "“": "straight quotes"}
 _SYNTAX = {
     "operator_expected": "a comma, full stop or operator is missing",
     "operator_clash": "operators clash, so brackets are needed",
@@ -55,12 +56,13 @@ _SYNTAX = {
 }
 
 
-def describe(kind: str, details: list[str]) -> str:
+def describe(kind: str, details: list[str], line: str) -> str:
     """A fault's cause, and what to write instead."""
     match kind, details:
         case "syntax", [what]:
             cause = "a quote is never closed" if what.startswith("end_of_file_in_quoted") else what
-            return f"syntax error: {_SYNTAX.get(cause, cause.replace('_', ' '))}."
+            hints = "".join(f" For {slip}, write {right}." for slip, right in _SLIPS.items() if slip in line)
+            return f"syntax error: {_SYNTAX.get(cause, cause.replace('_', ' '))}.{hints}"
         case "built_in", [name, arity]:
             shown = "the cut (!)" if name == "!" else f"{name}/{arity}"
             return f"{shown} is not allowed in rules. {_INSTEAD.get(name, _ALLOWED)}"

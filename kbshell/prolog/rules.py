@@ -33,7 +33,11 @@ def expand(source: str, form: Form, path: str, query: str | None = None) -> tupl
     status, *result = engine.call("expand", "expand", source, questions, _numbered(form.categories, 0), query)
     if status == "fault":
         line, kind, details = result
-        raise FileError(path, faults.describe(kind, details), f"line {line}" if line else "")
+        raise FileError(
+            path,
+            faults.describe(kind, details, "".join(source.split("\n")[line - 1 : line])),
+            f"line {line}" if line else "",
+        )
     nodes, effects, solutions = result
     distinct: dict[tuple[object, ...], Effect] = {}
     for effect in (_effect(Effect(*fields), form, path) for fields in effects):

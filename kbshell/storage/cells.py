@@ -34,7 +34,7 @@ class Reader:
         """The answers, and the first fault of each row that has one. A cell with a fault is don't know."""
         table, faults = self.table, {}
         needed = [
-            at for at, question in zip(self.columns, self.form.questions, strict=True) if not question.source.tick
+            at for at, question in zip(self.columns, self.form.questions, strict=True) if not question.source.is_box
         ]
         for i in np.flatnonzero((block.widths <= max(needed, default=0)) | (block.widths > len(table.header))).tolist():
             faults[i] = FileError(table.path, table.ragged(block.widths[i]), table.place(block.lines[i]))
@@ -55,7 +55,7 @@ class Reader:
             states[q] = distinct.states[:, 0].take(which)
             if distinct.numbers:
                 numbers[q] = distinct.numbers[0][which]
-            if question.source.tick and not self.own:
+            if question.source.is_box and not self.own:
                 blank = np.array([not words.tidy(text) for text in texts], bool)[which]
                 boxes.setdefault(question.source.group, {})[q] = blank
             for i in np.flatnonzero(np.isin(which, list(causes))).tolist() if causes else ():

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -33,6 +34,7 @@ _TIME = re.compile(
 _DATED = re.compile(r"\b(date|timestamp|дата|datum)\b")
 _DAY_NUMBER = re.compile(rf"{_TIME.pattern}|[2-6]\d{{4}}([.,]\d+)?")  # A spreadsheet counts days from 1900.
 _TICKS = ("x", "х", "+", "v", "checked", "selected")
+_DENIALS = ("absent", "never", "none", "negative", "nil", "отсутствует", "никогда", "nie", "keine")
 _MOST_ITEMS = 100
 
 
@@ -45,6 +47,7 @@ class Column:
     spellings: Counter[str]
     real: Counter[str]
     counts_up: bool
+    unit: str = ""
 
     @classmethod
     def of(cls, block: Block, position: int, header: str, dont_know: tuple[str, ...] = ()) -> "Column":
@@ -56,9 +59,16 @@ class Column:
             spellings[text] += count
             if not words.is_dont_know(word := words.fold(text)) and word not in unknowns:
                 real[word] += count
+        units = Counter(words.unit_of(text) for text in islice(spellings, 200) if words.fold(text) in real)
+        unit = next((unit for unit, count in units.items() if unit and count > max(1, units.total() / 2)), "")
+        if unit:
+            plain: Counter[str] = Counter()
+            for word, count in real.items():
+                plain[words.without_unit(word, unit)] += count
+            real = plain
         numbers = [text.strip() for text in block.cells(0)] if position == 0 and len(texts) == len(block) else []
         counts_up = all(n.isdecimal() and len(n) < 18 for n in numbers) and len(numbers) > 3
-        return cls(position, header, spellings, real, counts_up and set(np.diff(list(map(int, numbers)))) == {1})
+        return cls(position, header, spellings, real, counts_up and set(np.diff(list(map(int, numbers)))) == {1}, unit)
 
     @cached_property
     def role(self) -> Role:
@@ -73,7 +83,12 @@ class Column:
             return "free text"
         unsaid = self.spellings.total() - blanks - real.total()
         ticked = len(meanings) == 1 and not meanings & {words.NO, words.DONT_KNOW} and not unsaid
-        if ticked and (blanks or meanings <= set(_TICKS)) and not self._is_prose:
+        denial = meanings <= set(_DENIALS) - {name}  # A lone "absent" must not come to mean yes.
+        if (
+            self.cross
+            or (len(meanings) == 1 and meanings <= set(_TICKS))
+            or (ticked and blanks and not denial and not self._is_prose)
+        ):
             return "tick box"
         if self._is_mostly("yes/no") and not (
             self._is_mostly("number") and self.strays("yes/no") != self.strays("number")
@@ -90,6 +105,13 @@ class Column:
             return "multi-select"
         many = len(real) > MOST_OPTIONS or len(real) > max(15, real.total() / 2)
         return "free text" if many or self._is_prose else "choice" if len(real) > 1 else "constant"
+
+    @property
+    def cross(self) -> str:
+        """The dash that stands for no, opposite a plus or another tick."""
+        marks = set(self.real) - set(words.DASHES)
+        dashes = (text.strip() for text in self.spellings if text.strip() in words.DASHES)
+        return next(dashes, "") if len(marks) == 1 and marks <= {*_TICKS, "✓", "✔"} else ""
 
     def strays(self, kind: Kind) -> list[str]:
         """The values that don't fit a yes/no or number question."""
@@ -146,7 +168,8 @@ class Column:
     @property
     def options(self) -> list[str]:
         """The real values in their commonest spellings, in the order of their first rows."""
-        return commonest_spellings(Counter({t: n for t, n in self.spellings.items() if words.fold(t) in self.real}))
+        real = {t: n for t, n in self.spellings.items() if words.without_unit(words.fold(t), self.unit) in self.real}
+        return commonest_spellings(Counter(real))
 
 
 def commonest_spellings(counts: Counter[str]) -> list[str]:

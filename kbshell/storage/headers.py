@@ -44,16 +44,8 @@ def open_table(source: Grid, form: Form | None = None, transpose: bool = False) 
     header, groups = _merged(upper, lower, grid.known)
     if transpose and not header[0] and "category" not in map(words.fold, header):
         header[0] = "category"
-    return Table(
-        path,
-        head[at][0],
-        header,
-        groups,
-        head[at:end],
-        head[end:] + list(records if turned else ()),
-        None if turned else source,
-        turned,
-    )
+    first, rest = (head[end:] + list(records), None) if turned else (head[end:], source)
+    return Table(path, head[at][0], header, groups, head[at:end], first, rest, turned, grid.is_all_boxes(at))
 
 
 def _transposed(records: Iterator[Record]) -> tuple[list[int], Iterator[Record]]:
@@ -79,6 +71,9 @@ class _Head:
         matches = [len(self.known.intersection(row)) for row in self.rows]
         if max(matches):
             return matches.index(max(matches))
+        for i, row in enumerate(self.rows[:10]):
+            if "category" in row and sum(map(bool, row)) > 1:
+                return i
         filled = [sum(map(bool, row)) for row in self.rows]
         at = next(i for i, count in enumerate(filled) if count >= min(max(filled), max(2, 0.6 * max(filled))))
         fitting, foreign = self._fit(at)
@@ -93,7 +88,15 @@ class _Head:
         fitting, foreign = self._fit(i)
         junk = sum(map(_is_junk, row))
         names_a_group = any(cell and not above for above, cell in zip(self.rows[i - 1][1:], row[1:], strict=True))
-        return not fitting and (foreign + names_a_group >= 2 or junk > 0 or "category" in row)
+        # A row of mistakes must not pass for a header: that has gaps, questions, or many different names.
+        gaps = any(not cell and all(below) for cell, *below in zip(*self.rows[i : i + 4], strict=True))
+        many = foreign >= 3 and (not self.known or len(set(row)) == len(row))
+        headed = gaps or many or names_a_group or sum(cell.endswith("?") and len(cell) > 1 for cell in row) > 1
+        return not fitting and ((foreign + names_a_group >= 2 and headed) or junk > 0 or "category" in row)
+
+    def is_all_boxes(self, i: int) -> bool:
+        """Whether each column holds only its own header or nothing, so that a row like the header is an answer."""
+        return all(set(below) <= {"", name} for name, *below in zip(*self.rows[i:], strict=True))
 
     def _fit(self, i: int) -> tuple[int, int]:
         """In how many columns with a clear pattern the row's cell is like those below it, and in how many not."""
@@ -105,17 +108,21 @@ class _Head:
             values = Counter(value for value in below[min(2, len(below) // 3) :] if not words.is_dont_know(value))
             total = values.total()
             plain = sum(count for value, count in values.items() if words.yes_or_no(value))
-            numeric = sum(count for value, count in values.items() if words.is_number(value))
+            numeric = sum(count for value, count in values.items() if _is_measure(value))
             if total and plain >= 0.7 * total:
                 fits = bool(words.yes_or_no(cell)) or cell in values
             elif total and numeric >= 0.7 * total:
-                fits = words.is_number(cell)
+                fits = _is_measure(cell)
             elif 1 < len(values) <= total / 4:
                 fits = cell in below
             else:
                 continue
             fitting, foreign = fitting + fits, foreign + (not fits)
         return fitting, foreign
+
+
+def _is_measure(word: str) -> bool:
+    return words.is_number(word) or bool(words.unit_of(word))
 
 
 def _is_junk(word: str) -> bool:
@@ -131,6 +138,7 @@ def _merged(upper: list[str], lower: list[str], known: set[str]) -> tuple[list[s
     # Short codes above, and the questions' own words below.
     worded = distinct and sum(" " in low and " " not in u and low.endswith("?") for u, low in pairs) > len(names) / 3
     titled = sum(map(bool, upper)) > 1 or not "".join(upper[:1])
+    labelled = "category" in map(words.fold, lower) and "category" not in map(words.fold, upper)
     header, groups, title = [], [], ""
     for i, (u, low) in enumerate(pairs):
         title = u or title
@@ -138,7 +146,9 @@ def _merged(upper: list[str], lower: list[str], known: set[str]) -> tuple[list[s
         if words.fold(low) in known or words.fold(u) in known:
             name = low if words.fold(low) in known else u
         else:
-            name = low if low and (grouped or worded or (distinct and any(spans))) else u if titled else ""
+            name = (
+                low if low and (grouped or worded or (distinct and (any(spans) or labelled))) else u if titled else ""
+            )
         header.append(name)
         groups.append(title if grouped and titled else "")
     repeated = {name for name, count in Counter(header).items() if count > 1}

@@ -120,6 +120,8 @@ def read_labelled(
     examples = examples.take(np.flatnonzero(~blank))
     if not len(examples):
         raise FileError(table.path, "no row has both a category and a real answer.")
+    if category is not None:
+        form, examples = _without_unused(form, examples, len(choices.ranked or (known.categories if known else ())))
     if not known:
         form = with_bands(form, {q: choose_bands(v, examples.categories) for q, v in examples.rows.numbers.items()})
     by_column: dict[int, list[Question]] = {}
@@ -149,7 +151,7 @@ def _read(reader: Reader, block: Block, category: int | None, name: int | None, 
 
 
 def _role_of(question: Question) -> str:
-    return "multi-select" if question.source.item else "tick box" if question.source.tick else question.kind
+    return "multi-select" if question.source.item else "tick box" if question.source.is_box else question.kind
 
 
 def _roles(table: Table, columns: list[Column], choices: Choices) -> dict[int, str]:
@@ -205,6 +207,13 @@ def _with_categories(
     return replace(form, categories=(*before, *fresh), ranked=is_ranked, category_column=header)
 
 
+def _without_unused(form: Form, examples: Examples, given: int) -> tuple[Form, Examples]:
+    """A new category whose rows were all left out, such as a footer's, is none. The first ones were `given`."""
+    kept = np.union1d(np.arange(given), examples.categories)
+    form = checked(replace(form, categories=tuple(form.categories[c] for c in kept)))
+    return form, replace(examples, categories=np.searchsorted(kept, examples.categories))
+
+
 def _with_a_category(block: Block, position: int, form: Form, width: int, skipped: dict[str, list[int]]) -> Block:
     texts, which = block.column(position)
     absent = set(_NO_CATEGORY) - set(map(words.fold, form.categories))
@@ -251,6 +260,9 @@ def _questions(
         if not table.header[column.position]:
             cause = "this column has answers and no header. Name it, or leave it out with --drop and its letter."
             raise FileError(table.path, cause, table.place(table.line, column.position))
+        if roles[column.position] == "choice" and len(column.options) < 2:
+            cause = "a choice needs two different answers, and this column has fewer. Leave it out with --drop."
+            raise FileError(table.path, cause, table.place(table.line, column.position))
     if not asked:
         raise FileError(table.path, "no column holds answers. Use --keep to take one that was left out.")
     found = [
@@ -280,7 +292,10 @@ def _column_questions(column: Column, role: str, group: str, choices: Choices) -
     if role == "choice":
         return [replace(plain, kind="choice", choices=tuple(sorted(column.options, key=natural)))]
     if role == "number":
-        return [replace(plain, kind="number", decimal=choices.decimal)]
+        return [replace(plain, kind="number", decimal=choices.decimal, source=Source(header, unit=column.unit))]
+    if role == "tick box" and column.cross:
+        tick = next(option for option in column.options if option not in words.DASHES)
+        return [replace(plain, source=Source(header, tick=tick, cross=column.cross))]
     if role == "tick box":
         titled = re.fullmatch(r"(.+?)(?: \[(.+)\]|(?::| -) (.+))", header)
         group = group or (titled[1] if titled else "")

@@ -53,9 +53,11 @@ class QuestionEntry(Entry, kw_only=True):
     decimal: words.Decimal = ""
     column: str = ""
     tick: str = ""
+    cross: str = ""
     group: str = ""
     item: str = ""
     separator: str = ""
+    unit: str = ""
 
 
 class FormEntry(Entry, kw_only=True):
@@ -191,7 +193,7 @@ def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -
     choices = _names(entry.options, (*keys, "options"), 2, MOST_OPTIONS) if entry.kind == "choice" else ()
     if {words.DONT_KNOW, "?"} & set(map(words.fold, choices)):
         raise Invalid((*keys, "options"), "don't know is always allowed, so it can't be an option. Remove it.")
-    if (entry.tick or entry.item) and entry.kind != "yes/no":
+    if (entry.tick or entry.cross or entry.item) and entry.kind != "yes/no":
         raise Invalid((*keys, "kind"), "only a yes/no question can have a `tick` or an `item`.")
     if entry.item and not entry.separator:
         raise Invalid((*keys, "item"), 'an `item` needs a `separator`, such as ";".')
@@ -207,7 +209,7 @@ def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -
         bands=tuple(entry.bands),
         decimal=entry.decimal,
         dont_know=dont_know,
-        source=Source(entry.column, entry.tick, entry.group, entry.item, entry.separator),
+        source=Source(**{name: getattr(entry, name) for name in Source.__dataclass_fields__}),
     )
 
 

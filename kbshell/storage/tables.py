@@ -22,7 +22,7 @@ class Table:
     """`header` is in row `line`, under the `groups`. Its rows are the `first` ones, then the rest of the `grid`.
 
     `header_rows` are as the file has them. If the table was turned on its side, `turned` holds the row that
-    each column was.
+    each column was. With `all_boxes`, a ticked cell repeats its header.
     """
 
     path: Path
@@ -32,7 +32,8 @@ class Table:
     header_rows: list[Record]
     first: list[Record]
     grid: Grid | None
-    turned: list[int] | None = None
+    turned: list[int] | None
+    all_boxes: bool
 
     @cached_property
     def names(self) -> list[str]:
@@ -84,7 +85,7 @@ class Table:
         blank = np.array([not text.strip() for text in block.texts])
         empty: Flags = blank[block.codes[:, 0]] & (block.widths <= len(self.header))
         empty[empty] = blank[block.codes[empty]].all(axis=1)
-        for _, cells in self.header_rows:
+        for _, cells in [] if self.all_boxes else self.header_rows:
             repeats = np.arange(len(block))
             for position, name in reversed(list(enumerate(cells[: len(self.header)]))):
                 texts, which = (block if len(repeats) == len(block) else block.take(repeats)).column(position)

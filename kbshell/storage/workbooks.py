@@ -1,6 +1,7 @@
 """Reading XLSX, XLS and ODS."""
 
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -23,9 +24,15 @@ def read_sheet(path: Path, stream: IO[bytes], sheet: str) -> list[list[str]]:
         stream.seek(0)
         book = CalamineWorkbook.from_filelike(stream)
         found = book.get_sheet_by_name(_chosen(path, book, sheet))
-        return [[_text(cell) for cell in row] for row in found.to_python(skip_empty_area=False)]
+        rows = [[_text(cell) for cell in row] for row in found.to_python(skip_empty_area=False)]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise FileError(path, f"the workbook can't be read ({error}). Save it again, without a password.") from None
+    # A cell merged downwards speaks for each of its rows. One merged across is a title, and stays single.
+    with suppress(CalamineError):  # It can't tell for ODS.
+        for (top, left), (bottom, right) in found.merged_cell_ranges or ():
+            for row in rows[top + 1 : bottom + 1] if left == right else ():
+                row[left : left + 1] = rows[top][left : left + 1]
+    return rows
 
 
 def _chosen(path: Path, book: CalamineWorkbook, sheet: str) -> str:

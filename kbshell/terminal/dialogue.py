@@ -75,7 +75,7 @@ class Dialogue:
                 self.consultation.answer(id, answer)
             self.consultation.in_order = old.in_order
             self.consultation.notes = {id: note for id, note in old.notes.items() if id in self.consultation.answers}
-            self.consultation.save(when_answered=True)
+            self.consultation.save(later=True)
 
     def _handle(self, line: str) -> bool:
         """Act on a line. True if it was a command, after which the question is put again."""

@@ -7,7 +7,7 @@ from kbshell.api.explanation import Proof
 from kbshell.api.inquiry import Solution
 from kbshell.api.outlook import Purpose
 from kbshell.api.verdict import Verdict
-from kbshell.errors import counted, rows_phrase
+from kbshell.errors import counted, listed, rows_phrase
 from kbshell.model.definition import Form
 from kbshell.wording.document import Bar, Bars, Code, Document, Heading, Text, figure
 from kbshell.wording.explanations import TRUTH, learned_rule_document, proofs_document, steps_document
@@ -101,9 +101,19 @@ def route_document(verdict: Verdict, why_not: WhyNot) -> Document:
 
 def what_if_document(verdict: Verdict, changes: list[WhatIf], title: str = "What if") -> Document:
     form = verdict.form
-    if not changes:
-        return [Text("No single change of an answer alters the result.")]
     document: Document = [Heading(title, main=True)]
+    if verdict.computed_on:
+        document.append(
+            Text(
+                f"Rules compute with {listed(verdict.computed_on)}, so values that aren't listed may matter too.",
+                tone="quiet",
+            )
+        )
+    if not changes:
+        return [
+            *document,
+            Text(f"No {'other ' * bool(verdict.computed_on)}single change of an answer alters the result."),
+        ]
     for id in dict.fromkeys(change.question for change in changes):
         question, now = form.question(id), verdict.answers.get(id)
         document.append(

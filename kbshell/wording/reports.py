@@ -50,10 +50,9 @@ def _what_would_change(verdict: Verdict) -> Document:
     title = "What would change the result"
     if verdict.provisional:
         return [Heading(title, main=True), Text("The questions that weren't asked could still change it.")]
-    if changes := verdict.what_ifs():
-        return inquiries.what_if_document(verdict, changes, title)
-    document: Document = [Heading(title, main=True), Text("No single change of an answer would.")]
-    if verdict.scores and verdict.category:
+    changes = verdict.what_ifs()
+    document = inquiries.what_if_document(verdict, changes, title)
+    if verdict.scores and verdict.category and not changes:
         document += inquiries.route_document(verdict, verdict.why_not(verdict.contributions().rival))
     return document
 

@@ -53,11 +53,12 @@ def _reading(column: ColumnReading) -> str:
     first = column.questions[0]
     details = {
         "choice": listed(first.choices, "or", most=6),
-        "number": _bands(first),
+        "number": (first.source.unit and f"in {first.source.unit}, ") + _bands(first),
         "tick box": f"{first.source.tick} is yes, blank is no",
+        "yes/no": first.source.cross and f"{first.source.tick} is yes, {first.source.cross} is no",
         "multi-select": counted(len(column.questions), "yes/no question"),
     }
-    return f"{column.role}: {details[column.role]}" if column.role in details else column.role
+    return f"{column.role}: {details[column.role]}" if details.get(column.role) else column.role
 
 
 def _bands(question: Question) -> str:

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import consult
+from support import consult, ruled
 
 import kbshell
 
@@ -100,3 +100,10 @@ def test_reload_takes_up_an_edit_and_keeps_the_answers(plant, cli):
     (plant / "rules.pl").write_text("conclude(poor) :- yes(skills).")
     assert cli("consult", "--resume", "c.json", stdin="reload\nwhy\n").out.count("Why poor?") == 1
     assert kbshell.resume("c.json").verdict().category == "very good"
+
+
+def test_numbers_are_shown_as_numbers_and_formulas_are_owned_up_to(cli):
+    kb = ruled("double(X) :- value(size, S), X is S * 2.\nconclude(x) :- double(X), X > 60.\nconclude(y).")
+    assert kb.classify(["y", "y", "y", "red", 22]).prove("double(X)")[0].bindings == {"X": "44"}
+    cli("consult", kb.folder, "--answers", "y,y,y,red,22")
+    assert "values that aren't listed may matter too" in cli("why", "--what-if").said

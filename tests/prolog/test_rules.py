@@ -104,6 +104,8 @@ def test_assumptions_that_disagree_leave_no_verdict():
     ("rule", "message"),
     [
         ("p :- yes(a) yes(b).", "syntax error: a comma, full stop or operator is missing"),
+        ("p :- value(size, S), S <= 9.", "For <=, write =<."),
+        ("advice(S) :- value(size, S).", "size is not fixed text"),
         ("p :- yes(a)", "the last rule has no full stop"),
         (":- shell('touch owned').", "a directive can't run"),
         (":- if(shell('touch owned')).", "a directive can't run"),

@@ -246,3 +246,50 @@ def test_formulas_stay_text_in_the_knowledge_bases_own_files():
     kb = imported([["name", "a", "category"], ["=1+1", "yes", "@x"], ["-2", "no", "+y"]])
     assert content(kb)[2].splitlines()[1:] == ["'=1+1,yes,'@x,", "-2,no,'+y,"]
     assert (kb.definition.references.names, kb.categories) == (["=1+1", "-2"], ["@x", "+y"])
+
+
+def parsed(text):
+    return [line.split(",") for line in text.split(" / ")]
+
+
+@pytest.mark.parametrize(
+    ("table", "stored"),
+    [
+        ("category,flies,swims / duck,+,+ / dog,-,+ / bat,+,−", "flies,swims / yes,yes / no,yes / yes,no"),
+        ("category,flies,ok / duck,x,y / dog,-,y / bat,,n", f"flies,ok / yes,yes / no,yes / {DK},no"),
+        ("category,rash,fever / a,absent,yes / b,,no", "fever / yes / no"),
+        ("category,mass,cost / a,57 kg,$12 / b,60.5kg,$1 200 / c,70,$3", "mass,cost / 57,12 / 60.5,1200 / 70,3"),
+        ("Plant survey,2024,draft / category,a,b / x,yes,no / y,no,yes", "a,b / yes,no / no,yes"),
+        ("category,a,b / x,yes,no / y,no,yes / Source: field notes,,", "a,b / yes,no / no,yes"),
+    ],
+)
+def test_marks_units_titles_and_footers(table, stored):
+    kb = imported(parsed(table))
+    assert [line.split(",")[1:-2] for line in content(kb)[2].splitlines()] == parsed(stored)
+    assert len(kb.categories) == len(parsed(stored)) - 1
+
+
+def test_no_row_of_answers_is_taken_for_a_header():
+    kb = imported(parsed("category,Bus,Car / a,Bus,Car / b,,Car / c,Bus,"))
+    assert [row["verdict"] for row in kb.classify_table(write_table("t.csv", parsed("Bus,Car / ,Car / Bus,Car")))] == [
+        "b",
+        "a",
+    ]
+    legs = "category,legs,eyes / dog,4,2 / spider,8,8 / bird,2,2"
+    with pytest.raises(kbshell.FileError, match='row 2, column legs: "many"'):
+        imported(parsed(legs.replace(" / ", " / centipede,many,several / ", 1)))
+    rows = imported(parsed(legs)).classify_table(
+        write_table("t.csv", parsed("name,legs,eyes / Rex,four,two / Bob,8,8"))
+    )
+    assert [(row["name"], row["verdict"]) for row in rows] == [("Rex", None), ("Bob", "spider")]
+
+
+def test_a_category_merged_down_counts_for_each_row():
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    for row in parsed("category,a,b / bird,yes,no / ,yes,yes / fish,no,no"):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save("t.xlsx")
+    assert kbshell.import_table("kb", "t.xlsx").added == 3
