@@ -54,24 +54,27 @@ def measure_fold(train: Data, test: Data) -> list[float]:
     tree, cart = timed(lambda: DecisionTreeClassifier(random_state=0).fit(x, train.labels))
     leaves = np.unique(tree.apply(x), return_index=True)[1]
 
-    models, theirs = timed(lambda: ripper(train))
+    # RIPPER holds out a third of the rows, so it can't learn from one row per category.
+    models, theirs = ([], np.nan) if train.is_references else timed(lambda: ripper(train))
+    lacking = 0 if models else np.nan
     by_ripper = np.full(len(test.rows), commonest, object)
     for name, model in reversed(models):
         by_ripper[np.array(model.predict(pd.DataFrame(test.rows, columns=test.header).iloc[:, :-1]), bool)] = name
     return [
         100 * np.mean(reasons) / (len(train.header) - 1),
-        *(len(learned.rules), len(leaves), sum(len(model.ruleset_.rules) for _, model in models)),
+        *(len(learned.rules), len(leaves), sum(len(model.ruleset_.rules) for _, model in models) + lacking),
         *(
             np.mean([len(rule.conditions) for rule in learned.rules]),
             tree.decision_path(x[leaves]).sum() / len(leaves) - 1,
         ),
-        *(100 * np.mean(verdicts == test.labels) for verdicts in (by_rules, tree.predict(unseen), by_ripper)),
+        *(100 * np.mean(verdicts == test.labels) for verdicts in (by_rules, tree.predict(unseen))),
+        100 * np.mean(by_ripper == test.labels) + lacking,
         *(ours, cart, theirs),
     ]
 
 
 if __name__ == "__main__":
-    warnings.showwarning = lambda *_: None  # RIPPER resets the filters, and warns of every rare category.
+    warnings.showwarning = lambda *_, **__: None  # RIPPER calls this itself, for every rare category.
     report(
         COLUMNS, {data.name: list(np.mean([measure_fold(*fold) for fold in data.folds()], axis=0)) for data in tables()}
     )

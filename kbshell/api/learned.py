@@ -91,9 +91,9 @@ def _phrased(form: Form, q: int, conditions: list[Condition]) -> tuple[str, str]
         return label, f"{label}({id})" if question.kind == "yes/no" else f"answer({id}, {atom(label)})"
     if question.kind == "choice":
         labels = [question.label(condition.state) for condition in conditions]
-        return f"not {' or '.join(labels)}", ", ".join(
-            [f"answer({id}, {variable})", *(f"{variable} \\== {atom(label)}" for label in labels)]
-        )
+        # Binding the option and comparing it would multiply out over every such question in the rule.
+        goals = [f"\\+ dont_know({id})", *(f"\\+ answer({id}, {atom(label)})" for label in labels)]
+        return f"not {' or '.join(labels)}", ", ".join(goals)
     cuts = [
         (c.test, write_number(question.bands[c.state - 2])) for c in sorted(conditions, reverse=True) if c.state > 1
     ]

@@ -1,4 +1,5 @@
 import json
+import random
 import subprocess
 from pathlib import Path
 
@@ -38,6 +39,14 @@ def test_the_simplest_rules_are_found_and_contradictions_are_named(cli):
         [["q1", "no"]],
     ]
     assert "another category: cases.csv, rows 202 and 203" in cli("rules", kb.folder).said
+
+
+def test_a_rule_that_denies_options_of_many_questions_stays_small():
+    usual, rng = [f"o{n}" for n in range(7)], random.Random(0)
+    rows = [rng.choices([*usual, "bad"], k=7) for _ in range(1500)]
+    kb = imported([[*"abcdefg", "category"], *([*row, "no" if "bad" in row else "ok"] for row in rows)], "cases")
+    rule = kb.classify(["o1"] * 7).why().second_opinion
+    assert (rule.category, rule.conditions) == ("ok", [(id, "not bad") for id in "abcdefg"])
 
 
 def test_plain_swipl_loads_and_runs_them(cli):
