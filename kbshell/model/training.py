@@ -12,8 +12,8 @@ from kbshell.model.system import System
 class Training:
     """How training went. `weights` has a row per category and a column per name in `inputs`.
 
-    `curve` holds the corrections of each pass, and `off_scale`
-    the rows of the references that kept `graded` from being used.
+    `curve` holds the corrections of each pass, and `off_scale` the rows of the references that kept `graded` from
+    being used.
     """
 
     method: str
