@@ -7,7 +7,7 @@ import numpy as np
 
 from kbshell.api.explanation import Proof, proofs, prove
 from kbshell.model.questions import OPEN, UNKNOWN, Answer
-from kbshell.model.rows import Answers, Rows
+from kbshell.model.rows import Answers
 from kbshell.model.scorecard import terms_held
 from kbshell.model.system import Outcome, System
 from kbshell.reasoning.asking import Position
@@ -116,7 +116,7 @@ def what_ifs(system: System, answers: Answers, outcome: Outcome) -> Iterator[Wha
 def contributions(system: System, answers: Answers, leader: int, rival: int) -> Contributions:
     assert system.scorecard
     card, form = system.scorecard.leads(leader, [rival]), system.form
-    row: Rows = system.situation(system.row(answers)).rows
+    row = system.counted(answers)
     states, counted = row.states[0], form.by_id(row.answers(form.questions, 0))
     points, starts, given = card.points[:, 0], card.offsets[:-1], np.flatnonzero(states != OPEN)
     found = [([q], int(points[starts[q] + states[q]] - points[starts[q] + UNKNOWN])) for q in given.tolist()]

@@ -140,7 +140,7 @@ def proofs(
 ) -> list[Proof]:
     """Each effect's proof. With `shown`, a finding is proved only the first time that it comes up."""
     justification = justify(system, answers, outcome, [effect.node for effect in effects])
-    counted = system.situation(system.row(answers)).rows.answers(system.questions, 0)
+    counted = system.counted(answers).answers(system.questions, 0)
     found = []
     for effect in effects:
         steps = proof_steps(system, counted, justification, effect.node, set() if shown is None else shown)

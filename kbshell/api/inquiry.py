@@ -86,7 +86,7 @@ class Inquiry:
             raise Error(f"That goal can't be proved: {error.cause}") from None
         system = replace(self._system, rules=rules)
         proved = justify(system, self._answers, self._known_outcome, [node for _, node in solutions])
-        row = system.situation(system.row(self._answers)).rows
+        row = system.counted(self._answers)
         counted = row.answers(system.questions, 0)
         found = []
         for bindings, node in sorted(solutions, key=lambda each: _TRUEST_FIRST.index(proved[each[1]][0]))[

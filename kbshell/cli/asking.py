@@ -16,7 +16,7 @@ from kbshell.terminal.drawing import harmless, show, tell
 from kbshell.wording import inquiries
 from kbshell.wording.document import Document, Heading, Text
 from kbshell.wording.explanations import why_document
-from kbshell.wording.verdicts import answers_document, today_document, verdict_document
+from kbshell.wording.verdicts import answers_document, today_document, verdict_document, when
 
 
 def saved(file: str | None) -> Consultation:
@@ -44,7 +44,7 @@ def finished(consultation: Consultation) -> Verdict:
 def why(options: Namespace) -> None:
     consultation = saved(options.file)
     changed, unfinished = today(consultation), _unfinished(consultation)
-    about = ", ".join(filter(None, [consultation.subject, consultation.date[:16].replace("T", " ")]))
+    about = ", ".join(filter(None, [consultation.subject, when(consultation)]))
     document: Document = [Heading(consultation.kb.title, main=True), Text(about), *today_document(changed)]
     document += answers_document(consultation)
     if asked := _other_question(options, consultation):

@@ -1,4 +1,4 @@
-"""kbshell consult, why and sessions."""
+"""kbshell consult and sessions."""
 
 import shlex
 import sys
@@ -46,12 +46,14 @@ def consult(options: Namespace) -> None:
             return
         answered = counted(len(consultation.answers), "answer")
         raise Error(f"The input ended after {answered}, and {waiting.id} is still needed: {waiting.text}")
-    changed = today(consultation) if options.resume else None
     if options.json or not talks:
         verdict = consultation.verdict()
         give(
             options,
-            lambda: consultation.as_dict() | {"why": verdict.why(), "today": changed},
+            lambda: (
+                consultation.as_dict()
+                | {"why": verdict.why(), "today": today(consultation) if options.resume else None}
+            ),
             lambda: (
                 verdict_document(verdict, with_nearest=not options.why) + (why_document(verdict) if options.why else [])
             ),

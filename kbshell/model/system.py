@@ -122,6 +122,10 @@ class System:
                 return Situation(rows, truth, assumed, clash)
             rows = updated
 
+    def counted(self, answers: Answers) -> Rows:
+        """One answer set as it counts, with assumed answers in place of given ones."""
+        return self.situation(self.row(answers)).rows
+
     def decide(self, given: Rows) -> Decision:
         """The verdict of each complete answer set."""
         situation = self.situation(given)

@@ -18,7 +18,7 @@ from kbshell.model.rules import Effect
 from kbshell.model.system import Outcome, Situation, System
 from kbshell.model.truth import Truth
 from kbshell.reasoning.forcing import Claim, settled_outcome
-from kbshell.reasoning.needs import Chain, needs, undecided_assumptions
+from kbshell.reasoning.needs import needs, undecided_assumptions
 from kbshell.reasoning.reasons import cover
 
 CONFIDENT = 0.965
@@ -113,7 +113,7 @@ class Position:
             return max(1, min(finding, int(self.askable.sum())))
         return max(1, min(max(finding, len(self._closing[0]) + finding // 2), int(self.askable.sum())))
 
-    def awaited_by_advice(self) -> list[tuple[int, Chain]]:
+    def _awaited_by_advice(self) -> list[int]:
         """The open questions that could still add advice or a conflict to the leading outcome."""
         rules = self.system.rules
         effects = rules.of_kind("advice", "conflict")
@@ -121,7 +121,8 @@ class Position:
             return []
         truth = self.system.truth(self.situation.rows, self.system.marked(self.leading))
         said = {(effect.kind, effect.value) for effect in effects if truth.true[effect.node] & 1}
-        return list(needs(rules, truth, self.situation.rows, [e for e in effects if (e.kind, e.value) not in said]))
+        unsaid = [effect for effect in effects if (effect.kind, effect.value) not in said]
+        return list(dict.fromkeys(q for q, _ in needs(rules, truth, self.situation.rows, unsaid)))
 
     def _can_stop(self, mode: str) -> bool:
         return self.settled is not None or (mode == "quick" and self.confident)
@@ -130,7 +131,7 @@ class Position:
         """The questions worth asking, the best first."""
         everything = np.flatnonzero(self.askable).tolist()
         if mode != "all" and self._can_stop(mode):
-            awaited = list(dict.fromkeys(q for q, _ in self.awaited_by_advice()))
+            awaited = self._awaited_by_advice()
             return list(everything) if awaited and in_order else awaited
         if mode == "all" or in_order:
             return list(everything)
@@ -144,7 +145,7 @@ class Position:
 
     @cached_property
     def _information(self) -> Floats:
-        """Per open question, how many bits its answer tells of the outcome, less what chance alone would show."""
+        """Per open question, how many bits its answer tells of the outcome."""
         forecast, system = self.forecast, self.system
         asked = np.flatnonzero(self.askable)
         width, kinds = max(map(len, (question.options for question in system.questions))) + 1, len(forecast.outcomes)

@@ -13,16 +13,12 @@ from kbshell.wording.document import Curve, Document, Facts, Heading, HeatMap, T
 from kbshell.wording.editing import answer_set, check_document
 from kbshell.wording.explanations import why_document
 from kbshell.wording.training import summary_sentence
-from kbshell.wording.verdicts import today_document, verdict_document
+from kbshell.wording.verdicts import today_document, verdict_document, when
 
 
 def consultation_report(consultation: Consultation, changed: Today | None = None) -> Document:
     verdict, kb = consultation.verdict(), consultation.kb
-    facts = {
-        "Subject": consultation.subject,
-        "Date": consultation.date[:16].replace("T", " "),
-        "Knowledge base": kb.fingerprint,
-    }
+    facts = {"Subject": consultation.subject, "Date": when(consultation), "Knowledge base": kb.fingerprint}
     answers = [
         [consultation.question(id).text, consultation.question(id).write(answer), consultation.notes.get(id, "")]
         for id, answer in verdict.answers.items()

@@ -67,6 +67,11 @@ def verdict_document(verdict: Verdict, with_nearest: bool = True) -> Document:
     return document
 
 
+def when(consultation: Consultation) -> str:
+    """Its date and time, to the minute."""
+    return consultation.date[:16].replace("T", " ")
+
+
 def chance(share: float) -> str:
     return "over 99%" if share > 0.99 else f"about {share:.0%}"
 
