@@ -17,7 +17,7 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("KBSHELL_SESSIONS", str(tmp_path / "sessions"))
     monkeypatch.setenv("KBSHELL_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("COLUMNS", "80")
-    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "NO_COLOR"):
+    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)
 

@@ -14,7 +14,7 @@ from kbshell.model.rules import EffectKind
 from kbshell.model.system import Decision, System
 from kbshell.reasoning.doubts import hinges
 from kbshell.reasoning.reasons import find_reason
-from kbshell.storage import files, outputs
+from kbshell.storage import files, outputs, results
 from kbshell.storage.blocks import Block
 from kbshell.storage.cells import reader_for
 from kbshell.storage.grids import Grid
@@ -58,12 +58,12 @@ class Classification:
         if not isinstance(target, str | Path):
             outputs.write_csv(target, self.header, self._batches())
             return
-        path = Path(target)
+        path = Path(target).expanduser()
         if path.suffix.lower() not in outputs.WRITERS:
             raise Error(f"Can't write {path}: give a name that ends in .csv, .tsv, .xlsx or .jsonl.")
         if path.exists() and path.samefile(self._table.path):
             raise Error(f"{path} is the table being classified. Choose another name for the result.")
-        with files.replacing(path) as stream:
+        with results.writing(path, files.audience_of(self._table.path)) as stream:
             outputs.WRITERS[path.suffix.lower()](stream, self.header, self._batches())
 
     def _batches(self) -> Iterator[Batch]:

@@ -17,7 +17,7 @@ from kbshell.model.questions import Answer, Question
 from kbshell.model.rows import Examples
 from kbshell.model.words import DONT_KNOW, write_number
 from kbshell.prolog.rewriting import atom
-from kbshell.storage import files, folders, roundtrip, transactions
+from kbshell.storage import files, folders, results, roundtrip, transactions
 from kbshell.storage.definitions import parse
 from kbshell.storage.schema import checked, make_id
 
@@ -79,8 +79,9 @@ def add_conclusion(draft: Draft, category: str, answers: Mapping[str, Answer]) -
 
 def copy(source: Folder, folder: Folder) -> Path:
     """Start a knowledge base as a copy of another, which may be a shipped one."""
-    contents = folders.read_contents(folders.find(source))
-    return vacant(folder).save(contents, f"copy {Path(source).name}").folder
+    original = folders.find(source)
+    workspace = replace(vacant(folder), audience=folders.audience_of(original))
+    return workspace.save(folders.read_contents(original), f"copy {Path(source).name}").folder
 
 
 def export(kb: Folder, output: Folder) -> int:
@@ -91,13 +92,16 @@ def export(kb: Folder, output: Folder) -> int:
         raise Error(
             f"Can't write {output}: give a name that ends in .xlsx. For CSV, open {folder / folders.REFERENCES}."
         )
-    roundtrip.write_workbook(Path(output), definition.form, definition.references)
+    with results.writing(Path(output).expanduser(), folders.audience_of(folder)) as stream:
+        roundtrip.write_workbook(stream, definition.form, definition.references)
     return len(definition.references)
 
 
-def write_output(path: Folder, text: str, private: bool) -> None:
-    """Write a result to a file, in one step."""
-    files.write_bytes(Path(path).expanduser(), text.encode(), private)
+def write_output(path: Folder, text: str, made_from: Path | None) -> None:
+    """Write a result, for those who can read the knowledge base that it was `made_from`, or else for its owner."""
+    audience = folders.audience_of(made_from) if made_from else files.OWNER
+    with results.writing(Path(path).expanduser(), audience) as stream:
+        stream.write(text.encode())
 
 
 def undo(kb: Folder, dry_run: bool = False) -> str:
@@ -107,5 +111,6 @@ def undo(kb: Folder, dry_run: bool = False) -> str:
         if folders.SETTINGS not in before:
             raise Error(f"The last save created {workspace.folder}, so there is nothing earlier to go back to.")
         if not dry_run:
-            transactions.commit(workspace.folder, workspace.contents, before, "undo", undoes=entry)
+            audience = folders.audience_of(workspace.folder)
+            transactions.commit(workspace.folder, workspace.contents, before, "undo", entry, audience)
     return summary

@@ -29,7 +29,7 @@ from kbshell.model.system import System
 from kbshell.prolog.rules import compile_rules
 from kbshell.reasoning.forcing import settled_outcome
 from kbshell.reasoning.nearest import closest
-from kbshell.storage import folders, sessions
+from kbshell.storage import files, folders, sessions
 from kbshell.storage.grids import Grid
 from kbshell.storage.headers import open_table
 from kbshell.storage.importing import Choices, ColumnReading, read_labelled
@@ -138,6 +138,7 @@ def discover(
         form, (members, rows) = before.form, _consultations(workspace.folder, before.form)
     else:
         path, known = Path(table or ""), before.form if before else None
+        workspace = replace(workspace, audience=files.audience_of(path))
         read = read_labelled(open_table(Grid(path, sheet=sheet), known), known, Choices(**choices), labels=False)
         form, rows, members, columns, skipped = (
             read.form,

@@ -14,12 +14,13 @@ from kbshell.errors import Error, FileError, counted, listed, quoted
 from kbshell.model.definition import ALL_UNKNOWN, Definition, Method, reference_faults
 from kbshell.model.edits import with_categories_of, with_examples
 from kbshell.model.rows import Examples
+from kbshell.storage import files, results
 from kbshell.storage.grids import Grid
 from kbshell.storage.headers import open_table
 from kbshell.storage.importing import UNANSWERED, Choices, read_labelled
 from kbshell.storage.importing import CategoryUnclear as CategoryUnclear
 from kbshell.storage.importing import ColumnReading as ColumnReading
-from kbshell.storage.roundtrip import Merge, merge_edits
+from kbshell.storage.roundtrip import Merge, holds_only_references, merge_edits
 from kbshell.storage.tables import Table
 
 _TELLING = 20  # Fewer cases than this could start a new file by chance.
@@ -84,7 +85,10 @@ def import_table(
         contents = workspace.render(definition) if changes or not before or form != before.form else workspace.contents
         result, kind = workspace.trained(contents), "reference" if binding else "case"
         if not dry_run:
+            workspace = replace(workspace, audience=files.audience_of(path))
             workspace.save(contents, f"import {counted(changes, kind)} from {path.name}")
+            if binding and imported.is_whole_export and holds_only_references(path):
+                results.mark_replaceable(path)
     return ImportResult(result, not before, kind, merge.added, merge.updated, merge.removed, imported.readings, skipped)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from kbshell.api.knowledge_base import KnowledgeBase, from_contents
 from kbshell.errors import Error, listed
 from kbshell.model.definition import Definition
-from kbshell.storage import folders, transactions
+from kbshell.storage import files, folders, transactions
 from kbshell.storage.definitions import parse, render
 
 
@@ -30,10 +30,14 @@ class ChangedOnDisk(Error):
 
 @dataclass(frozen=True, eq=False)
 class Workspace:
-    """The folder's `contents` when it was opened. They are empty for a knowledge base that doesn't exist yet."""
+    """The folder's `contents` when it was opened. They are empty for a knowledge base that doesn't exist yet.
+
+    `audience` is that of whatever it is being filled from. No file that a save adds is open to more people.
+    """
 
     folder: Path
     contents: folders.Contents
+    audience: int = files.ANYONE
 
     @classmethod
     def open(cls, name: str | PathLike[str], create: bool = False) -> "Workspace":
@@ -68,11 +72,16 @@ class Workspace:
 
     def save(self, contents: folders.Contents, summary: str, overwrite: bool = False) -> "Workspace":
         """Write all the files in one step, unless they have changed on the disk since they were read."""
+        for name, data in contents.items():
+            files.check_size(self.folder / name, len(data), folders.MOST_BYTES[name])
+        with files.reporting(self.folder, "write to"):
+            self.folder.mkdir(self.audience, parents=True, exist_ok=True)
         with transactions.locked(self.folder, folders.MOST_BYTES):
             current = folders.read_contents(self.folder)
             if (changed := [n for n in folders.MOST_BYTES if current.get(n) != self.contents.get(n)]) and not overwrite:
                 raise ChangedOnDisk(f"{listed(changed)} changed on the disk after it was read, so nothing was saved.")
-            transactions.commit(self.folder, current, contents, summary)
+            audience = self.audience & folders.audience_of(self.folder)
+            transactions.commit(self.folder, current, contents, summary, audience=audience)
         return Workspace(self.folder, contents)
 
 

@@ -5,12 +5,11 @@ import sys
 import time
 from argparse import Namespace
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from kbshell.api.knowledge_base import load
 from kbshell.cli.common import ask, give, split_list
-from kbshell.errors import Error, counted, rows_phrase
+from kbshell.errors import counted, rows_phrase
 from kbshell.terminal.drawing import harmless, show, tell
 from kbshell.wording.training import cautions_document
 
@@ -64,10 +63,6 @@ def import_(options: Namespace) -> None:
 def classify(options: Namespace) -> int:
     kb = load(options.kb)
     show(cautions_document(kb), sys.stderr)
-    if options.output and Path(options.output).resolve() in (
-        kb.folder.resolve() / name for name in ("references.csv", "cases.csv")
-    ):
-        raise Error(f"{options.output} is part of the knowledge base. Choose another name for the result.")
     result = kb.classify_table(options.table, options.why, options.sheet)
     if result.second_headers:
         tell(f"Read {rows_phrase(result.second_headers)} as part of the header.")

@@ -32,5 +32,5 @@ def report(subject: Consultation | KnowledgeBase, output: str | PathLike[str] | 
             knowledge_base_report(subject, references, check_definition(subject.folder, subject.definition)),
         )
     if output:
-        write_output(output, text, private=isinstance(subject, Consultation))
+        write_output(output, text, None if isinstance(subject, Consultation) else subject.folder)
     return text

@@ -1,7 +1,7 @@
 """Results that are slow to derive, kept in the user's cache folder.
 
 The key covers the content that they came from and kbshell's own code, so an entry can't go stale. Entries are
-pickles, so only the user's own private files are ever read.
+pickles, so only the user's own private files are ever read, and each starts with a checksum of its key and the rest.
 """
 
 import hashlib
@@ -27,19 +27,29 @@ def cached(content: Iterable[bytes], derive: Callable[[], T]) -> T:
     for part in content:
         digest.update(b"%d:" % len(part))
         digest.update(part)
-    path = _folder() / f"{digest.hexdigest()[:32]}.pickle"
+    key = digest.hexdigest()[:32]
+    path = _folder() / f"{key}.pickle"
     with suppress(Exception), path.open("rb") as stream:  # Missing or damaged, it is derived again.
         status = os.fstat(stream.fileno())
         if os.name != "posix" or (status.st_uid == os.getuid() and not status.st_mode & 0o022):
-            found: T = pickle.load(stream)
-            return found
+            checksum, pickled = stream.read(digest.digest_size), stream.read()
+            if checksum == _checksum(key, pickled):
+                found: T = pickle.loads(pickled)
+                return found
     value = derive()
     with suppress(OSError, Error):  # A cache that can't be written only costs time.
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        files.write_bytes(path, pickle.dumps(value, pickle.HIGHEST_PROTOCOL), private=True)
+        pickled = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        files.write_bytes(path, _checksum(key, pickled) + pickled, files.OWNER)
         for old in sorted(path.parent.glob(f"{'?' * 32}.pickle"), key=lambda entry: entry.stat().st_mtime)[:-KEPT]:
             old.unlink()
     return value
+
+
+def _checksum(key: str, pickled: bytes) -> bytes:
+    digest = hashlib.sha256(key.encode())
+    digest.update(pickled)
+    return digest.digest()
 
 
 def _folder() -> Path:

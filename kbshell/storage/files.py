@@ -4,11 +4,14 @@ import io
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from kbshell.errors import FileError
+
+ANYONE, GROUP, OWNER = 0o777, 0o770, 0o700
+"""Audiences: the permissions that a written file may have at most."""
 
 _SAMPLE = 1 << 22
 _ENCODINGS = (
@@ -43,10 +46,15 @@ def as_text(stream: IO[bytes], newline: str | None = None) -> IO[str]:
 
 def read_bytes(path: Path, most: int) -> bytes:
     with reporting(path), path.open("rb") as stream:
-        data = stream.read(min(most, os.fstat(stream.fileno()).st_size or most) + 1)
-    if len(data) > most:
-        raise FileError(path, f"it is larger than the limit of {most // 1_000_000:,} MB.")
+        size = os.fstat(stream.fileno()).st_size  # A pipe has none.
+        data = b"" if size > most else stream.read((size or most) + 1)
+    check_size(path, max(size, len(data)), most)
     return data
+
+
+def check_size(path: Path, size: int, most: int) -> None:
+    if size > most:
+        raise FileError(path, f"it is larger than the limit of {most // 1_000_000:,} MB.")
 
 
 def decode(data: bytes, path: Path) -> str:
@@ -54,11 +62,20 @@ def decode(data: bytes, path: Path) -> str:
         return as_text(io.BytesIO(data)).read()
 
 
+def audience_of(*sources: Path) -> int:
+    """Those who can read all of these files and enter all of these folders. What is made from them is theirs too."""
+    audience = ANYONE
+    for source in (path for path in sources if path.is_dir() or path.is_file()):
+        readers = source.stat().st_mode & (0o011 if source.is_dir() else 0o044)
+        audience &= ANYONE if readers & 0o007 else GROUP if readers else OWNER
+    return audience
+
+
 @contextmanager
-def replacing(path: Path, private: bool = False) -> Iterator[IO[bytes]]:
+def replacing(path: Path, audience: int = ANYONE) -> Iterator[IO[bytes]]:
     """A stream whose content replaces `path` in one step, once it is whole and on the disk.
 
-    A `private` file is readable only by its owner. Any other keeps the permissions that it had.
+    A link stays a link, and a file keeps those of its permissions that the `audience` allows.
     """
     with reporting(path, "write"):
         if path.exists() and not path.is_file():  # A pipe or a device must not be renamed over.
@@ -66,21 +83,24 @@ def replacing(path: Path, private: bool = False) -> Iterator[IO[bytes]]:
                 yield device
             return
         target = path.resolve()
-        mode = 0o600 if private else target.stat().st_mode & 0o777 if target.exists() else 0o666
+        mode = audience & (target.stat().st_mode if target.exists() else 0o666)
         scratch = target.with_name(f".{secrets.token_hex(6)}.tmp")
         try:
             with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
+            if target.exists() and scratch.stat().st_mode & 0o777 != mode:  # The umask is for new files only.
+                scratch.chmod(mode)
             scratch.replace(target)
         finally:
             scratch.unlink(missing_ok=True)
+    with suppress(OSError):  # The file has been replaced, so this must not be reported as a failed write.
         sync_folder(target.parent)
 
 
-def write_bytes(path: Path, data: bytes, private: bool = False) -> None:
-    with replacing(path, private) as stream:
+def write_bytes(path: Path, data: bytes, audience: int = ANYONE) -> None:
+    with replacing(path, audience) as stream:
         stream.write(data)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
-from kbshell.errors import Error, listed, near_miss, quoted
+from kbshell.errors import Error, FileError, listed, near_miss, quoted
 from kbshell.storage import files, transactions
 
 SETTINGS, REFERENCES, CASES, RULES = "kb.toml", "references.csv", "cases.csv", "rules.pl"
@@ -53,4 +53,22 @@ def source_of(folder: Path) -> str:
 
 
 def exists(folder: Path) -> bool:
-    return transactions.locate(folder, SETTINGS) is not None
+    return SETTINGS in read_contents(folder) if transactions.interrupted(folder) else (folder / SETTINGS).exists()
+
+
+def stamp(folder: Path) -> object:
+    """A value that differs after any change to the knowledge base."""
+    with files.reporting(folder):
+        return transactions.stamp(folder, MOST_BYTES)
+
+
+def audience_of(folder: Path) -> int:
+    """Those who can read the whole knowledge base."""
+    return files.audience_of(folder, *(folder / name for name in MOST_BYTES))
+
+
+def refuse_own_file(path: Path) -> None:
+    """No other file may be written where a knowledge base keeps one of its own, even if it has none there yet."""
+    for place in (path.absolute(), path.resolve()):
+        if place.name.casefold() in MOST_BYTES and exists(place.parent):
+            raise FileError(path, "it is part of a knowledge base. Choose another name.")

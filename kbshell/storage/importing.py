@@ -60,13 +60,15 @@ class ColumnReading:
 
 @dataclass(frozen=True, eq=False)
 class Imported:
-    """`skipped` holds the rows that were left out, by cause. An exported table has `keys`, by row."""
+    """`skipped` holds the rows that were left out, by cause. An exported table has `keys`, by row, and
+    `is_whole_export` if nothing else in it was left out."""
 
     form: Form
     examples: Examples
     readings: list[ColumnReading]
     skipped: dict[str, list[int]]
     keys: dict[int, str] | None
+    is_whole_export: bool
 
 
 def read_labelled(
@@ -132,9 +134,10 @@ def read_labelled(
         for at, role in roles.items()
         if table.header[at] or role != "empty"
     ]
-    return Imported(
-        form, rebanded(form, examples), readings, {cause: rows for cause, rows in skipped.items() if rows}, keys
-    )
+    skipped = {cause: rows for cause, rows in skipped.items() if rows}
+    unread = {at for at, role in roles.items() if role != "empty"} - {*by_column, category, name, note, key}
+    is_whole_export = keys is not None and table.line == 1 and not skipped and not unread
+    return Imported(form, rebanded(form, examples), readings, skipped, keys, is_whole_export)
 
 
 def _read(reader: Reader, block: Block, category: int | None, name: int | None, note: int | None) -> Examples:

@@ -10,9 +10,11 @@ from typing import IO, Any
 
 import numpy as np
 
-from kbshell.errors import Error
+from kbshell.errors import Error, quoted
 from kbshell.model.rows import Ints
 from kbshell.storage.blocks import Block, from_literal
+from kbshell.storage.headers import MOST_COLUMNS
+from kbshell.storage.tables import column_letters
 from kbshell.storage.writing import csv_cell
 
 _SHEET_ROWS, _CELL_LENGTH = 1_048_576, 32_767
@@ -78,8 +80,6 @@ def write_xlsx(stream: IO[bytes], header: Sequence[str], batches: Iterable[Batch
         sheet.freeze_panes(1, 0)
         line = 0
         for batch in batches:
-            if any(len(text) > _CELL_LENGTH for text in batch.block.texts) or line + len(batch.block) >= _SHEET_ROWS:
-                raise Error(f"A sheet holds {_SHEET_ROWS:,} rows and {_CELL_LENGTH:,} characters a cell. Write CSV.")
             own = [float(t) if _PLAIN_NUMBER.fullmatch(t) else from_literal(t) for t in batch.block.texts]
             for row in batch.rows(own, (column.texts() for column in batch.added)):
                 sheet.write_row(line := line + 1, 0, row)
@@ -94,10 +94,20 @@ def workbook(stream: IO[bytes]) -> Any:
 def text_sheet(book: Any, name: str) -> Any:
     """A sheet that takes every string as text, never as a formula or a link."""
     sheet = book.add_worksheet(name)
-    sheet.add_write_handler(
-        str, lambda to, row, col, text, *style: to.write_string(row, col, text, *style) if text else 0
-    )
+    sheet.add_write_handler(str, _write_text)
     return sheet
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> int:
+    """XlsxWriter would cut what doesn't fit, and drop the rest of its row."""
+    if row >= _SHEET_ROWS or column >= MOST_COLUMNS:
+        raise Error(f"A sheet holds {_SHEET_ROWS:,} rows and {MOST_COLUMNS:,} columns. Use a CSV file.")
+    if len(text) > _CELL_LENGTH:
+        raise Error(
+            f"Row {row + 1}, column {column_letters(column)} would hold {len(text):,} characters, {quoted(text)}, and "
+            f"a workbook's cell takes {_CELL_LENGTH:,}. Nothing was written. Shorten the text, or use a CSV file."
+        )
+    return int(sheet.write_string(row, column, text, *style)) if text else 0
 
 
 WRITERS: dict[str, Callable[[IO[bytes], Sequence[str], Iterable[Batch]], None]] = {

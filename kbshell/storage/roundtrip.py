@@ -5,10 +5,13 @@ told from one that was added to the knowledge base since.
 """
 
 import hashlib
+import re
+import zipfile
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
@@ -16,12 +19,12 @@ from kbshell.errors import FileError
 from kbshell.model import words
 from kbshell.model.definition import Form
 from kbshell.model.rows import Examples
-from kbshell.storage import files
 from kbshell.storage.grids import Grid
 from kbshell.storage.outputs import text_sheet, workbook
 from kbshell.storage.schema import OWN_COLUMNS
 
 KEY_COLUMN, LISTS_SHEET = "kbshell row id", "kbshell lists"
+_SHEET = "references"
 _SPARE_ROWS = 500
 
 
@@ -42,7 +45,7 @@ def row_ids(form: Form, references: Examples) -> list[str]:
     return keys
 
 
-def write_workbook(path: Path, form: Form, references: Examples) -> None:
+def write_workbook(stream: IO[bytes], form: Form, references: Examples) -> None:
     from xlsxwriter.utility import xl_range_abs
 
     names = Counter(
@@ -65,8 +68,8 @@ def write_workbook(path: Path, form: Form, references: Examples) -> None:
     offered = [() if q.kind == "number" else (*map(str, q.options), words.DONT_KNOW) for q in form.questions] + [
         form.categories
     ]
-    with files.replacing(path) as stream, workbook(stream) as book:
-        sheet, lists = text_sheet(book, "references"), text_sheet(book, LISTS_SHEET)
+    with workbook(stream) as book:
+        sheet, lists = text_sheet(book, _SHEET), text_sheet(book, LISTS_SHEET)
         lists.hide()
         sheet.set_column(0, len(header) - 3, 18)
         sheet.set_column(len(header) - 2, len(header) - 2, 40)
@@ -135,6 +138,16 @@ def merge_edits(path: Path, form: Form, present: Examples, offered: Examples, ke
     return Merge(
         Examples.joined([present, offered]).take(np.array(order, np.intp)), lines, len(added), updated, len(removed)
     )
+
+
+def holds_only_references(path: Path) -> bool:
+    """Whether an exported workbook has gained no sheets, comments or pictures, which an import doesn't take."""
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as book:
+        parts = book.namelist()
+    sheets = [part for part in parts if re.fullmatch(r"xl/worksheets/[^/]+", part)]
+    return len(sheets) == len((_SHEET, LISTS_SHEET)) and not any(re.search("comments|drawings", part) for part in parts)
 
 
 def _exported(path: Path) -> list[str]:

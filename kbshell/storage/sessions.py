@@ -17,7 +17,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from kbshell.errors import FileError
-from kbshell.storage import files
+from kbshell.storage import files, folders
 from kbshell.storage.schema import Entry, Invalid, check_format, convert, to_plain
 from kbshell.storage.snapshots import fingerprint
 
@@ -72,6 +72,7 @@ def fresh_path() -> Path:
 def make_way(path: Path) -> Path | None:
     """Before another consultation is saved as `path`, move the one there aside, and return its new name."""
     with files.reporting(path, "write"):
+        folders.refuse_own_file(path)
         if not path.is_file() or not path.stat().st_size:
             return None
         try:
@@ -89,12 +90,12 @@ def write(path: Path, saved: Saved) -> None:
             shared = _shared(path.parent, saved)
             if not shared.exists():
                 shared.parent.mkdir(mode=0o700, exist_ok=True)
-                files.write_bytes(shared, msgspec.json.encode(saved.snapshot), private=True)
+                files.write_bytes(shared, msgspec.json.encode(saved.snapshot), files.OWNER)
             saved = msgspec.structs.replace(saved, snapshot=None)
     # One line per field keeps the file readable, and the snapshot compact.
     fields = (f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in to_plain(saved).items())
     text = "{\n" + ",\n".join(fields) + "\n}\n"
-    files.write_bytes(path, text.encode(errors="replace"), private=True)
+    files.write_bytes(path, text.encode(errors="replace"), files.OWNER)
 
 
 def read(path: Path) -> Saved:

@@ -1,13 +1,20 @@
 """Changing several files of a folder as one step, and undoing it.
 
-A change is written whole to `.kbshell/staging`. Renaming that to `pending` is the moment when it happens: from
-then on readers see the new files, wherever they are, and anyone may finish moving them into place. What is left
-of it holds the old files, and joins `history`.
+A save's journal holds the old files and the digests of the new ones. Its name in `.kbshell` tells how far it got:
+
+| name | the save |
+|---|---|
+| `staging` | hasn't touched anything |
+| `unfinished` | is replacing the files, and hasn't happened: readers see the old ones, and recovery puts them back |
+| `pending` | has happened, and its journal is about to join `history` |
+
+Recovery only replaces a file that is still as the save left it, so whatever was written since then stays.
 """
 
 import hashlib
 import json
 import shutil
+import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -19,45 +26,44 @@ from kbshell.storage import files
 STATE = ".kbshell"
 KEPT = 100
 _WAIT = 120
+_LONGEST_RECORD = 10_000_000
 _locks: dict[Path, Any] = {}  # One per folder, so that a thread may take it again while it holds it.
 
 
-def locate(folder: Path, name: str) -> Path | None:
-    """Where a file's current content is, if it has any."""
-    pending = folder / STATE / "pending"
-    if (pending / f"removed.{name}").exists():
-        return None
-    return next((path for path in (pending / f"new.{name}", folder / name) if path.exists()), None)
+def interrupted(folder: Path) -> list[Path]:
+    """The journal of a save that is under way or was cut short, if there is one."""
+    return [journal for name in ("unfinished", "pending") if (journal := folder / STATE / name).exists()]
+
+
+def stamp(folder: Path, names: Collection[str]) -> object:
+    """A value that differs after any change to these files."""
+    paths = [*interrupted(folder), *(folder / name for name in names if (folder / name).exists())]
+    return [(path, (s := path.stat()).st_ino, s.st_mtime_ns, s.st_size) for path in paths]
 
 
 def read(folder: Path, limits: Mapping[str, int]) -> dict[str, bytes]:
     """The files as they were at one moment, without a lock, so that a read-only folder opens too."""
-
-    def marks() -> list[object]:
-        paths = [locate(folder, name) for name in limits]
-        return [path and (path, (s := path.stat()).st_ino, s.st_mtime_ns, s.st_size) for path in paths]
-
     with files.reporting(folder):
-        if (folder / STATE / "pending").exists():
+        if interrupted(folder):
             with suppress(Error), locked(folder, limits, wait=0):
                 pass
         while True:
-            try:
-                before = marks()
-                found = {name: locate(folder, name) for name in limits}
-                contents = {name: files.read_bytes(path, limits[name]) for name, path in found.items() if path}
-                if marks() == before:
-                    return contents
-            except FileNotFoundError:  # A save moved the file just now.
-                continue
-            except FileError as error:
-                if Path(error.path).exists():
-                    raise
+            with suppress(FileNotFoundError):  # A save moved a file just now.
+                before = stamp(folder, limits)
+                try:
+                    contents = _on_disk(folder, limits)
+                    for journal in interrupted(folder):
+                        contents |= dict(_repairs(journal, contents))
+                except FileError:
+                    if stamp(folder, limits) == before:
+                        raise
+                if stamp(folder, limits) == before:
+                    return {name: data for name, data in contents.items() if data is not None}
 
 
 @contextmanager
-def locked(folder: Path, names: Collection[str], wait: float = _WAIT) -> Iterator[None]:
-    """Be the only one who changes the folder. A change that was interrupted is finished first."""
+def locked(folder: Path, limits: Mapping[str, int], wait: float = _WAIT) -> Iterator[None]:
+    """Be the only one who changes the folder. A save that was cut short is recovered from first."""
     from filelock import FileLock, Timeout
 
     state = folder / STATE
@@ -72,36 +78,41 @@ def locked(folder: Path, names: Collection[str], wait: float = _WAIT) -> Iterato
             raise FileError(folder, "another kbshell is saving to it. Try again when that has finished.") from None
     try:
         with files.reporting(folder, "write to"):
-            _finish(folder, names)
+            _recover(folder, limits)
         yield
     finally:
         lock.release()
 
 
-def commit(folder: Path, old: Mapping[str, bytes], new: Mapping[str, bytes], summary: str, undoes: str = "") -> None:
-    """Replace the contents `old` by `new`. The folder must be locked."""
+def commit(
+    folder: Path,
+    old: Mapping[str, bytes],
+    new: Mapping[str, bytes],
+    summary: str,
+    undoes: str = "",
+    audience: int = files.ANYONE,
+) -> None:
+    """Replace the contents `old` by `new`, or raise FileError and change nothing. The folder must be locked.
+
+    The `audience` is that of the files that weren't there before.
+    """
     changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
     if not changed:
         return
-    staging = folder / STATE / "staging"
-    with files.reporting(folder, "write to"):
-        shutil.rmtree(staging, ignore_errors=True)
-        staging.mkdir(mode=0o700)
-        try:
+    record = {"summary": summary, "undoes": undoes, "changed": changed, "after": {n: _digest(new[n]) for n in new}}
+    journal = folder / STATE / "unfinished"
+    try:
+        with files.reporting(folder, "write to"):
+            _write_journal(journal, record, {name: old[name] for name in changed if name in old})
             for name in changed:
-                files.write_bytes(staging / f"{'new' if name in new else 'removed'}.{name}", new.get(name, b""))
-                if name in old:
-                    files.write_bytes(staging / f"old.{name}", old[name])
-                    if name in new:
-                        shutil.copymode(folder / name, staging / f"new.{name}")
-            record = {"summary": summary, "undoes": undoes, "after": {name: _digest(new.get(name)) for name in new}}
-            files.write_bytes(staging / "change.json", json.dumps(record | {"changed": changed}).encode())
-            staging.rename(staging.with_name("pending"))
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
-    with suppress(OSError):  # The change has happened. If tidying up fails, the next reader does it.
-        files.sync_folder(staging.parent)
-        _finish(folder, changed)
+                _put(folder / name, new.get(name), files.ANYONE if name in old else audience)
+            journal.rename(journal.with_name("pending"))
+    except FileError as error:
+        advice = "Nothing was saved. If another program has the file open, close it and try again."
+        raise FileError(error.path, f"{error.cause} {advice}") from None
+    finally:
+        with suppress(OSError, Error):  # Whether it happened is settled. If this fails, the next reader does it.
+            _recover(folder, dict.fromkeys(changed, sys.maxsize))
 
 
 def last_change(
@@ -123,22 +134,67 @@ def last_change(
     return entry.name, record["summary"], kept | old
 
 
-def _finish(folder: Path, names: Collection[str]) -> None:
-    pending = folder / STATE / "pending"
-    if not pending.exists():
-        return
-    for name in names:
-        if (pending / f"new.{name}").exists():
-            (pending / f"new.{name}").replace(folder / name)
-        elif (pending / f"removed.{name}").exists():
-            (folder / name).unlink(missing_ok=True)
-    files.sync_folder(folder)
-    history, undoes = _history(folder), _record(pending)["undoes"]
+def _write_journal(journal: Path, record: Mapping[str, Any], old: Mapping[str, bytes]) -> None:
+    staging = journal.with_name("staging")
+    shutil.rmtree(staging, ignore_errors=True)
+    staging.mkdir(mode=0o700)
+    try:
+        for name, data in old.items():
+            files.write_bytes(staging / f"old.{name}", data)
+        files.write_bytes(staging / "change.json", json.dumps(record).encode())
+        staging.rename(journal)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+    files.sync_folder(journal.parent)
+
+
+def _recover(folder: Path, limits: Mapping[str, int]) -> None:
+    for journal in interrupted(folder):
+        for name, data in _repairs(journal, _on_disk(folder, limits)):
+            _put(folder / name, data, files.ANYONE)
+        if journal.name == "unfinished":
+            _discard(journal, folder)
+        else:
+            _file_in_history(journal, folder)
+
+
+def _repairs(journal: Path, on_disk: Mapping[str, bytes | None]) -> Iterator[tuple[str, bytes | None]]:
+    """What the files that an interrupted save left wrong should hold. None is no file."""
+    record = _record(journal)
+    for name in on_disk.keys() & record["changed"]:
+        old, new = (_content(journal / f"{side}.{name}") for side in ("old", "new"))
+        if journal.name == "unfinished":
+            if _digest(on_disk[name]) == record["after"].get(name):
+                yield name, old
+        # In format 1, a save could happen before its files were in place. They are still in its journal then.
+        elif on_disk[name] == old and (new is not None or name not in record["after"]):
+            yield name, new
+
+
+def _on_disk(folder: Path, limits: Mapping[str, int]) -> dict[str, bytes | None]:
+    return {name: _content(folder / name, most) for name, most in limits.items()}
+
+
+def _content(path: Path, most: int = sys.maxsize) -> bytes | None:
+    return files.read_bytes(path, most) if path.exists() else None
+
+
+def _put(path: Path, data: bytes | None, audience: int) -> None:
+    if data is None:
+        path.resolve().unlink(missing_ok=True)
+    else:
+        files.write_bytes(path, data, audience)
+
+
+def _file_in_history(journal: Path, folder: Path) -> None:
+    """An undo takes the save that it undoes out of the history, and doesn't join it."""
+    files.sync_folder(journal.parent)
+    history, undoes = _history(folder), _record(journal)["undoes"]
     if undoes:
-        for entry in [*(entry for entry in history if entry.name == undoes), pending]:
+        for entry in [*(entry for entry in history if entry.name == undoes), journal]:
             _discard(entry, folder)
     else:
-        pending.rename(folder / STATE / "history" / str(int(history[-1].name) + 1 if history else 1))
+        journal.rename(folder / STATE / "history" / str(int(history[-1].name) + 1 if history else 1))
         for entry in history[: 1 - KEPT]:
             _discard(entry, folder)
 
@@ -157,7 +213,7 @@ def _history(folder: Path) -> list[Path]:
 
 def _record(entry: Path) -> Any:
     try:
-        return json.loads((entry / "change.json").read_bytes())
+        return json.loads(files.read_bytes(entry / "change.json", _LONGEST_RECORD))
     except ValueError:
         raise FileError(entry, "this record of a change is damaged. Remove it.") from None
 

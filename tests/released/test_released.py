@@ -47,6 +47,13 @@ def test_a_knowledge_base_opens_whole_and_its_history_can_be_undone(name, expect
         assert digests(name) == version
 
 
+def test_finishing_an_interrupted_save_keeps_a_file_that_was_saved_since():
+    path = Path("interrupted/references.csv")
+    path.write_text(path.read_text().replace("model plant", "saved meanwhile"))
+    assert kbshell.draft("interrupted").references[0].name == "saved meanwhile"
+    assert "saved meanwhile" in path.read_text()
+
+
 @pytest.mark.parametrize("knowledge_bases", ["kept", "gone"])
 @pytest.mark.parametrize(("name", "expected"), EXPECTED["consultations"].items(), ids=EXPECTED["consultations"])
 def test_a_consultation_is_explained_as_it_was_given(name, expected, knowledge_bases):

@@ -1,5 +1,6 @@
 import csv
 import io
+import tracemalloc
 
 import pytest
 
@@ -77,3 +78,14 @@ def test_an_extra_column_is_kept_as_a_note_unless_it_holds_answers(plant):
 def test_an_unknown_name_suggests_a_shipped_one():
     with pytest.raises(kbshell.Error, match="Did you mean production-system"):
         kbshell.load("production")
+
+
+def test_a_file_over_its_limit_is_refused_without_being_read(plant):
+    with (plant / "cases.csv").open("wb") as sparse:
+        sparse.truncate(2_000_000_001)
+    tracemalloc.start()
+    with pytest.raises(kbshell.FileError, match="cases.csv: it is larger than the limit of 2,000 MB"):
+        kbshell.load(plant)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50_000_000

@@ -1,0 +1,50 @@
+"""Small facts that belong to this user and this computer, kept in the user's state folder.
+
+Losing one is never harmful, so a folder that can't be written is no fault.
+"""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from kbshell.errors import Error
+from kbshell.storage import files
+
+_WAIT = 60
+
+
+def remember(topic: str, key: str, value: str) -> None:
+    if recall(topic, key) != value:
+        with suppress(OSError, Error):
+            path = _path(topic, key)
+            path.parent.mkdir(mode=files.OWNER, parents=True, exist_ok=True)
+            files.write_bytes(path, os.fsencode(value), files.OWNER)
+
+
+def recall(topic: str, key: str) -> str | None:
+    with suppress(OSError):
+        return os.fsdecode(_path(topic, key).read_bytes())
+    return None
+
+
+@contextmanager
+def taking_turns(topic: str) -> Iterator[None]:
+    """Wait for this user's other kbshells. The lock is kept here, so that none is left among the user's files."""
+    from filelock import FileLock
+
+    with ExitStack() as held:
+        with suppress(OSError):
+            held.enter_context(FileLock(_folder() / f"{topic}.lock", timeout=_WAIT))
+        yield
+
+
+def _path(topic: str, key: str) -> Path:
+    return _folder() / topic / hashlib.sha256(os.fsencode(key)).hexdigest()[:32]
+
+
+def _folder() -> Path:
+    import platformdirs
+
+    return platformdirs.user_state_path("kbshell", appauthor=False)

@@ -1,0 +1,48 @@
+"""The one rule for the files that commands write: kbshell never destroys what it can't make again.
+
+So it remembers the digest of each result that it writes, and replaces a file only while that still matches.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from kbshell.errors import FileError
+from kbshell.storage import files, folders, memos
+
+_TOPIC = "results"
+
+
+@contextmanager
+def writing(path: Path, audience: int) -> Iterator[IO[bytes]]:
+    """A stream that becomes the file `path` once it is whole."""
+    _refuse_to_destroy(path)
+    with files.replacing(path, audience) as stream:
+        yield stream
+        _refuse_to_destroy(path)  # A long run leaves time to edit the earlier result.
+    mark_replaceable(path)
+
+
+def mark_replaceable(path: Path) -> None:
+    """Note that the file, as it is now, holds nothing that kbshell can't make again."""
+    with files.reporting(path):
+        if path.is_file():
+            memos.remember(_TOPIC, str(path.resolve()), _digest(path))
+
+
+def _refuse_to_destroy(path: Path) -> None:
+    with files.reporting(path, "write"):
+        folders.refuse_own_file(path)
+        if not path.is_file() or not path.stat().st_size:
+            return
+        written = memos.recall(_TOPIC, str(path.resolve()))
+        if written != _digest(path):
+            cause = "it was changed after kbshell wrote it" if written else "it exists, and kbshell didn't write it"
+            raise FileError(path, f"{cause}, so it was left alone. Choose another name, or delete it first.")
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
