@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from kbshell.api.fingerprints import fingerprint
 from kbshell.errors import FileError, rows_phrase
-from kbshell.learning.landmarks import landmarks, sampled
+from kbshell.learning.landmarks import landmarks, sampled, typical_example
 from kbshell.learning.linear import wins
 from kbshell.learning.training import train
 from kbshell.model.definition import Definition, reference_faults
@@ -30,13 +31,19 @@ def build(folder: Path, definition: Definition) -> Trained:
     if not (len(references) or len(definition.cases) or rules.of_kind("conclude")):
         cause = "there are no references, cases or conclude rules to give a verdict from. Add one."
         raise FileError(folder / REFERENCES, cause)
-    return with_prior(assemble(definition, rules), definition)
+    trained = with_prior(assemble(definition, rules), definition)
+    return replace(trained, system=replace(trained.system, fingerprint=fingerprint(definition)))
 
 
 def with_prior(trained: Trained, definition: Definition) -> Trained:
     """Add what it takes to choose questions well. Every category is among the examples, however rare."""
-    system = trained.system
-    examples = Examples.joined([sampled(system.landmarks, MOST_EXAMPLES), sampled(definition.cases, MOST_EXAMPLES)])
+    system, references, cases = trained.system, definition.references, definition.cases
+    typical = (
+        typical_example(cases.rows.take(cases.categories == c), c)
+        for c in np.setdiff1d(cases.categories, references.categories).tolist()
+    )
+    of_each = Examples.joined([references, *typical])
+    examples = Examples.joined([sampled(of_each, MOST_EXAMPLES), sampled(cases, MOST_EXAMPLES)])
     examples = examples.take(np.argsort(examples.categories, kind="stable"))
     nameless = Examples.unnamed(examples.rows, examples.categories)
     return replace(trained, system=replace(system, prior=Prior.of(system.questions, nameless).fitted()))

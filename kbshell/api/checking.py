@@ -70,7 +70,7 @@ def check_definition(folder: Path, definition: Definition) -> Check:
     problems += [*reference_problems(definition, trained), *_near_references(definition)]
     if system.scorecard or not problems:
         problems += _weak_spots(trained, examples, rows, whole)
-    candidates = rows if whole or not len(examples) else audit.blends(examples)
+    candidates = rows if whole or not len(examples) else audit.blends(system, examples)
     return Check(
         definition.form,
         [problem for problem in problems if problem.level == "error"],

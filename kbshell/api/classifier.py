@@ -1,11 +1,13 @@
 """What a knowledge base and a saved snapshot of one have in common: they give verdicts."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kbshell.api.publishing import published
 from kbshell.api.verdict import Verdict
 from kbshell.errors import AnswerError, listed
 from kbshell.model.definition import Form
@@ -13,7 +15,8 @@ from kbshell.model.questions import Question
 from kbshell.model.rows import Answers, Examples
 from kbshell.model.system import System
 from kbshell.reasoning.asking import Position
-from kbshell.storage.snapshots import fingerprint, to_snapshot
+from kbshell.storage.folders import folder_name
+from kbshell.storage.snapshots import snapshot_id, to_snapshot
 
 if TYPE_CHECKING:
     from kbshell.api.batch import Classification
@@ -23,10 +26,14 @@ _REMEMBERED = 100
 
 
 class Classifier:
-    """`source` is the shipped name or the full path by which the knowledge base can be loaded again."""
+    """`source` is the shipped name or the full path by which the knowledge base can be loaded again.
 
-    def __init__(self, system: System, source: str, snapshot: Any = None) -> None:
-        self.system, self.source, self._snapshot = system, source, snapshot
+    An `original` was trained from the same files, and lends what a snapshot or a published copy lacks: the cases.
+    """
+
+    def __init__(self, system: System, source: str, snapshot: Any = None, original: "Classifier | None" = None) -> None:
+        self.system: System = replace(system, prior=original.system.prior) if original else system
+        self.source, self._snapshot, self._original = source, snapshot, original
         self._positions: dict[Answers, Position] = {}
 
     @property
@@ -35,7 +42,7 @@ class Classifier:
 
     @property
     def title(self) -> str:
-        return self.form.title or self.source
+        return self.form.title or folder_name(self.source)
 
     @property
     def categories(self) -> list[str]:
@@ -50,15 +57,34 @@ class Classifier:
         return self._snapshot or to_snapshot(self.system)
 
     @cached_property
+    def snapshot_id(self) -> str:
+        return snapshot_id(self.snapshot)
+
+    @property
     def fingerprint(self) -> str:
-        """A hash of the questions, references, scorecard and rules."""
-        return fingerprint(self.snapshot)
+        """A hash of what the questions, references, cases, method and rules say. It is the same on any computer."""
+        return self.system.fingerprint or self.snapshot_id
+
+    @cached_property
+    def published(self) -> "Classifier":
+        """As visitors, and files made to be sent, may have it."""
+        copy = Classifier(published(self.system), self.source, original=self)
+        copy.published = copy
+        return copy
+
+    def with_snapshot(self, id: str) -> "Classifier | None":
+        """This one or its published copy, if that is what a snapshot holds."""
+        if self.snapshot_id == id:
+            return self
+        return self.published if self.published.snapshot_id == id else None
 
     @cached_property
     def second_opinions(self) -> "LearnedRules | None":
         """The learned rules that `why` cites. A snapshot has no cases, so it has them only if there were none."""
         from kbshell.api.learned import learn_rules
 
+        if self._original:
+            return self._original.second_opinions
         references = self.system.landmarks
         return (
             learn_rules(self.form, references, Examples.none(self.questions))

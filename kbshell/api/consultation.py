@@ -1,17 +1,22 @@
 """A consultation: questions put one at a time, until the verdict is settled."""
 
-from collections.abc import Sequence
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import asdict
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 from kbshell.api.classifier import Classifier
+from kbshell.api.entries import Entries, merged
+from kbshell.api.entries import Mode as Mode
 from kbshell.api.inquiry import Inquiry
 from kbshell.api.outlook import Outlook, Purpose, outlook, purpose
 from kbshell.api.verdict import Verdict
-from kbshell.errors import AnswerError, Error, counted, listed, quoted
+from kbshell.errors import AnswerError, Error, FileError, counted, listed, quoted
 from kbshell.model.questions import UNKNOWN, Answer, Question
 from kbshell.model.rows import Answers
 from kbshell.model.system import Outcome
@@ -19,11 +24,16 @@ from kbshell.reasoning.asking import Position
 from kbshell.storage import sessions
 from kbshell.storage.sessions import Saved, SavedAnswer, SavedVerdict
 
-Mode = Literal["settled", "quick", "all"]
+
+class AnsweredElsewhere(Error):
+    """Another writer of the same file changed an answer first. Theirs stands until it is changed again."""
 
 
 class Consultation:
-    """Once `save` has been called, every later change is saved to the same file.
+    """Once `save` has been called, every later change is saved to the same file, beside what others saved there.
+
+    A change that can't be saved raises FileError and doesn't happen. If there is an `on_unsaved`, that is told
+    instead, and the change stays, `unsaved` until a later save works.
 
     With `in_order`, questions come in the author's order, as they always do in the mode "all".
     """
@@ -34,6 +44,10 @@ class Consultation:
         self.kb, self.mode, self.subject = kb, mode, subject
         self.date = datetime.now().astimezone().isoformat(timespec="seconds")
         self.path: Path | None = None
+        self.on_unsaved: Callable[[FileError], None] | None = None
+        self.unsaved = False
+        self._id = secrets.token_hex(8)
+        self._in_file: Entries | None = None
         self.notes: dict[str, str] = {}
         self._answers: dict[str, Answer] = {}
         self._unasked: set[str] = set()
@@ -83,19 +97,19 @@ class Consultation:
 
     def done(self) -> None:
         """Stop asking. The verdict is provisional unless it is settled."""
-        self._stopped = True
-        self._keep()
+        with self._saving():
+            self._stopped = True
 
     def settle(self) -> None:
         """Go on from a provisional verdict until it is settled."""
-        self.mode, self._stopped, self._guess = "settled" if self.mode == "quick" else self.mode, False, None
-        self._keep()
+        with self._saving():
+            self.mode, self._stopped, self._guess = "settled" if self.mode == "quick" else self.mode, False, None
 
     def answer(self, id: str, value: object) -> None:
         """Give an answer, or change one and keep the others. It may be whatever a table cell may hold."""
         question = self.question(id)
-        self._answers[question.id] = question.read(value)
-        self._keep()
+        with self._saving():
+            self._answers[question.id] = question.read(value)
 
     def fill(self, values: Sequence[object]) -> None:
         """Answer from a list in question order, which may stop short. Answers that aren't needed are kept too."""
@@ -103,28 +117,28 @@ class Consultation:
         if len(values) > len(questions):
             raise AnswerError(f"There are {counted(len(questions), 'question')}, and {len(values)} answers were given.")
         supplied = {question.id: question.read(value) for question, value in zip(questions, values, strict=False)}
-        self._answers |= {id: answer for id, answer in supplied.items() if id in self._answers}
-        while (question := self.next_question()) and question.id in supplied:
-            self._answers[question.id] = supplied[question.id]
-        self._unasked |= supplied.keys() - self._answers.keys()
-        self._answers |= supplied
-        self._keep()
+        with self._saving():
+            self._answers |= {id: answer for id, answer in supplied.items() if id in self._answers}
+            while (question := self.next_question()) and question.id in supplied:
+                self._answers[question.id] = supplied[question.id]
+            self._unasked |= supplied.keys() - self._answers.keys()
+            self._answers |= supplied
 
     def back(self) -> Question:
         """Withdraw the last answer, and return its question."""
         if not self._answers:
             raise Error("There is no answer to take back.")
-        id, _ = self._answers.popitem()
-        self._unasked.discard(id)
-        self._stopped = False
-        self._keep()
+        with self._saving():
+            id, _ = self._answers.popitem()
+            self._unasked.discard(id)
+            self._stopped = False
         return self.question(id)
 
     def note(self, id: str, text: str) -> None:
         """Attach a note to an answer, after any that it has."""
         id = self.question(id).id
-        self.notes[id] = f"{self.notes[id]}; {text}" if id in self.notes else text
-        self._keep()
+        with self._saving():
+            self.notes[id] = f"{self.notes[id]}; {text}" if id in self.notes else text
 
     def verdict(self) -> Verdict:
         """The verdict that the whole questionnaire would give or, until that is settled, a provisional one."""
@@ -149,7 +163,9 @@ class Consultation:
         `later`, no file is made until the next change.
         """
         target = Path(path).expanduser() if path else self.path or sessions.fresh_path()
-        displaced = None if self.path and target.resolve() == self.path.resolve() else sessions.make_way(target)
+        displaced = None
+        if not self.path or target.resolve() != self.path.resolve():
+            displaced, self._id, self._in_file = sessions.make_way(target), secrets.token_hex(8), None
         self.path = target
         if not later:
             self._keep()
@@ -157,14 +173,44 @@ class Consultation:
 
     def restore(self, saved: Saved, path: Path) -> None:
         """Take over the content of a saved consultation."""
-        for entry in saved.answers:
-            self.answer(entry.question, entry.answer)
-        self._unasked = {entry.question for entry in saved.answers if not entry.asked}
-        self.notes = {self.question(id).id: note for id, note in saved.notes.items()}
-        self.date, self.path, self._stopped = saved.date, path, saved.done
+        self._id, self.date, self.path = saved.id, saved.date, path
+        self._in_file = self._entries = self._entries_in(saved)
         if saved.verdict and saved.verdict.confidence is not None:
             leaders = [saved.verdict.category] if saved.verdict.category else saved.verdict.tied
             self._guess = self._given, tuple(map(self.kb.form.category_index, leaders)), saved.verdict.confidence
+
+    def refresh(self) -> None:
+        """Take in what others have saved to its file, where nothing is unsaved here."""
+        if self.path and not self.unsaved:
+            path, saved = sessions.latest(self.path, self._id)
+            if saved and self._entries_in(saved) != self._in_file:
+                self.restore(saved, path)
+
+    def published(self) -> "Consultation":
+        """An unsaved copy, to be shown to people other than the expert."""
+        shown = copy(self)
+        shown.kb, shown.path, shown._entries = self.kb.published, None, self._entries
+        return shown
+
+    @property
+    def _entries(self) -> Entries:
+        return Entries(self.answers, frozenset(self._unasked), dict(self.notes), self.mode, self._stopped, self.subject)
+
+    @_entries.setter
+    def _entries(self, entries: Entries) -> None:
+        self._answers, self._unasked, self.notes = dict(entries.answers), set(entries.unasked), dict(entries.notes)
+        self.mode, self._stopped, self.subject = entries.mode, entries.stopped, entries.subject
+
+    def _entries_in(self, saved: Saved) -> Entries:
+        given = [(self.question(entry.question), entry) for entry in saved.answers]
+        return Entries(
+            {question.id: question.read(entry.answer) for question, entry in given},
+            frozenset(question.id for question, entry in given if not entry.asked),
+            {self.question(id).id: note for id, note in saved.notes.items()},
+            saved.mode,
+            saved.done,
+            saved.subject,
+        )
 
     @property
     def _given(self) -> Answers:
@@ -184,12 +230,43 @@ class Consultation:
             raise Error("No question is waiting for an answer.")
         return question
 
+    @contextmanager
+    def _saving(self) -> Iterator[None]:
+        before = self._entries
+        yield
+        try:
+            self._keep()
+        except FileError as error:
+            if self.on_unsaved is None:
+                self._entries = before
+                raise
+            self.unsaved = True
+            self.on_unsaved(error)
+
     def _keep(self) -> None:
         if self.path is None:
             return
+        disputed: list[str] = []
+        self.next_question()  # The slow part is remembered, so others needn't wait for it.
+        with sessions.taking_turns():
+            self.path, saved = sessions.latest(self.path, self._id)
+            if saved and self._in_file and (theirs := self._entries_in(saved)) != self._in_file:
+                self._entries, disputed = merged(self._in_file, self._entries, theirs)
+            sessions.write(self.path, self._as_saved(self.path))
+        self._in_file, self.unsaved = self._entries, False
+        if disputed:
+            question, answer = self.question(disputed[0]), self._answers.get(disputed[0])
+            now = "taken back" if answer is None else f"answered {quoted(question.write(answer))}"
+            raise AnsweredElsewhere(
+                f"{quoted(question.text)} was {now} in another window meanwhile, and that stands. You can change it."
+            )
+
+    def _as_saved(self, path: Path) -> Saved:
+        kb = self.kb if sessions.is_in_sessions_folder(path) else self.kb.published
         verdict = None if self.next_question() else self.verdict()
-        saved = Saved(
-            format=1,
+        return Saved(
+            format=sessions.FORMAT,
+            id=self._id,
             date=self.date,
             subject=self.subject,
             knowledge_base=self.kb.source,
@@ -210,6 +287,6 @@ class Consultation:
                 confidence=verdict.confidence if verdict.provisional else None,
             ),
             fingerprint=self.kb.fingerprint,
-            snapshot=self.kb.snapshot,
+            snapshot_id=kb.snapshot_id,
+            snapshot=kb.snapshot,
         )
-        sessions.write(self.path, saved)

@@ -222,7 +222,7 @@ def _group(
     form: Form, system: System | None, rows: Rows, members: list[Any], inside: np.typing.NDArray[np.bool_]
 ) -> Group:
     own = rows.take(inside)
-    typical = typical_example(own, 0, "").rows
+    typical = typical_example(own, 0).rows
     conditions, covers, precision = telling_rule(form.questions, rows.states, inside)
     rule = described(form, Induced(0, tuple(conditions), 0)).conditions if not inside.all() else []
     answers = form.by_id(typical.answers(form.questions, 0))

@@ -14,6 +14,7 @@ from kbshell.api.classifier import Classifier
 from kbshell.api.consultation import Consultation, Mode
 from kbshell.errors import Error
 from kbshell.model.definition import Definition, method_named
+from kbshell.model.system import CROWD
 from kbshell.model.training import Observer, Trained
 from kbshell.storage import folders
 from kbshell.storage.cache import cached
@@ -61,7 +62,9 @@ class KnowledgeBase(Classifier):
 
     @cached_property
     def second_opinions(self) -> "LearnedRules | None":
-        return self.learned_rules() if 0 < self._examples <= MOST_FOR_SECOND_OPINION else None
+        if not 0 < self._examples <= MOST_FOR_SECOND_OPINION:
+            return None
+        return self.learned_rules().supported_by(CROWD if self.system.reach else 1)
 
     def evaluate(self, test: str | PathLike[str] | None = None, compare: bool = False, sheet: str = "") -> "Evaluation":
         """Accuracy on a labelled table, or else by cross-validation. `compare` tries every method."""
@@ -80,6 +83,21 @@ def load(name: str | PathLike[str], method: str = "") -> KnowledgeBase:
     """Load and train a folder, or a shipped knowledge base by name. `method` overrides the one in kb.toml."""
     folder = folders.find(name)
     return from_contents(folder, folders.read_contents(folder), method_named(method))
+
+
+class Followed:
+    """A knowledge base that follows its files. While they can't be loaded, it stays as it last was."""
+
+    def __init__(self, name: str | PathLike[str]) -> None:
+        self._folder = folders.find(name).absolute()
+        self._stamp = folders.stamp(self._folder)
+        self.kb = load(self._folder)
+
+    def refresh(self) -> None:
+        """Raises Error once for each change that can't be loaded."""
+        if (stamp := folders.stamp(self._folder)) != self._stamp:
+            self._stamp = stamp
+            self.kb = load(self._folder)
 
 
 def from_contents(folder: Path, contents: folders.Contents, method: str = "") -> KnowledgeBase:

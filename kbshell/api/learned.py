@@ -38,6 +38,11 @@ class LearnedRules:
         """A file that plain swipl loads, and that kbshell takes as rules.pl."""
         return _PREAMBLE + "".join(f"\n% support: {rule.support}\n{rule.prolog}\n" for rule in self.rules)
 
+    def supported_by(self, least: int) -> "LearnedRules":
+        """Only the rules that are true of this many rows or more."""
+        count = sum(rule.support >= least for rule in self.rules)
+        return replace(self, rules=self.rules[:count], induced=self.induced[:count])
+
     def firing(self, answers: Answers) -> LearnedRule | None:
         """The first rule that these answers make true, as the rule interpreter proves it."""
         states = self._bare.row(answers).states

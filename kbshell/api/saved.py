@@ -1,7 +1,7 @@
 """Opening saved consultations, and comparing them with today's knowledge base."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kbshell.api.classifier import Classifier
 from kbshell.api.consultation import Consultation
+from kbshell.api.fingerprints import same_source
 from kbshell.api.knowledge_base import load
 from kbshell.errors import AnswerError, Error, FileError
 from kbshell.model.definition import Form
@@ -58,33 +59,49 @@ class Result:
 class Today:
     """What a changed knowledge base makes of a consultation's answers.
 
-    `result` is None if it would need more answers, and `problem` says why it couldn't be asked.
+    `result` is None if it would need more answers, and `problem` says why it couldn't be asked. If its files
+    aren't known to have `changed`, it differs because another computer or release trained it.
     """
 
     differs: bool
     result: Result | None = None
     problem: str = ""
+    changed: bool = True
 
 
-def resume(file: str | PathLike[str], current: Classifier | None = None) -> Consultation:
+def resume(
+    file: str | PathLike[str], current: Classifier | None = None, opened: MutableMapping[str, Classifier] | None = None
+) -> Consultation:
     """A saved consultation, on the knowledge base as it was. Changes are saved to the same file.
 
-    If that is still the `current` one, it is used, since it also has the cases that guide the asking.
+    `current` is that knowledge base as it is now. Consultations that are resumed with the same `opened` share their
+    snapshots through it.
     """
     path = sessions.locate(file)
     saved = sessions.read(path)
-    snapshot = sessions.snapshot_of(path, saved)
-    with suppress(Error):
-        current = current or load(saved.knowledge_base)
+    opened, key = {} if opened is None else opened, f"{saved.snapshot_id} {saved.knowledge_base}"
     try:
-        if current is None or (current.fingerprint, current.source) != (saved.fingerprint, saved.knowledge_base):
-            system = from_snapshot(snapshot, lambda source, form: compile_rules(source, form, f"{path} (rules.pl)"))
-            current = Classifier(system, saved.knowledge_base, snapshot)
-        consultation = Consultation(current, saved.mode, saved.subject)
+        kb = opened[key] = opened.get(key) or _as_it_was(path, saved, current)
+        consultation = Consultation(kb, saved.mode, saved.subject)
         consultation.restore(saved, path)
     except (Invalid, AnswerError) as error:
         raise FileError(path, f"it is damaged: {error.cause if isinstance(error, Invalid) else error}") from None
     return consultation
+
+
+def _as_it_was(path: Path, saved: sessions.Saved, current: Classifier | None) -> Classifier:
+    """The current one serves if it is still the same, so that a lost or damaged shared snapshot does no harm."""
+    carried = saved.snapshot and sessions.snapshot_of(path, saved)
+    if current is None or current.source != saved.knowledge_base:
+        current = None
+        with suppress(Error):
+            current = load(saved.knowledge_base)
+    if current and (same := current.with_snapshot(saved.snapshot_id)):
+        return same
+    snapshot = carried or sessions.snapshot_of(path, saved)
+    system = from_snapshot(snapshot, lambda source, form: compile_rules(source, form, f"{path} (rules.pl)"))
+    original = current if current and same_source(system, current.system) else None
+    return Classifier(system, saved.knowledge_base, snapshot, original)
 
 
 def discard_unanswered(paths: list[Path], age: float = 3600) -> list[Path]:
@@ -123,19 +140,23 @@ def _listing(path: Path) -> Listing:
 
 
 def today(consultation: Consultation, current: Classifier | None = None) -> Today | None:
-    """Compare a consultation with its knowledge base as it is now. None if that hasn't changed."""
+    """Compare a consultation with its knowledge base as it is now. None if there is nothing to tell."""
     try:
         current = current or load(consultation.kb.source)
     except Error as error:
         return Today(differs=False, problem=str(error))
-    if current.fingerprint == consultation.kb.fingerprint:
+    if current.with_snapshot(consultation.kb.snapshot_id):
         return None
     answers = carried_answers(consultation, current.form)
+    changed = not same_source(consultation.kb.system, current.system)
+    now: Result | None
+    then: Result | None
     if consultation.next_question() is None and (verdict := consultation.verdict()).provisional:
-        likely = Result.of(current.form, current.position(current.form.read_answers(answers)).leading)
-        return Today(likely != Result(verdict.category, tuple(verdict.tied)), likely)
-    now = result_of(current, answers)
-    return Today(now != result_of(consultation.kb, consultation.answers), now)
+        now = Result.of(current.form, current.position(current.form.read_answers(answers)).leading)
+        then = Result(verdict.category, tuple(verdict.tied))
+    else:
+        now, then = result_of(current, answers), result_of(consultation.kb, consultation.answers)
+    return Today(now != then, now, changed=changed) if changed or now != then else None
 
 
 def carried_answers(consultation: Consultation, form: Form) -> dict[str, Answer]:

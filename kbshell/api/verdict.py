@@ -13,8 +13,9 @@ from kbshell.errors import Error
 from kbshell.model.questions import UNKNOWN, Answer
 from kbshell.model.rows import Answers, Rows
 from kbshell.model.rules import Effect, EffectKind
-from kbshell.model.system import Outcome, Situation
+from kbshell.model.system import TYPICAL, Outcome, Situation
 from kbshell.model.truth import Truth
+from kbshell.model.words import DONT_KNOW
 from kbshell.reasoning.doubts import hinges
 from kbshell.reasoning.nearest import closest
 
@@ -153,7 +154,8 @@ class Verdict(Inquiry):
             return None
         marks, questions = self._system.landmarks, self.form.questions
         theirs = marks.rows.answers(questions, found.index)
-        differences = {questions[q].id: answer for q in found.differs if (answer := theirs[q]) is not None}
+        unshown = (None, DONT_KNOW) if marks.names[found.index] == TYPICAL else (None,)
+        differences = {questions[q].id: theirs[q] or 0.0 for q in found.differs if theirs[q] not in unshown}
         category = self.form.categories[marks.categories[found.index]]
         return Nearest(marks.names[found.index], category, found.distance, differences, found.far)
 

@@ -75,7 +75,9 @@ def _open(options: Namespace) -> Consultation:
 
 
 def _say_where(consultation: Consultation) -> None:
-    if consultation.path and consultation.path.exists():
+    if consultation.unsaved:
+        tell("The last changes could not be saved.")
+    elif consultation.path and consultation.path.exists():
         path = shlex.quote(str(consultation.path))
         tell(
             f"Saved. To go on: kbshell consult --resume {path}" if consultation.next_question() else f"Saved as {path}"

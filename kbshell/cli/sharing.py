@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from kbshell.api.consultation import Consultation
-from kbshell.api.knowledge_base import KnowledgeBase, is_knowledge_base, load
+from kbshell.api.knowledge_base import Followed, KnowledgeBase, is_knowledge_base, load
 from kbshell.cli.asking import finished, saved
 from kbshell.terminal.drawing import show, tell
 from kbshell.wording.training import cautions_document
@@ -28,10 +28,10 @@ def report(options: Namespace) -> None:
 def serve(options: Namespace) -> None:
     from kbshell.web.server import serve
 
-    kb = load(options.kb)
-    show(cautions_document(kb), sys.stderr)
+    followed = Followed(options.kb)
+    show(cautions_document(followed.kb), sys.stderr)
     serve(
-        kb,
+        followed,
         options.host,
         options.port,
         options.allow_host,

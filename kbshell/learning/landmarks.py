@@ -4,29 +4,46 @@ import numpy as np
 
 from kbshell.model.definition import Definition
 from kbshell.model.distance import differences, typical
-from kbshell.model.rows import Examples, Rows, canonical_order
+from kbshell.model.questions import UNKNOWN
+from kbshell.model.rows import Examples, Ints, Rows, canonical_order
+from kbshell.model.system import CROWD, TYPICAL
 
-TYPICAL = "typical case"
 _SAMPLE = 2000
+_LEAST_REACH = 0.00005  # Rounds the share up, and keeps it above 0, which means that there are no cases.
 
 
 def landmarks(definition: Definition) -> tuple[Examples, float]:
     """The landmarks, and the share of its answers in which all but one case in 100 match one of its category."""
-    references, cases = definition.references, definition.cases
+    references, cases, questions = definition.references, definition.cases, definition.form.questions
     parts = [references.take(canonical_order(references.rows.states, references.categories))]
     for c in np.setdiff1d(cases.categories, references.categories).tolist():
-        parts.append(typical_example(cases.rows.take(cases.categories == c), c, TYPICAL))
+        shared = _shared_answers(cases.rows.states[cases.categories == c])
+        if (shared != UNKNOWN).any():
+            parts.append(Examples(Rows.of_states(questions, shared[None]), np.array([c]), [TYPICAL], [""], [0]))
     marks = Examples.joined(parts)
     if not len(cases):
         return marks, 0.0
     sample = sampled(cases, _SAMPLE)
+    sample = sample.take(np.flatnonzero(np.isin(sample.categories, marks.categories)))
     first = {c: i for i, c in reversed(list(enumerate(marks.categories.tolist())))}
     own = marks.rows.states[[first[c] for c in sample.categories.tolist()]]
-    shares = differences(definition.form.questions, sample.rows.states, own).mean(axis=1)
-    return marks, round(float(np.quantile(shares, 0.99, method="higher")) + 0.00005, 4)
+    shares = differences(questions, sample.rows.states, own).mean(axis=1) if len(sample) else np.ones(1)
+    return marks, round(float(np.quantile(shares, 0.99, method="higher")) + _LEAST_REACH, 4)
 
 
-def typical_example(rows: Rows, category: int, name: str) -> Examples:
+def _shared_answers(states: Ints) -> Ints:
+    """The commonest answers, less the rarest of them, until neither an answer nor the whole points to a few cases."""
+    shared = typical(states)
+    holders = (states == shared).sum(axis=0)
+    shared[holders < CROWD] = UNKNOWN
+    for q in np.argsort(holders, kind="stable"):
+        if not 0 < (states == shared).all(axis=1).sum() < CROWD:
+            break
+        shared[q] = UNKNOWN
+    return shared
+
+
+def typical_example(rows: Rows, category: int) -> Examples:
     """The commonest answer to each question; for a number, the middle value of the commonest band."""
     states = typical(rows.states)
     numbers = {
@@ -35,7 +52,7 @@ def typical_example(rows: Rows, category: int, name: str) -> Examples:
         else np.array([np.nan])
         for q, values in rows.numbers.items()
     }
-    return Examples(Rows(states[None], numbers), np.array([category]), [name], [""], [0])
+    return Examples(Rows(states[None], numbers), np.array([category]), [TYPICAL], [""], [0])
 
 
 def sampled(examples: Examples, most: int) -> Examples:

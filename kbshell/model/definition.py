@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -11,19 +12,24 @@ from kbshell.model import words
 from kbshell.model.questions import UNKNOWN, Answer, Question
 from kbshell.model.rows import Answers, Examples, row_keys
 
+Publishable = Literal["names", "notes"]
 ALL_UNKNOWN = "every answer is don't know, and that never gives a verdict. Answer a question, or remove it."
 METHODS = ("margin", "graded", "classic", "absolute", "prototype", "discriminant", "bayes")
 
 
 @dataclass(frozen=True)
 class Form:
-    """What is asked and what can be concluded. With `ranked`, the categories are the grades of a scale."""
+    """What is asked and what can be concluded. With `ranked`, the categories are the grades of a scale.
+
+    `publish` lists which of the expert's own words visitors, and files made to be sent, may have.
+    """
 
     title: str
     categories: tuple[str, ...]
     questions: tuple[Question, ...]
     ranked: bool = False
     category_column: str = ""
+    publish: tuple[Publishable, ...] = ()
 
     @cached_property
     def _positions(self) -> dict[str, int]:

@@ -35,6 +35,16 @@ class Rows:
         return cls(np.array(states, np.int16).reshape(len(states), len(questions)), numbers)
 
     @classmethod
+    def of_states(cls, questions: Sequence[Question], states: Ints) -> Self:
+        """Complete rows in which each number is its band's round example."""
+        numbers = {
+            q: np.array([np.nan, *question.options])[states[:, q]]
+            for q, question in enumerate(questions)
+            if question.kind == "number"
+        }
+        return cls(states, numbers)
+
+    @classmethod
     def joined(cls, parts: Sequence["Rows"]) -> Self:
         numbers = {q: np.concatenate([part.numbers[q] for part in parts]) for q in parts[0].numbers}
         return cls(np.concatenate([part.states for part in parts]), numbers)
@@ -124,12 +134,16 @@ class Examples:
 
     def identities(self) -> list[bytes]:
         """Per example, a value that is equal for the same answers and category."""
+        return list(self.keys().tolist())
+
+    def keys(self) -> NDArray[np.void]:
+        """The identities as an array."""
         states = self.rows.states.copy()
         states[:, list(self.rows.numbers)] = 0
         numbers = (
             np.nan_to_num(values, nan=np.inf).view(np.int16).reshape(-1, 4) for values in self.rows.numbers.values()
         )
-        return list(row_keys(np.column_stack([self.categories.astype(np.int16), states, *numbers])).tolist())
+        return row_keys(np.column_stack([self.categories.astype(np.int16), states, *numbers]))
 
 
 def canonical_order(states: Ints, groups: Ints) -> Ints:

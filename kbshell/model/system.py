@@ -17,6 +17,13 @@ from kbshell.model.words import DONT_KNOW
 Outcome = tuple[int, ...]
 """The leading categories: one for a verdict, several for a tie, none when there is no verdict."""
 
+TYPICAL = "typical case"
+"""The name of a landmark that stands for a category's cases."""
+
+CROWD = 5
+"""Nothing is shown of fewer cases than this, since it would point to individuals. Five is the usual smallest cell in
+published statistics."""
+
 
 @dataclass(frozen=True, eq=False)
 class Situation:
@@ -53,8 +60,9 @@ class Decision:
 class System:
     """Everything that a verdict and its explanation depend on. With rules only, there is no scorecard.
 
-    `landmarks` are the references, and a typical case for each category without one. `reach` is the share of
-    its answers in which an ordinary case may differ from the nearest of them.
+    `landmarks` are the references, and a typical case for each category that has none and enough cases. `reach` is
+    the share of its answers in which an ordinary case may differ from the nearest of them, or 0 with no cases.
+    `fingerprint` stands for the files that it was trained from. A snapshot of format 1 has none.
     """
 
     form: Form
@@ -63,6 +71,7 @@ class System:
     landmarks: Examples
     reach: float = 0.0
     prior: Prior | None = None
+    fingerprint: str = ""
 
     @cached_property
     def expected(self) -> Prior:

@@ -13,7 +13,9 @@ from kbshell.prolog import engine, faults
 MOST_CHARACTERS = 5_000_000
 MOST_NESTING = 200
 _QUOTED = "|".join(rf"{mark}(?:\\x[0-9a-fA-F]+\\|\\.|[^{mark}\\])*+{mark}?" for mark in "'\"`")
-_BRACKETS = re.compile(rf"%[^\n]*|/\*.*?(?:\*/|\Z)|\b0'(?:\\.|''|.)|{_QUOTED}|([(\[{{])|([)\]}}])", re.DOTALL)
+_COMMENT = r"%[^\n]*|/\*.*?(?:\*/|\Z)"
+_LITERAL = rf"\b0'(?:\\.|''|.)|{_QUOTED}"
+_BRACKETS = re.compile(rf"{_COMMENT}|{_LITERAL}|([(\[{{])|([)\]}}])", re.DOTALL)
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
 
 
@@ -45,6 +47,21 @@ def expand(source: str, form: Form, path: str, query: str | None = None) -> tupl
     rules = Rules(source, tuple(Node(*node) for node in nodes), tuple(distinct.values()))
     _check_order(rules, form, path)
     return rules, solutions
+
+
+def without_comments(source: str) -> str:
+    """The same rules on the same lines."""
+
+    def blanked(found: re.Match[str]) -> str:
+        return found[1] or "\n" * found[0].count("\n") or " " * found[0].startswith("/")
+
+    return re.sub(rf"({_LITERAL})|{_COMMENT}", blanked, source, flags=re.DOTALL)
+
+
+def without_layout(source: str) -> str:
+    """Text that is equal for rules that differ only in their comments, indents and line breaks."""
+    bare = without_comments(source)
+    return re.sub(rf"({_LITERAL})|\s+", lambda found: found[1] or " ", bare, flags=re.DOTALL).strip()
 
 
 def _numbered(names: tuple[object, ...], first: int) -> list[list[object]]:

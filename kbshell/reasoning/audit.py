@@ -113,10 +113,12 @@ def worth_labelling(system: System, candidates: Rows, most: int = 5) -> Rows:
     return candidates.take(order[np.sort(first)[:most]])
 
 
-def blends(examples: Examples, count: int = 2000) -> Rows:
-    """Plausible answer sets that lie between the examples: each answer comes from one of two of them."""
-    random = np.random.default_rng(0)
-    one, other = (examples.rows.take(random.integers(len(examples), size=count)) for _ in range(2))
-    first = random.random(one.states.shape) < 0.5
-    numbers = {q: np.where(first[:, q], values, other.numbers[q]) for q, values in one.numbers.items()}
-    return Rows(np.where(first, one.states, other.states), numbers)
+def blends(system: System, examples: Examples, count: int = 2000) -> Rows:
+    """Plausible answer sets that lie between the examples: each answer comes from one of two of them.
+
+    None is an example itself or has its exact numbers, since reports show them.
+    """
+    random, states = np.random.default_rng(0), examples.rows.states
+    one, other = (states[random.integers(len(examples), size=count)] for _ in range(2))
+    blended = np.where(random.random(one.shape) < 0.5, one, other)
+    return Rows.of_states(system.questions, blended[~np.isin(row_keys(blended), row_keys(states))])

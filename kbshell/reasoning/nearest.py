@@ -24,9 +24,14 @@ class Closest:
 
 
 def closest(system: System, states: Ints, outcome: Outcome) -> Closest | None:
-    """Among equally near references, one of a leading category is preferred."""
+    """Among equally near references, one of a leading category is preferred.
+
+    A category with too few cases to have a typical one can't be compared with, so there is none for its verdicts.
+    """
     landmarks, asked = system.landmarks, states != OPEN
     if not len(landmarks) or not asked.any():
+        return None
+    if system.reach and outcome and not np.isin(outcome, landmarks.categories).any():
         return None
     apart = differences(system.questions, states, landmarks.rows.states)
     distances = apart.sum(axis=1).round(9)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from kbshell.errors import Error, FileError, listed, near_miss, quoted
 from kbshell.storage import files, transactions
@@ -50,6 +50,11 @@ def is_shipped(folder: Path) -> bool:
 def source_of(folder: Path) -> str:
     """The name by which a saved consultation finds its knowledge base again."""
     return folder.name if is_shipped(folder) else str(folder.resolve())
+
+
+def folder_name(source: str) -> str:
+    """A source without its path, which may be one of Windows."""
+    return PureWindowsPath(source).name
 
 
 def exists(folder: Path) -> bool:

@@ -4,7 +4,6 @@ Losing one is never harmful, so a folder that can't be written is no fault.
 """
 
 import hashlib
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -20,12 +19,12 @@ def remember(topic: str, key: str, value: str) -> None:
         with suppress(OSError, Error):
             path = _path(topic, key)
             path.parent.mkdir(mode=files.OWNER, parents=True, exist_ok=True)
-            files.write_bytes(path, os.fsencode(value), files.OWNER)
+            files.write_bytes(path, value.encode(errors="surrogatepass"), files.OWNER)
 
 
 def recall(topic: str, key: str) -> str | None:
-    with suppress(OSError):
-        return os.fsdecode(_path(topic, key).read_bytes())
+    with suppress(OSError, UnicodeDecodeError):
+        return _path(topic, key).read_bytes().decode(errors="surrogatepass")
     return None
 
 
@@ -41,7 +40,7 @@ def taking_turns(topic: str) -> Iterator[None]:
 
 
 def _path(topic: str, key: str) -> Path:
-    return _folder() / topic / hashlib.sha256(os.fsencode(key)).hexdigest()[:32]
+    return _folder() / topic / hashlib.sha256(ascii(key).encode()).hexdigest()[:32]
 
 
 def _folder() -> Path:

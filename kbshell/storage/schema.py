@@ -12,7 +12,7 @@ import msgspec
 
 from kbshell.errors import Error, near_miss, quoted
 from kbshell.model import words
-from kbshell.model.definition import Form
+from kbshell.model.definition import Form, Publishable
 from kbshell.model.questions import Kind, Question, Source
 
 MOST_QUESTIONS = 5_000
@@ -66,6 +66,7 @@ class FormEntry(Entry, kw_only=True):
     ranked: bool = False
     dont_know: list[str] = []
     category_column: str = ""
+    publish: list[Publishable] = []
     questions: list[QuestionEntry]
 
 
@@ -83,7 +84,8 @@ def convert(data: Any, shape: type[T], keys_known: Sequence[str] = ()) -> T:
             raise Invalid(keys, f"`{missing[1]}` is missing. Add it.") from None
         name = next((key for key in reversed(keys) if isinstance(key, str)), "the file")
         if "enum" in cause:
-            cause = 'use "yes/no", "choice" or "number"' if name == "kind" else cause.replace("enum ", "")
+            hints = {"kind": 'use "yes/no", "choice" or "number"', "publish": 'list "names", "notes" or both'}
+            cause = hints.get(name, cause.replace("enum ", ""))
         plain = {"str": "text in quotes", "int": "a whole number", "float": "a number", "bool": "true or false"}
         plain |= {"array": "a list in [brackets]", "object": "a section"}
         cause = re.sub(r"`(\w+)[^`]*`", lambda kind: plain.get(kind[1], kind[1]), cause.replace("int | str", "str"))
@@ -143,7 +145,8 @@ def form_of(entry: FormEntry) -> Form:
         if question.id in questions:
             raise Invalid(("questions", q, "id"), f"two questions have the id {question.id}. Rename one.")
         questions[question.id] = _question(question, ("questions", q), tuple(entry.dont_know))
-    return Form(words.tidy(entry.title), categories, tuple(questions.values()), entry.ranked, entry.category_column)
+    title, asked = words.tidy(entry.title), tuple(questions.values())
+    return Form(title, categories, asked, entry.ranked, entry.category_column, tuple(entry.publish))
 
 
 def checked(form: Form) -> Form:
@@ -173,6 +176,7 @@ def entry_of(form: Form) -> FormEntry:
         categories=list(form.categories),
         ranked=form.ranked,
         category_column=form.category_column,
+        publish=list(form.publish),
         dont_know=[word for question in form.questions[:1] for word in question.dont_know],
         questions=questions,
     )

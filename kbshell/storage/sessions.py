@@ -1,28 +1,31 @@
 """Saved consultations.
 
-In the sessions folder they share snapshots, named by fingerprint. A file saved anywhere else carries its own,
-so that it can be moved or sent.
+In the sessions folder they share snapshots, named by their content. A file saved anywhere else is made to be moved or
+sent: it carries its own snapshot, and only the name of its knowledge base, whose path this computer remembers.
 """
 
+import glob
 import json
 import os
 import re
 import secrets
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
 import msgspec
 
 from kbshell.errors import FileError
-from kbshell.storage import files, folders
+from kbshell.storage import files, folders, memos
 from kbshell.storage.schema import Entry, Invalid, check_format, convert, to_plain
-from kbshell.storage.snapshots import fingerprint
+from kbshell.storage.snapshots import snapshot_id
 
-FORMAT = 1
+FORMAT: Final = 2
 MOST_BYTES = 200_000_000
+_SOURCES = "sources"
+_Hash = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{20}\Z")]
 
 
 class SavedAnswer(Entry, kw_only=True):
@@ -41,9 +44,13 @@ class SavedVerdict(Entry, kw_only=True):
 
 
 class Saved(Entry, kw_only=True):
-    """One consultation's file. It has a `verdict` once it is finished."""
+    """One consultation's file. It has a `verdict` once it is finished.
 
-    format: Literal[1]
+    Format 1 has neither `id` nor `snapshot_id`, and its `fingerprint` names the snapshot.
+    """
+
+    format: Literal[1, 2]
+    id: str = ""
     date: str
     subject: str = ""
     knowledge_base: str
@@ -53,7 +60,8 @@ class Saved(Entry, kw_only=True):
     answers: list[SavedAnswer]
     notes: dict[str, str] = {}
     verdict: SavedVerdict | None = None
-    fingerprint: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{20}\Z")]
+    fingerprint: _Hash
+    snapshot_id: _Hash = ""
     snapshot: Any = None
 
 
@@ -69,29 +77,48 @@ def fresh_path() -> Path:
     return sessions_folder() / f"{datetime.now():%Y%m%d}-{secrets.token_hex(4)}.json"
 
 
+def is_in_sessions_folder(path: Path) -> bool:
+    return path.parent.resolve() == sessions_folder().resolve()
+
+
+def taking_turns() -> AbstractContextManager[None]:
+    """Be the only one who reads a consultation in order to write it."""
+    return memos.taking_turns("consultations")
+
+
 def make_way(path: Path) -> Path | None:
     """Before another consultation is saved as `path`, move the one there aside, and return its new name."""
-    with files.reporting(path, "write"):
+    with files.reporting(path, "write"), taking_turns():
         folders.refuse_own_file(path)
-        if not path.is_file() or not path.stat().st_size:
-            return None
-        try:
-            read(path)
-        except FileError:
-            raise FileError(path, "it exists and isn't a consultation. Choose another name.") from None
-        return path.rename(path.with_name(f"{path.stem}.replaced-{secrets.token_hex(3)}{path.suffix}"))
+        return path.rename(_aside(path, secrets.token_hex(3))) if _occupant(path) else None
+
+
+def latest(path: Path, id: str) -> tuple[Path, Saved | None]:
+    """Where a consultation is kept now, and what is there. Another may have taken its place since it was saved."""
+    with files.reporting(path, "write"):
+        found = _occupant(path)
+        if found is None or found.id == id:
+            return path, found
+        for moved in path.parent.glob(_aside(Path(glob.escape(path.name)), "*").name):
+            with suppress(FileError):
+                if (found := read(moved)).id == id:
+                    return moved, found
+    return _aside(path, secrets.token_hex(3)), None
 
 
 def write(path: Path, saved: Saved) -> None:
     """Save a consultation, whose `snapshot` must be filled in."""
     with files.reporting(path, "write"):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if path.parent.resolve() == sessions_folder().resolve():
-            shared = _shared(path.parent, saved)
-            if not shared.exists():
+        if is_in_sessions_folder(path):
+            shared, snapshot = _shared(path.parent, saved), msgspec.json.encode(saved.snapshot)
+            if not shared.exists() or shared.read_bytes() != snapshot:  # This mends a damaged one too.
                 shared.parent.mkdir(mode=0o700, exist_ok=True)
-                files.write_bytes(shared, msgspec.json.encode(saved.snapshot), files.OWNER)
+                files.write_bytes(shared, snapshot, files.OWNER)
             saved = msgspec.structs.replace(saved, snapshot=None)
+        elif (name := folders.folder_name(saved.knowledge_base)) != saved.knowledge_base:
+            memos.remember(_SOURCES, saved.id + name, saved.knowledge_base)
+            saved = msgspec.structs.replace(saved, knowledge_base=name)
     # One line per field keeps the file readable, and the snapshot compact.
     fields = (f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in to_plain(saved).items())
     text = "{\n" + ",\n".join(fields) + "\n}\n"
@@ -105,9 +132,14 @@ def read(path: Path) -> Saved:
     except Invalid as invalid:
         raise FileError(path, invalid.cause) from None
     try:
-        return convert(data, Saved)
+        saved = convert(data, Saved)
     except Invalid as invalid:
         raise FileError(path, f"it is not a saved consultation, or is damaged: {invalid.cause}") from None
+    saved.id = saved.id or f"{saved.date} {saved.fingerprint}"
+    saved.snapshot_id = saved.snapshot_id or saved.fingerprint
+    if saved.snapshot is not None:
+        saved.knowledge_base = memos.recall(_SOURCES, saved.id + saved.knowledge_base) or saved.knowledge_base
+    return saved
 
 
 def of_knowledge_base(source: str) -> Iterator[tuple[Path, Saved]]:
@@ -125,9 +157,10 @@ def snapshot_of(path: Path, saved: Saved) -> Any:
         source = next((place for place in places if place.exists()), places[0])
         if not source.exists():
             raise FileError(path, f"its snapshot {source} is missing. Copy the snapshots folder along with it.")
-        snapshot = _json(source)
-    if fingerprint(snapshot) != saved.fingerprint:
-        raise FileError(source, "the snapshot was altered after it was saved. Restore it from a backup.")
+        with suppress(FileError):
+            snapshot = _json(source)
+    if snapshot_id(snapshot) != saved.snapshot_id:
+        raise FileError(source, "the snapshot was damaged or altered after it was saved. Restore it from a backup.")
     return snapshot
 
 
@@ -139,8 +172,21 @@ def locate(name: str | os.PathLike[str]) -> Path:
         return next((place for place in places if place.exists()), path)
 
 
+def _occupant(path: Path) -> Saved | None:
+    if not path.is_file() or not path.stat().st_size:
+        return None
+    try:
+        return read(path)
+    except FileError:
+        raise FileError(path, "it exists and isn't a consultation. Choose another name.") from None
+
+
+def _aside(path: Path, mark: str) -> Path:
+    return path.with_name(f"{path.stem}.replaced-{mark}{path.suffix}")
+
+
 def _shared(folder: Path, saved: Saved) -> Path:
-    return folder / "snapshots" / f"{saved.fingerprint}.json"
+    return folder / "snapshots" / f"{saved.snapshot_id}.json"
 
 
 def _json(path: Path) -> Any:

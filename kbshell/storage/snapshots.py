@@ -41,6 +41,7 @@ class _Snapshot(Entry, kw_only=True):
     rules: str = ""
     references: list[_Reference]
     reach: float = 0.0
+    fingerprint: str = ""
 
 
 def to_snapshot(system: System) -> Any:
@@ -65,8 +66,15 @@ def to_snapshot(system: System) -> Any:
         )
         for i in range(len(marks))
     ]
-    form, source = entry_of(system.form), system.rules.source
-    return to_plain(_Snapshot(form=form, scorecard=scorecard, rules=source, references=references, reach=system.reach))
+    snapshot = _Snapshot(
+        form=entry_of(system.form),
+        scorecard=scorecard,
+        rules=system.rules.source,
+        references=references,
+        reach=system.reach,
+        fingerprint=system.fingerprint,
+    )
+    return to_plain(snapshot)
 
 
 def from_snapshot(data: Any, compile_rules: Callable[[str, Form], Rules]) -> System:
@@ -88,7 +96,8 @@ def from_snapshot(data: Any, compile_rules: Callable[[str, Form], Rules]) -> Sys
         card = _scorecard(snapshot.scorecard, form) if snapshot.scorecard else None
     except (Error, ValueError) as error:
         raise Invalid((), f"its parts don't fit together ({error}).") from None
-    return System(form, card, compile_rules(snapshot.rules, form), landmarks, snapshot.reach)
+    rules = compile_rules(snapshot.rules, form)
+    return System(form, card, rules, landmarks, snapshot.reach, fingerprint=snapshot.fingerprint)
 
 
 def _scorecard(entry: _Scorecard, form: Form) -> Scorecard:
@@ -107,6 +116,6 @@ def _scorecard(entry: _Scorecard, form: Form) -> Scorecard:
     )
 
 
-def fingerprint(snapshot: Any) -> str:
+def snapshot_id(snapshot: Any) -> str:
     """A short hash of a snapshot's content, whatever its layout in a file."""
     return hashlib.sha256(json.dumps(snapshot, sort_keys=True, separators=(",", ":")).encode()).hexdigest()[:20]

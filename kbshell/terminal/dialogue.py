@@ -34,6 +34,7 @@ class Dialogue:
         """Ends on quit or at the end of the input. Ctrl-C is passed on."""
         shown: object = None
         while not self.finished:
+            self.consultation.on_unsaved = lambda error: tell(f"Not saved. {error}")
             question = self.question
             if question is None and self.quiet:
                 return
@@ -69,7 +70,7 @@ class Dialogue:
     def move_to(self, kb: KnowledgeBase) -> None:
         """Go on with the same answers on a changed knowledge base. The consultation so far stays as it was saved."""
         old = self.consultation
-        if kb.fingerprint != old.kb.fingerprint:
+        if not kb.with_snapshot(old.kb.snapshot_id):
             self.consultation, self.changing = kb.consult(old.mode, old.subject), None
             for id, answer in carried_answers(old, kb.form).items():
                 self.consultation.answer(id, answer)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import cookie_parser
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -20,10 +21,14 @@ _HEADERS = {
 
 @dataclass(frozen=True)
 class Guard:
-    """With `any_address`, a Host that is an IP address passes too: no other site's name can stand for one."""
+    """The server listens as one of its `own_names`, and visitors may know it by its `public_names`.
+
+    With `any_address`, a Host that is an IP address passes too: no other site's name can stand for one.
+    """
 
     app: ASGIApp
-    hosts: Collection[str]
+    own_names: Collection[str]
+    public_names: Collection[str]
     any_address: bool
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -49,15 +54,29 @@ class Guard:
         return await (PlainTextResponse(refusal[1], refusal[0]) if refusal else self.app)(scope, replay, send_guarded)
 
     def _refusal(self, method: str, headers: Headers) -> tuple[int, str] | None:
-        host = headers.get("host", "").lower()
-        name, _, port = host.rpartition(":")
-        name = (name if port.isdecimal() else host).strip("[]")
-        if name not in self.hosts and not (self.any_address and _is_address(name)):
+        name = _name_in(headers.get("host", ""))
+        if name not in (*self.own_names, *self.public_names) and not (self.any_address and _is_address(name)):
             return 400, "This server doesn't answer to that name. Whoever runs it can add one with --allow-host."
-        site, origin = headers.get("sec-fetch-site", "none"), headers.get("origin", f"//{host}").lower()
-        if method not in ("GET", "HEAD") and (site not in ("same-origin", "none") or origin.partition("//")[2] != host):
-            return 403, "Another site can't act on this one."
+        if method not in ("GET", "HEAD") and not self._is_from_own_page(headers):
+            return 403, "Another site can't act on this one. Behind a proxy, its public name may need --allow-host."
         return None
+
+    def _is_from_own_page(self, headers: Headers) -> bool:
+        """Browsers say so themselves, except over plain HTTP. Then Origin tells, but a proxy may have replaced the
+        Host to compare it with. So our pages also keep their origin in a cookie, which other sites can't set."""
+        site, origin, host = (headers.get(name, "").lower() for name in ("sec-fetch-site", "origin", "host"))
+        if site not in ("", "none"):
+            return site == "same-origin"
+        address = origin.partition("//")[2]
+        if not origin or address == host or origin == cookie_parser(headers.get("cookie", "")).get("kbshell-origin"):
+            return True
+        other_port = host.startswith(f"{_name_in(address)}:")
+        return _name_in(address) in self.public_names and not other_port
+
+
+def _name_in(address: str) -> str:
+    name, _, port = address.lower().rpartition(":")
+    return (name if port.isdecimal() else address.lower()).strip("[]")
 
 
 def _is_address(name: str) -> bool:

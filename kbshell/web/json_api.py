@@ -10,6 +10,7 @@ from kbshell.api.alternatives import Contributions, WhatIf, WhyNot
 from kbshell.api.consultation import Mode
 from kbshell.api.explanation import Explanation, Proof
 from kbshell.api.outlook import Outlook, Purpose
+from kbshell.api.saved import Today, today
 from kbshell.api.verdict import Summary, Verdict
 from kbshell.model.questions import Answer, Kind, Question
 from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
@@ -58,23 +59,28 @@ class Classified(Summary):
 
 @dataclass(frozen=True)
 class Progress:
-    """It has either a `question` to answer, with the `outlook`, or a `verdict`."""
+    """It has either a `question` to answer, with the `outlook`, or a `verdict`.
+
+    With a verdict, `today` is set if the knowledge base has changed since the consultation began.
+    """
 
     id: str
     answers: dict[str, Answer]
     question: Asked | None
     outlook: Outlook | None
     verdict: Summary | None
+    today: Today | None = None
 
 
 def json_api(store: Store) -> APIRouter:
-    router, kb, one = APIRouter(prefix="/api"), store.kb, "/consultations/{id}"
+    router, one = APIRouter(prefix="/api"), "/consultations/{id}"
 
     def progress(id: str) -> Progress:
         consultation = store[id]
         if question := consultation.next_question():
             return Progress(id, consultation.answers, Asked.of(question), consultation.outlook(), None)
-        return Progress(id, consultation.answers, None, None, consultation.verdict().summary())
+        summary = consultation.verdict().summary()
+        return Progress(id, consultation.answers, None, None, summary, today(consultation, store.kb))
 
     def finished(id: str) -> Verdict:
         if store[id].next_question():
@@ -84,13 +90,14 @@ def json_api(store: Store) -> APIRouter:
     @router.get("/knowledge-base")
     @in_turn
     def describe() -> About:
+        kb = store.kb
         return About(kb.title, kb.fingerprint, kb.categories, list(map(Asked.of, kb.questions)))
 
     @router.post("/classify")
     @in_turn
     def classify(body: Answers) -> Classified:
         """The verdict for one answer set, and its explanation. Nothing is stored."""
-        verdict = kb.classify(body.answers)
+        verdict = store.kb.classify(body.answers)
         return Classified(**vars(verdict.summary()), why=verdict.why())
 
     @router.post("/consultations", status_code=201)

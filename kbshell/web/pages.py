@@ -1,15 +1,19 @@
-"""The pages. Each question has its own address, and a post answers that question and no other, so reloading,
-going back and posting twice are all harmless."""
+"""The pages. Each question has its own address, a post answers that question and no other, and every post ends in
+a redirect, so reloading, going back and posting twice are all harmless. Addresses are relative, for proxies."""
 
+import re
+from collections import Counter
 from typing import Annotated, Any
-from urllib.parse import parse_qsl, quote
+from urllib.parse import parse_qsl, quote, urlencode
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from kbshell.api.consultation import Consultation
+from kbshell.api.saved import today
 from kbshell.api.verdict import Verdict
 from kbshell.errors import AnswerError
+from kbshell.model.questions import Question
 from kbshell.model.words import DONT_KNOW
 from kbshell.report.html import as_html, environment
 from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
@@ -17,7 +21,7 @@ from kbshell.wording import inquiries
 from kbshell.wording.document import Document, Text
 from kbshell.wording.explanations import why_document
 from kbshell.wording.reports import consultation_report
-from kbshell.wording.verdicts import headline, verdict_document
+from kbshell.wording.verdicts import headline, today_document, verdict_document
 
 TABS = {
     "": "Verdict",
@@ -27,6 +31,8 @@ TABS = {
     "/answers": "Answers",
     "/report": "Report",
 }
+_NUMBER = re.compile(r"(?:(?<!\w)[-−])?\d+(?:[.,]\d+)?")
+_LONGEST_SHOWN = 100
 
 
 async def _fields(request: Request) -> dict[str, str]:
@@ -36,16 +42,18 @@ async def _fields(request: Request) -> dict[str, str]:
 Fields = Annotated[dict[str, str], Depends(_fields)]
 
 
-def page(template: str, status: int = 200, **values: Any) -> HTMLResponse:
-    return HTMLResponse(environment("kbshell.web").get_template(template).render(values), status)
+def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    return HTMLResponse(environment("kbshell.web").get_template(template).render(values, root=_root(request)), status)
 
 
 def pages(store: Store) -> APIRouter:
     router = APIRouter(include_in_schema=False)
 
     @router.get("/")
-    async def home() -> Response:
-        return page("start.html", title=store.kb.title, questions=len(store.kb.questions), longest=LONGEST_SUBJECT)
+    @in_turn
+    def home(request: Request) -> Response:
+        kb = store.kb
+        return page(request, "start.html", title=kb.title, questions=len(kb.questions), longest=LONGEST_SUBJECT)
 
     @router.get("/keys.js")
     async def script() -> Response:
@@ -53,64 +61,70 @@ def pages(store: Store) -> APIRouter:
 
     @router.post("/start")
     @in_turn
-    def start(fields: Fields) -> Response:
+    def start(request: Request, fields: Fields) -> Response:
         mode: Any = fields.get("mode", "settled")
         id = store.start(mode, fields.get("subject", "")[:LONGEST_SUBJECT])
-        return _onward(id, store[id])
+        return _onward(request, id, store[id])
 
     @router.get("/c/{id}/q/{question}")
     @in_turn
-    def ask(id: str, question: str, why: bool = False) -> Response:
-        return _question_page(id, store[id], question, why)
+    def ask(
+        request: Request, id: str, question: str, why: bool = False, refused: str | None = None, last: bool = False
+    ) -> Response:
+        consultation = store[id]
+        asked = consultation.question(question)
+        problem = "Only this question is left." if last else "" if refused is None else _refusal(asked, refused)
+        return _question_page(request, id, consultation, asked, why, problem, refused)
 
     @router.post("/c/{id}/q/{question}")
     @in_turn
-    def answer(id: str, question: str, fields: Fields) -> Response:
-        consultation = store[id]
+    def answer(request: Request, id: str, question: str, fields: Fields) -> Response:
+        """Keeping an answer and finishing early both take a number that has been typed."""
+        consultation, action = store[id], fields.get("action")
         asked, typed = consultation.question(question), fields.get("answer", fields.get("number", ""))
-        if fields.get("action") == "done":
-            consultation.done()
-        elif fields.get("action") == "skip":
+        if action == "skip":
             if consultation.next_question() == asked:
                 consultation.skip()
             if consultation.next_question() == asked:
-                return _question_page(id, consultation, question, problem="Only this question is left.")
-        elif not typed.strip():
-            return _question_page(id, consultation, question, problem=f"Please answer {asked.expects}.")
-        else:
-            try:
-                consultation.answer(question, typed)
-            except AnswerError as error:
-                return _question_page(id, consultation, question, problem=str(error))
-        return _onward(id, consultation)
+                return _redirect(request, id, asked, last=1)
+        elif typed.strip() or not action:
+            if _refusal(asked, typed):
+                return _redirect(request, id, asked, refused=typed[:_LONGEST_SHOWN])
+            consultation.answer(question, typed)
+        if action == "done":
+            consultation.done()
+        return _onward(request, id, consultation)
 
     @router.post("/c/{id}")
     @in_turn
-    def settle(id: str) -> Response:
+    def settle(request: Request, id: str) -> Response:
         store[id].settle()
-        return _onward(id, store[id])
+        return _onward(request, id, store[id])
 
     @router.get("/c/{id}{tab:path}")
     @in_turn
-    def result(id: str, tab: str, category: str = "") -> Response:
+    def result(request: Request, id: str, tab: str, category: str = "") -> Response:
         consultation = store[id]
         if tab not in TABS:
             raise HTTPException(404, "There is no such page.")
         verdict = None if consultation.next_question() else consultation.verdict()
         if verdict is None and tab != "/answers":
-            return _onward(id, consultation)
+            return _onward(request, id, consultation)
+        changed = today(consultation, store.kb) if verdict else None
         if tab == "/report":
-            return HTMLResponse(as_html(consultation.kb.title, consultation_report(consultation)))
+            return HTMLResponse(as_html(consultation.kb.title, consultation_report(consultation, changed)))
         if verdict and tab == "/why-not" and not category:
             others = (name for name in consultation.kb.categories if name != verdict.category)
             category = verdict.contributions().rival if verdict.scores else next(others)
         return page(
+            request,
             "result.html",
             title=consultation.kb.title,
-            base=f"/c/{id}",
+            base=_address(request, id),
             consultation=consultation,
             verdict=verdict,
             headline=headline(verdict) if verdict else "Your answers so far",
+            notice=today_document(changed, for_owner=False),
             tabs=TABS,
             tab=tab,
             chosen=category,
@@ -120,28 +134,55 @@ def pages(store: Store) -> APIRouter:
     return router
 
 
-def _onward(id: str, consultation: Consultation) -> Response:
-    question = consultation.next_question()
-    return RedirectResponse(f"/c/{id}/q/{quote(question.id)}" if question else f"/c/{id}", 303)
+def _root(request: Request) -> str:
+    """The start page's address, as seen from this one."""
+    return "../" * (request.scope["raw_path"].count(b"/") - 1) or "./"
+
+
+def _address(request: Request, id: str, question: Question | None = None) -> str:
+    return f"{_root(request)}c/{id}" + (f"/q/{quote(question.id)}" if question else "")
+
+
+def _redirect(request: Request, id: str, question: Question | None, **query: object) -> Response:
+    return RedirectResponse(_address(request, id, question) + (f"?{urlencode(query)}" if query else ""), 303)
+
+
+def _onward(request: Request, id: str, consultation: Consultation) -> Response:
+    return _redirect(request, id, consultation.next_question())
+
+
+def _refusal(question: Question, typed: str) -> str:
+    """Why the text is no answer, or nothing if it is one."""
+    try:
+        question.read(typed)
+    except AnswerError as error:
+        return str(error)
+    return "" if typed.strip() else f"Please answer {question.expects}."
 
 
 def _question_page(
-    id: str, consultation: Consultation, question_id: str, why: bool = False, problem: str = ""
+    request: Request,
+    id: str,
+    consultation: Consultation,
+    question: Question,
+    why: bool,
+    problem: str,
+    refused: str | None,
 ) -> Response:
-    question, answers, waiting = consultation.question(question_id), consultation.answers, consultation.next_question()
+    answers, waiting = consultation.answers, consultation.next_question()
     earlier = list(answers)[: list(answers).index(question.id)] if question.id in answers else list(answers)
     options = [] if question.kind == "number" else list(map(str, question.options))
-    keys = ["y", "n"] if question.kind == "yes/no" else [str(n) if n < 10 else "" for n in range(1, len(options) + 1)]
+    keys = ["y", "n"] if question.kind == "yes/no" else _digit_keys(options)
     given = answers.get(question.id)
     return page(
+        request,
         "question.html",
-        422 if problem else 200,
         title=consultation.kb.title,
-        base=f"/c/{id}",
+        base=_address(request, id),
         question=question,
         buttons=[*zip(options, keys, strict=True), (DONT_KNOW, "?")],
         given=given,
-        typed=question.write(given) if isinstance(given, float) else "",
+        typed=refused or (question.write(given) if isinstance(given, float) else ""),
         number=len(earlier) + 1,
         previous=earlier[-1] if earlier else None,
         answered=len(answers),
@@ -152,6 +193,16 @@ def _question_page(
         if why and question == waiting
         else [],
     )
+
+
+def _digit_keys(options: list[str]) -> list[str]:
+    """Each option's key, where one digit can't mean two things: its own number or, if none has any, its position."""
+    numbers = [_NUMBER.findall(option) for option in options]
+    if not any(numbers):
+        return [str(position) if len(options) < 10 else "" for position in range(1, len(options) + 1)]
+    starts = Counter(number[0] for own in numbers for number in own)
+    sole = (own[0] if len(own) == 1 else "" for own in numbers)
+    return [number if number.isdecimal() and starts[number] == 1 else "" for number in sole]
 
 
 def _tab_document(verdict: Verdict, tab: str, category: str) -> Document:

@@ -1,7 +1,6 @@
 """The application, and serving it."""
 
 import ipaddress
-import logging
 import socket
 from collections.abc import Callable, Collection
 
@@ -11,20 +10,26 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from kbshell.api.knowledge_base import KnowledgeBase
+from kbshell.api.knowledge_base import Followed
 from kbshell.errors import Error, FileError
 from kbshell.web.guard import Guard
 from kbshell.web.json_api import json_api
 from kbshell.web.pages import page, pages
-from kbshell.web.store import Store
+from kbshell.web.store import LOG, Store
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-def application(kb: KnowledgeBase, hosts: Collection[str], any_address: bool, most: int) -> Guard:
-    # FastAPI's own documentation pages load scripts from other hosts.
-    app = FastAPI(title=f"kbshell: {kb.title}", version="1", docs_url=None, redoc_url=None)
-    store = Store(kb, most)
+def application(followed: Followed, host: str, names: Collection[str], any_address: bool, most: int) -> Guard:
+    app = FastAPI(
+        title=f"kbshell: {followed.kb.title}",
+        version="1",
+        docs_url=None,  # FastAPI's own documentation pages load scripts from other hosts.
+        redoc_url=None,
+        servers=[{"url": "."}],  # Only a proxy knows the public address, so every address is relative.
+        redirect_slashes=False,
+    )
+    store = Store(followed, most)
     app.include_router(json_api(store))
     app.include_router(pages(store))
 
@@ -35,20 +40,21 @@ def application(kb: KnowledgeBase, hosts: Collection[str], any_address: bool, mo
         elif isinstance(error, RequestValidationError):
             message = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
         elif isinstance(error, FileError):  # Its path is for whoever runs the server.
-            logging.getLogger("uvicorn.error").error(message)
-            status, message = 503, "The consultation couldn't be saved or read. Please try again later."
+            LOG.error(message)
+            status, message = 503, "The consultation couldn't be saved or read, so it is as it was. Please try again."
         message = message.encode(errors="replace").decode()
         if request.url.path.startswith("/api/"):
             return JSONResponse({"detail": message}, status)
-        return page("problem.html", status, title=kb.title, problem=message)
+        again = "?" if status == 503 and request.url.path.startswith("/c/") else ""
+        return page(request, "problem.html", status, title=followed.kb.title, problem=message, again=again)
 
     for kind in (Error, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, refuse)
-    return Guard(app, {name.lower() for name in hosts}, any_address)
+    return Guard(app, {*LOOPBACK, host.lower()}, {name.lower() for name in names}, any_address)
 
 
 def serve(
-    kb: KnowledgeBase, host: str, port: int, names: Collection[str], most: int, ready: Callable[[str], None]
+    followed: Followed, host: str, port: int, names: Collection[str], most: int, ready: Callable[[str], None]
 ) -> None:
     """`ready` is told the address once it takes connections. Port 0 takes a free one."""
     try:
@@ -59,7 +65,7 @@ def serve(
         raise Error(f"Can't listen on {host}, port {port}: {error}. Choose another --port or --host.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address, port = listener.getsockname()[:2]
-    app = application(kb, [*LOOPBACK, host, *names], not ipaddress.ip_address(address).is_loopback, most)
+    app = application(followed, host, names, not ipaddress.ip_address(address).is_loopback, most)
     ready(f"http://{f'[{host}]' if ':' in host else host}:{port}/")
     # An access log would hold the consultations' ids.
     config = uvicorn.Config(

@@ -2,19 +2,24 @@
 
 import asyncio
 import hashlib
+import logging
 import secrets
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial, wraps
 from pathlib import Path
 from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 from fastapi import HTTPException
 
+from kbshell.api.classifier import Classifier
 from kbshell.api.consultation import Consultation, Mode
-from kbshell.api.knowledge_base import KnowledgeBase
+from kbshell.api.knowledge_base import Followed
 from kbshell.api.saved import discard_unanswered, resume, sessions_folder
+from kbshell.errors import Error
 
+LOG = logging.getLogger("uvicorn.error")
 LONGEST_SUBJECT = 200
 _IN_MEMORY = 500
 _THREAD = ThreadPoolExecutor(1, "kbshell")
@@ -33,12 +38,25 @@ def in_turn(handler: Callable[P, T]) -> Callable[P, Awaitable[T]]:
 
 
 class Store:
-    """Each consultation is a saved file, named by a hash of its id so that a listing doesn't give the ids away."""
+    """Each consultation is a saved file, named by a hash of its id so that a listing doesn't give the ids away.
 
-    def __init__(self, kb: KnowledgeBase, most: int) -> None:
-        self.kb, self._most = kb, most
+    Whatever leaves here is on the published copy of its knowledge base.
+    """
+
+    def __init__(self, followed: Followed, most: int) -> None:
+        self._followed, self._most = followed, most
         self._open: dict[Path, Consultation] = {}
+        self._snapshots: WeakValueDictionary[str, Classifier] = WeakValueDictionary()
         self._count = len(self._files())
+
+    @property
+    def kb(self) -> Classifier:
+        """The knowledge base as it is now."""
+        try:
+            self._followed.refresh()
+        except Error as error:
+            LOG.error("Still serving the knowledge base as it was. %s", error)
+        return self._followed.kb.published
 
     def start(self, mode: Mode, subject: str) -> str:
         if self._count >= self._most:
@@ -48,7 +66,7 @@ class Store:
         if self._count >= self._most:
             raise HTTPException(503, "This server holds as many consultations as it may. Please tell whoever runs it.")
         id = secrets.token_urlsafe(18)
-        consultation = self.kb.consult(mode, subject.strip())
+        consultation = Consultation(self.kb, mode, subject.strip())
         consultation.save(self._path(id))
         self._count += 1
         self._remember(self._path(id), consultation)
@@ -56,10 +74,16 @@ class Store:
 
     def __getitem__(self, id: str) -> Consultation:
         path = self._path(id)
-        consultation = self._open.pop(path, None) or (resume(path, self.kb) if path.exists() else None)
-        if consultation is None or consultation.kb.source != self.kb.source:
+        consultation = (self._open.pop(path, None) or self._reopened(path)) if path.exists() else None
+        if consultation is None or consultation.kb.source != self._followed.kb.source:
             raise HTTPException(404, "There is no consultation at this address.")
+        consultation.refresh()
         self._remember(path, consultation)
+        return consultation
+
+    def _reopened(self, path: Path) -> Consultation:
+        consultation = resume(path, self._followed.kb, self._snapshots)
+        consultation.kb = consultation.kb.published
         return consultation
 
     def _remember(self, path: Path, consultation: Consultation) -> None:

@@ -17,7 +17,8 @@ from kbshell.wording.verdicts import today_document, verdict_document, when
 
 
 def consultation_report(consultation: Consultation, changed: Today | None = None) -> Document:
-    verdict, kb = consultation.verdict(), consultation.kb
+    """It is made to be sent, so it has only what the knowledge base publishes."""
+    verdict, kb = consultation.published().verdict(), consultation.kb
     facts = {"Subject": consultation.subject, "Date": when(consultation), "Knowledge base": kb.fingerprint}
     answers = [
         [consultation.question(id).text, consultation.question(id).write(answer), consultation.notes.get(id, "")]
@@ -27,7 +28,7 @@ def consultation_report(consultation: Consultation, changed: Today | None = None
     unasked = len(kb.questions) - len(answers)
     return [
         Facts({name: value for name, value in facts.items() if value}),
-        *today_document(changed),
+        *today_document(changed, for_owner=False),
         *verdict_document(verdict, with_nearest=False),
         *why_document(verdict),
         *(

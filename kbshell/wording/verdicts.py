@@ -137,7 +137,8 @@ def nearest_document(form: Form, answers: dict[str, Answer], nearest: Nearest) -
             Text("These answers are far from every reference, so treat the result with care.", depth=1, tone="warning")
         )
     if not nearest.differences:
-        return [*document, Text("It has the same answer to every question that was asked.", depth=1)]
+        same = "It has the same answer to every question that was asked."
+        return [*document, Text("None of the answers that it has differs." if nearest.distance else same, depth=1)]
     document.append(Text(f"It differs in {counted(len(nearest.differences), 'answer')}:", depth=1))
     for id, theirs in list(nearest.differences.items())[:_MOST_DIFFERENCES]:
         mine = f"(here: {form.question(id).write(answers[id])})" if id in answers else ""
@@ -157,11 +158,13 @@ def answers_document(consultation: Consultation) -> Document:
     return document if consultation.answers else [Text("There are no answers yet.")]
 
 
-def today_document(today: Today | None) -> Document:
+def today_document(today: Today | None, for_owner: bool = True) -> Document:
+    """Only the owner is told what is wrong with today's knowledge base, since that names files and quotes them."""
     if today is None:
         return []
     if today.problem:
-        return [Text(f"Today's knowledge base can't be compared with this snapshot. {today.problem}", tone="quiet")]
+        cause = f" {today.problem}" if for_owner else ""
+        return [Text(f"Today's knowledge base can't be compared with this snapshot.{cause}", tone="quiet")]
     if not today.differs:
         return [Text("The knowledge base has changed since. This uses the snapshot saved at the time.", tone="quiet")]
     now = (
@@ -169,12 +172,8 @@ def today_document(today: Today | None) -> Document:
         if today.result
         else "would need other answers first"
     )
-    return [
-        Text(
-            f"The knowledge base has changed since, and today's {now}. This uses the snapshot saved at the time.",
-            tone="warning",
-        )
-    ]
+    which = "The knowledge base has changed since, and today's" if today.changed else "Today's knowledge base"
+    return [Text(f"{which} {now}. This uses the snapshot saved at the time.", tone="warning")]
 
 
 def listings_document(listings: list[Listing]) -> Document:

@@ -71,6 +71,18 @@ def test_a_consultation_is_explained_as_it_was_given(name, expected, knowledge_b
     assert json.loads(json.dumps(found)) == expected
 
 
+def test_an_unchanged_knowledge_base_is_not_called_changed_and_a_changed_one_is(cli):
+    assert [name for name in EXPECTED["consultations"] if "has changed" in cli("why", name).said] == []
+    cli("refs", "remove", "plant", "Acme Bottling")
+    assert "has changed" in cli("why", "sent.json").said
+
+
+def test_an_old_consultations_report_shows_no_single_case(cli):
+    assert "typical case (rare)" in cli("why", "sessions/clinic.json").out
+    report = cli("report", "sessions/clinic.json").out
+    assert ("Verdict: cold" in report, "typical case" in report) == (True, False)
+
+
 @pytest.mark.parametrize("name", ["sessions/unfinished.json", "sent.json"])
 def test_a_consultation_can_be_changed_and_opens_again(name):
     kbshell.resume(name).answer("queues", "?")

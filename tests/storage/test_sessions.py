@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -77,7 +78,7 @@ def test_saving_over_a_file_loses_nothing(cli):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"format": 1', '"format": 9', "from a newer kbshell"),
+        ('"format": 2', '"format": 9', "from a newer kbshell"),
         ('"answer": "yes"', '"answer": "perhaps"', "damaged"),
         ('"scale": 80', '"scale": 8', "altered after it was saved"),
         ("{", "", "not a saved consultation"),
@@ -102,3 +103,79 @@ def test_an_example_gives_the_verdict_that_it_was_saved_with(path):
     today = consult(kbshell.load(saved.kb.source).consult(), {q.id: "?" for q in saved.kb.questions} | saved.answers)
     for verdict in (saved.verdict(), today.verdict()):
         assert {"category": verdict.why().category, "tied": verdict.tied, "advice": verdict.advice} == expected
+
+
+def test_a_change_that_was_not_saved_did_not_happen(production, monkeypatch):
+    consultation = production.consult()
+    consultation.save()
+    consultation.answer("capacity", "no")
+    monkeypatch.setattr(os, "fsync", lambda _: os.close(-1))
+    for change in (lambda: consultation.answer("queues", "y"), consultation.back, consultation.done):
+        with pytest.raises(kbshell.FileError):
+            change()
+        assert (consultation.answers, bool(consultation.next_question())) == ({"capacity": "no"}, True)
+
+
+def test_the_prompt_does_not_say_saved_after_a_failed_save(cli, monkeypatch):
+    cli("consult", "--save", "c.json", stdin="y\n")
+    monkeypatch.setattr(os, "fsync", lambda _: os.close(-1))
+    result = cli("consult", "--resume", "c.json", stdin="n\ny\nn\n")
+    assert ("Verdict: very good" in result.out, "could not be saved" in result.err) == (True, True)
+    assert "Saved" not in result.err
+
+
+def test_two_writers_keep_each_others_answers_and_notes(production):
+    one = production.consult("all")
+    one.save("c.json")
+    one.answer("capacity", "no")
+    other = kbshell.resume("c.json")
+    one.answer("queues", "yes")
+    one.note("capacity", "mine")
+    other.note("capacity", "theirs")
+    other.answer("skills", "no")
+    one.back()
+    one.answer("quality", "?")
+    saved = kbshell.resume("c.json")
+    assert saved.answers == one.answers == {"capacity": "no", "skills": "no", "quality": "don't know"}
+    assert saved.notes == {"capacity": "mine; theirs"}
+
+
+def test_an_answer_that_was_never_seen_is_not_replaced(production):
+    one = production.consult()
+    one.save("c.json")
+    other = kbshell.resume("c.json")
+    one.answer("capacity", "no")
+    with pytest.raises(kbshell.Error, match='answered "no" in another window'):
+        other.answer("capacity", "yes")
+    assert kbshell.resume("c.json").answers == other.answers == {"capacity": "no"}
+    other.answer("capacity", "yes")
+    assert kbshell.resume("c.json").answers == {"capacity": "yes"}
+
+
+def test_simultaneous_writers_all_land():
+    kb = kbshell.load("bread")
+    kb.consult("all").save("c.json")
+    writers = [(kbshell.resume("c.json"), question.id) for question in kb.questions]
+    with ThreadPoolExecutor(len(writers)) as pool:
+        list(pool.map(lambda writer: writer[0].answer(writer[1], "?"), writers))
+    assert len(kbshell.resume("c.json").answers) == len(writers)
+
+
+def test_a_consultation_that_was_moved_aside_follows_its_file(production):
+    one, other = production.consult(), production.consult()
+    one.save("c.json")
+    moved = other.save("c.json")
+    other.answer("queues", "no")
+    one.answer("capacity", "yes")
+    assert (kbshell.resume(moved).answers, kbshell.resume("c.json").answers) == ({"capacity": "yes"}, {"queues": "no"})
+
+
+def test_a_damaged_shared_snapshot_is_mended_by_the_next_save(cli, plant):
+    cli("consult", plant, "--answers", "y,n,y,n,y")
+    [snapshot] = Path("sessions/snapshots").iterdir()
+    snapshot.write_bytes(snapshot.read_bytes()[:100])
+    assert "Why very good?" in cli("why").out
+    cli("consult", plant, "--answers", "n,y,n,y,n")
+    shutil.rmtree(plant)
+    verdicts = [kbshell.resume(saved.file).verdict().category for saved in kbshell.saved_consultations()]
+    assert verdicts == ["very good", "very poor"]

@@ -1,4 +1,5 @@
 import random
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -6,6 +7,8 @@ import httpx
 from support import possible_answers
 
 import kbshell
+from kbshell.api.knowledge_base import Followed
+from kbshell.web.store import Store
 
 
 def client(url):
@@ -79,3 +82,77 @@ def test_consultations_are_bounded_unlisted_and_reached_only_by_id(serve):
         assert not any(id in path.name + path.read_text() for id in ids)
         assert http.get(f"/c/{path.stem}").status_code == 404
     assert client(serve("bread")[0]).get(f"/c/{ids[0]}").status_code == 404
+
+
+def finished(http, answers):
+    """A finished consultation's id."""
+    id = http.post("/api/consultations", json={"mode": "all"}).json()["id"]
+    for question, answer in zip(http.get("/api/knowledge-base").json()["questions"], answers, strict=True):
+        http.put(f"/api/consultations/{id}/answers/{question['id']}", json={"answer": answer}).raise_for_status()
+    return id
+
+
+def test_a_proxys_public_name_may_post_and_its_other_ports_may_not(serve):
+    http = client(serve("production-system", "--allow-host", "kb.example")[0])
+    for headers, status in [
+        ({"Origin": "https://kb.example"}, 303),
+        ({"Origin": "https://kb.example:8443", "Host": "kb.example"}, 303),
+        ({"Origin": "http://kb.example:81", "Host": "kb.example:8000"}, 403),
+        ({"Origin": "http://localhost:81"}, 403),
+        ({"Origin": "https://kb.example", "Sec-Fetch-Site": "same-site"}, 403),
+        ({"Origin": "http://evil.example", "Cookie": "kbshell-origin=http://office"}, 403),
+    ]:
+        assert http.post("/start", headers=headers).status_code == status
+
+
+def test_the_server_and_a_prompt_share_a_consultation(serve):
+    http = client(serve("production-system")[0])
+    path = "/api/consultations/" + http.post("/api/consultations").json()["id"]
+    prompt = kbshell.resume(kbshell.saved_consultations()[0].file)
+    http.put(f"{path}/answers/capacity", json={"answer": "no"})
+    prompt.answer("queues", "yes")
+    assert http.get(path).json()["answers"] == {"capacity": "no", "queues": "yes"}
+
+
+def test_an_answer_that_was_not_saved_is_not_listed(serve):
+    http = client(serve("production-system")[0])
+    path = "/api/consultations/" + http.post("/api/consultations").json()["id"]
+    shutil.rmtree("sessions/snapshots")
+    Path("sessions/snapshots").write_text("in the way")
+    assert http.put(f"{path}/answers/capacity", json={"answer": "no"}).status_code == 503
+    assert http.get(path).json()["answers"] == {}
+
+
+def test_a_changed_knowledge_base_serves_new_visitors_and_is_noted_to_earlier_ones(serve, plant):
+    http = client(serve(plant)[0])
+    earlier, rules = finished(http, "ynyny"), plant / "rules.pl"
+    assert "has changed" not in http.get(f"/c/{earlier}").text
+    rules.write_text(rules.read_text() + "conclude(fair) :- yes(capacity).")
+    for tab in ("", "/why", "/report"):
+        text = http.get(f"/c/{earlier}{tab}").text
+        assert ("Verdict: very good" in text, "would give fair" in text) == (True, True)
+    assert http.get(f"/api/consultations/{earlier}").json()["today"]["result"]["category"] == "fair"
+    rules.write_text("half written(")
+    text = http.get(f"/c/{finished(http, 'ynyny')}").text
+    assert ("Verdict: fair" in text, "has changed" in text) == (True, False)
+
+
+def test_visitors_see_no_names_or_paths(serve, plant, tmp_path):
+    settings = plant / "kb.toml"
+    settings.write_text(settings.read_text().replace("title =", "# title ="))
+    http = client(serve(plant)[0])
+    id = finished(http, "n?nyn")
+    pages = ["/", "/openapi.json", "/api/knowledge-base", f"/c/{id}", f"/c/{id}/why", f"/c/{id}/report"]
+    seen = [http.get(path).text for path in (*pages, f"/api/consultations/{id}", f"/api/consultations/{id}/why")]
+    seen = "".join([*seen, http.post("/api/classify", json={"answers": list("n?nyn")}).text])
+    assert "Nearest reference: poor" in seen
+    assert ("congested plant" in seen, str(tmp_path) in seen) == (False, False)
+
+
+def test_reopened_consultations_share_their_snapshot(plant):
+    store = Store(Followed(plant), 10)
+    ids = [store.start("all", "") for _ in range(3)]
+    (plant / "rules.pl").write_text("")
+    restarted = Store(Followed(plant), 10)
+    [shared] = {restarted[id].kb for id in ids}
+    assert shared.fingerprint != restarted.kb.fingerprint

@@ -1,0 +1,56 @@
+"""What has been entered in a consultation, and joining what two writers entered at the same time."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from kbshell.model.questions import Answer
+
+Mode = Literal["settled", "quick", "all"]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Entries:
+    """`unasked` are the answers that were supplied and that nothing needed."""
+
+    answers: Mapping[str, Answer]
+    unasked: frozenset[str]
+    notes: Mapping[str, str]
+    mode: Mode
+    stopped: bool
+    subject: str
+
+
+def merged(base: Entries, mine: Entries, theirs: Entries) -> tuple[Entries, list[str]]:
+    """What both changed since `base`, and the questions that they answered differently, where theirs stands."""
+    answers, disputed = dict(theirs.answers), []
+    for id in _changed(base.answers, mine.answers):
+        if theirs.answers.get(id) not in (base.answers.get(id), mine.answers.get(id)):
+            disputed.append(id)
+        elif id in mine.answers:
+            answers[id] = mine.answers[id]
+        else:
+            answers.pop(id, None)
+    notes = dict(theirs.notes)
+    for id in set(_changed(base.notes, mine.notes)) & mine.notes.keys():
+        added = mine.notes[id].removeprefix(base.notes.get(id, "")).removeprefix("; ")
+        only_mine = notes.get(id) in (None, base.notes.get(id), mine.notes[id])
+        notes[id] = mine.notes[id] if only_mine else f"{notes[id]}; {added}"
+    entries = Entries(
+        answers,
+        frozenset((mine.unasked | theirs.unasked) & answers.keys()),
+        notes,
+        _either(base.mode, mine.mode, theirs.mode),
+        _either(base.stopped, mine.stopped, theirs.stopped),
+        _either(base.subject, mine.subject, theirs.subject),
+    )
+    return entries, disputed
+
+
+def _changed(base: Mapping[str, object], mine: Mapping[str, object]) -> Iterator[str]:
+    return (id for id in {**base, **mine} if base.get(id) != mine.get(id))
+
+
+def _either(base: T, mine: T, theirs: T) -> T:
+    return theirs if mine == base else mine
