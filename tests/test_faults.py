@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import imported, write_table
+from support import imported, write_kb, write_table
 
 import kbshell
 
@@ -174,3 +174,15 @@ def test_odd_paths_and_cyrillic_work_in_the_c_locale():
     assert run("import", folder, "--references", table, env=environment).returncode == 0
     result = run("consult", folder, input="да\nwhy\n", stdout=subprocess.PIPE, env=environment)
     assert "Why грипп?" in result.stdout
+
+
+@pytest.mark.parametrize("locale", ["C", "POSIX", "C.UTF-8"])
+def test_names_in_rules_match_in_any_case_in_any_locale(locale):
+    rules = "conclude('ГРИПП') :- answer('Горло', 'КРАСНОЕ').\nadvice(лежать) :- category('Грипп').\n"
+    write_kb("kb", {"горло": ["Красное", "бледное"]}, rules=rules, categories=["грипп", "здоров"])
+    environment = os.environ | {"LC_ALL": locale}
+    result = run("consult", "kb", input="красное\n", stdout=subprocess.PIPE, env=environment)
+    assert ("Verdict: грипп" in result.stdout, "лежать" in result.stdout) == (True, True)
+    script = "import kbshell\nwith kbshell.edit('kb') as draft: draft.rename_category(draft.form.categories[0], 'flu')"
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+    assert Path("kb/rules.pl").read_text("utf-8").count("(flu)") == 2

@@ -12,7 +12,7 @@ from kbshell.model.scorecard import terms_held
 from kbshell.model.system import Outcome, System
 from kbshell.reasoning.asking import Position
 from kbshell.reasoning.changes import find_route
-from kbshell.reasoning.forcing import Claim
+from kbshell.reasoning.forcing import Claim, some_claim
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class WhyNot:
 
     `changes` reach it, if it is `reachable`; they include any unasked answers that it needs. If `proved`, no fewer
     given answers would do or, where it isn't reachable, none at all. `rules` are those that stand in its way.
+    Of a provisional verdict's own category nothing is proved, and `changes` would make it certain.
     """
 
     category: str
@@ -33,13 +34,17 @@ class WhyNot:
 
 @dataclass(frozen=True)
 class WhatIf:
-    """The result under one change. If that isn't settled, it `depends_on` an unasked question."""
+    """The result under one change. If that isn't settled, it `depends_on` an unasked question.
+
+    That isn't `proved` if the search gave up before it found two results.
+    """
 
     question: str
     answer: Answer
     category: str | None
     tied: list[str]
     depends_on: str | None = None
+    proved: bool = True
 
 
 @dataclass(frozen=True)
@@ -61,9 +66,9 @@ class Contributions:
     unasked: tuple[float, float]
 
 
-def why_not(system: System, answers: Answers, outcome: Outcome, target: int) -> WhyNot:
+def why_not(system: System, answers: Answers, outcome: Outcome, target: int, provisional: bool) -> WhyNot:
     form, name = system.form, system.form.categories[target]
-    if outcome == (target,):
+    if outcome == (target,) and not provisional:
         return WhyNot(name, {}, [], True, {}, True)
     route, changes = find_route(system, system.row(answers), target), {}
     if route.row:
@@ -81,14 +86,16 @@ def why_not(system: System, answers: Answers, outcome: Outcome, target: int) -> 
     if system.scorecard and leader is not None and not winner:
         for part in contributions(system, answers, leader, target).parts:
             against |= part.answers if part.points > 0 else {}
-    return WhyNot(name, against, rules, route.row is not None, changes, route.proved)
+    return WhyNot(name, against, rules, route.row is not None, changes, route.proved and outcome != (target,))
 
 
 def what_if(system: System, answers: Answers, q: int, answer: Answer) -> WhatIf:
     position = Position(system, system.row((*answers[:q], answer, *answers[q + 1 :])))
     if position.settled is None:
         needed = position.next_question("settled")
-        return WhatIf(system.questions[q].id, answer, None, [], None if needed is None else system.questions[needed].id)
+        depends_on = None if needed is None else system.questions[needed].id
+        gave_up = some_claim(system, position.row).test(position.row).gave_up
+        return WhatIf(system.questions[q].id, answer, None, [], depends_on, proved=not gave_up)
     return WhatIf(system.questions[q].id, answer, *system.form.named(position.settled))
 
 

@@ -12,7 +12,7 @@ from kbshell.errors import Error, FileError
 from kbshell.model.rows import Flags, Ints, Rows, row_keys
 from kbshell.model.rules import EffectKind
 from kbshell.model.system import Decision, System
-from kbshell.reasoning.doubts import hinges
+from kbshell.reasoning.doubts import hinges, needs_search
 from kbshell.reasoning.reasons import find_reason
 from kbshell.storage import files, outputs, results
 from kbshell.storage.blocks import Block
@@ -44,7 +44,8 @@ class Classification:
         self._table = open_table(Grid(path, sheet=sheet), system.form)
         self._reader = reader_for(self._table, system.form)
         self._said = [kind for kind in _SAID if system.rules.of_kind(kind)]
-        added = ["verdict", "tied", "hinges_on", *self._said, *["reason"] * why, "problem"]
+        doubts = ["may_hinge_on"] * needs_search(system)
+        added = ["verdict", "tied", "hinges_on", *self._said, *["reason"] * why, *doubts, "problem"]
         self.header = [f"{name} (input)" if name in added else name for name in self._table.header] + added
         self.second_headers = [line for line, _ in self._table.header_rows[1:]]
         self.tally = Tally()
@@ -80,10 +81,11 @@ class Classification:
         readable[list(faults)] = False
         leaders, verdicts = decision.leaders & readable, np.where(readable[:, 0], decision.categories, -1)
         tied = leaders & (verdicts < 0)[:, None]
+        doubts, ids = hinges(system, rows, decision.leaders), [question.id for question in form.questions]
         columns = [
             Coded([None, *form.categories], verdicts + 1),
             _named(tied, list(form.categories)),
-            _named(hinges(system, rows, decision.leaders) & readable, [question.id for question in form.questions]),
+            _named(doubts.shown & readable, ids),
         ]
         if self._said:
             rules = system.rules
@@ -93,6 +95,8 @@ class Classification:
                 columns.append(_named(fired & readable, [str(effect.value) for effect in effects]))
         if self._why:
             columns.append(self._reasons(rows, decision, leaders.sum(axis=1) > 0))
+        if needs_search(system):
+            columns.append(_named(doubts.suspected & readable, ids))
         self._count(verdicts, tied, faults)
         problems = np.zeros(len(block), np.intp)
         problems[list(faults)] = range(1, len(faults) + 1)

@@ -144,7 +144,8 @@ def _weak_spots(trained: Trained, examples: Examples, rows: Rows, whole: bool) -
         )
     if len(ties := np.flatnonzero(decision.leaders.sum(axis=1) > 1)):
         tied = listed(form.categories[c] for c in decision.outcome(ties[0]))
-        among = f"{len(ties):,} of all {len(rows):,}" if whole else f"{len(ties):,} of {len(rows):,} sampled"
+        exact = whole and not system.rules.computed
+        among = f"{len(ties):,} of all {len(rows):,}" if exact else f"{len(ties):,} of {len(rows):,} sampled"
         message = f"{len(ties) / len(rows):.1%} of answer sets tie ({among}). This one ties {tied}:"
         yield Problem("warning", "ties", message, example=_answers(form, rows, ties[0]))
     if form.ranked and trained.training and trained.training.method != "graded":

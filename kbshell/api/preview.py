@@ -88,6 +88,7 @@ def preview(
     ]
     consultations = list(_consultations(folder, Classifier(old, ""), Classifier(new, ""), questions, now_called))
     off_scale = trained.training.off_scale if trained.training else []
+    exact = exact and not (old.rules.computed or new.rules.computed)  # Arithmetic has no finite list of cases.
     return Preview(edits, float(share), exact, consultations, len(moved), shifts, off_scale)
 
 

@@ -16,7 +16,7 @@ from kbshell.model.rules import Effect, EffectKind
 from kbshell.model.system import TYPICAL, Outcome, Situation
 from kbshell.model.truth import Truth
 from kbshell.model.words import DONT_KNOW
-from kbshell.reasoning.doubts import hinges
+from kbshell.reasoning.doubts import Hinges, hinges
 from kbshell.reasoning.nearest import closest
 
 if TYPE_CHECKING:
@@ -60,6 +60,7 @@ class Summary:
     conflicts: list[str]
     findings: list[str]
     hinges_on: list[str]
+    may_hinge_on: list[str]
     nearest: Nearest | None
     assumed: list[Assumption]
     ruled: list[RuleNote]
@@ -133,17 +134,15 @@ class Verdict(Inquiry):
         effects = self._system.rules.of_kind("conclude", "exclude")
         return self._notes([effect for effect in effects if self._truth.unknown(effect.node)])
 
-    @cached_property
+    @property
     def hinges_on(self) -> list[str]:
         """The questions answered don't know that could change the outcome, alone or together."""
-        if self.provisional:  # With the result still open, any don't-know that counts at all could matter.
-            card, rules = self._system.scorecard, self._system.rules
-            counts = rules.premises(*rules.deciding) | set(
-                np.flatnonzero(card.leads(0).sways().sum(axis=1)).tolist() if card else ()
-            )
-            return [self.form.questions[q].id for q in sorted(counts) if self._row.states[0, q] == UNKNOWN]
-        named = hinges(self._system, self._row, self._system.marked(self._outcome))[0]
-        return [self.form.questions[q].id for q in np.flatnonzero(named)]
+        return [self.form.questions[q].id for q in np.flatnonzero(self._hinges.shown)]
+
+    @property
+    def may_hinge_on(self) -> list[str]:
+        """Those of which that is neither shown nor ruled out: the search gave up, or the verdict is provisional."""
+        return [self.form.questions[q].id for q in np.flatnonzero(self._hinges.suspected)]
 
     @cached_property
     def nearest(self) -> Nearest | None:
@@ -178,7 +177,8 @@ class Verdict(Inquiry):
 
     def why_not(self, category: str) -> WhyNot:
         """What stands against a category, and the fewest changed answers that would reach it."""
-        return why_not(self._system, self._answers, self._outcome, self.form.category_index(category))
+        target = self.form.category_index(category)
+        return why_not(self._system, self._answers, self._outcome, target, self.provisional)
 
     def what_if(self, question: str, answer: object) -> WhatIf:
         """The result with one answer changed. This verdict stays as it is."""
@@ -235,6 +235,16 @@ class Verdict(Inquiry):
             self.form.by_id(tuple(a if gain > 0 else None for a, gain in zip(self._answers, gains, strict=True)))
             or self.answers
         )
+
+    @cached_property
+    def _hinges(self) -> Hinges:
+        if not self.provisional:
+            return hinges(self._system, self._row, self._system.marked(self._outcome))
+        # With the result still open, any don't-know that counts at all might matter.
+        card, rules, unknown = self._system.scorecard, self._system.rules, self._row.states == UNKNOWN
+        counts = card.leads(0).sways().sum(axis=1) > 0 if card else np.zeros_like(unknown[0])
+        counts[list(rules.premises(*rules.deciding))] = True
+        return Hinges(np.zeros_like(unknown), unknown & counts)
 
     @cached_property
     def _row(self) -> Rows:

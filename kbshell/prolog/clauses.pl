@@ -100,7 +100,7 @@ check_variables(Clause, Names, Line) :-
     term_singletons(Clause, Singletons),
     (   lists:member(Name = Variable, Names),
         lists:member(Singleton, Singletons), Singleton == Variable,
-        downcase_atom(Name, Lower), atom_length(Lower, Length), Length > 1,
+        folded(Name, Lower), atom_length(Lower, Length), Length > 1,
         known_name(Lower)
     ->  fault(Line, capital, [Name, Lower])
     ;   true
@@ -218,6 +218,8 @@ entry(question(Wanted), Id, Q) :-
     question(Id, Q, Kind, _),
     (   Wanted == choice -> Kind \== number ; Wanted = Kind ).
 entry(category, Name, C) :- category(Name, C).
-entry(option(Id), Name, State) :- question(Id, _, _, Options), lists:member([Name, State], Options).
+entry(option(Id), Name, State) :-
+    (   question(Id, _, _, Options) -> true ; folded(Id, Folded), question(Folded, _, _, Options) ),
+    lists:member([Name, State], Options).
 
-folded(Name, Folded) :- format(atom(Text), '~w', [Name]), downcase_atom(Text, Folded).
+folded(Name, Folded) :- kb_letters:folded(Name, Folded).

@@ -30,8 +30,8 @@ _INSTALL = {
     "winget": "winget install SWI-Prolog.SWI-Prolog",
 }
 _PROGRAMS = {
-    "expand": ("clauses", "numbers", "expand"),
-    "mentions": ("mentions",),
+    "expand": ("letters", "clauses", "numbers", "expand"),
+    "mentions": ("letters", "mentions"),
     "prove": ("numbers", "truth", "prove"),
 }
 
@@ -57,6 +57,11 @@ def term(value: object) -> str:
     if value is None:
         return "none"
     raise TypeError(f"no Prolog form for {type(value).__name__}")
+
+
+def letters(*texts: str) -> list[list[str]]:
+    """How the letters of these texts fold, for letters.pl."""
+    return [[letter, letter.casefold()] for letter in set().union(*texts) if letter != letter.casefold()]
 
 
 def call(program: str, predicate: str, *arguments: object) -> Any:

@@ -1,4 +1,4 @@
-:- module(kb_expand, [expand/5]).
+:- module(kb_expand, [expand/6]).
 
 /** <module> The rule interpreter
 
@@ -11,10 +11,13 @@ The number that value/2 binds is the term '$number'(Expression), which no rule f
 
 :- thread_local node/3, solved/2.
 
-%!  expand(+Text, +Questions, +Categories, +Query, -Result) is det.
+%!  expand(+Text, +Letters, +Questions, +Categories, +Query, -Result) is det.
 %
 %   Result is ok(Nodes, Effects, Solutions) or fault(Line, Kind, Details). Solutions are those of the goal
 %   in the text Query, unless that is `none`.
+
+expand(Text, Letters, Questions, Categories, Query, Result) :-
+    kb_letters:with_letters(Letters, kb_expand:expand(Text, Questions, Categories, Query, Result)).
 
 expand(Text, Questions, Categories, Query, Result) :-
     nb_setval(kb_nodes, 0),

@@ -1,18 +1,21 @@
-:- module(kb_mentions, [mentions/4]).
+:- module(kb_mentions, [mentions/5]).
 
 /** <module> Where a rule file names a question or a category
 
 The file has been checked already, so it reads without faults.
 */
 
-%!  mentions(+Text, +What, +Name, -Clauses) is det.
+%!  mentions(+Text, +Letters, +What, +Name, -Clauses) is det.
 %
 %   Clauses holds [Line, From, To, Places] for every clause, in characters. Places holds [From, To, Sure] for
 %   each argument that spells Name. Sure is 1 where only a `question` or `category`, as What says, can stand,
 %   and 0 in a list or a fact, where anything can.
 
+mentions(Text, Letters, What, Name, Clauses) :-
+    kb_letters:with_letters(Letters, kb_mentions:mentions(Text, What, Name, Clauses)).
+
 mentions(Text, What, Name, Clauses) :-
-    downcase_atom(Name, Folded),
+    kb_letters:folded(Name, Folded),
     setup_call_cleanup(open_string(Text, In), clauses(In, What-Folded, Clauses), close(In)).
 
 clauses(In, Wanted, Clauses) :-
@@ -33,8 +36,7 @@ place(Role, Term, parentheses_term_position(_, _, Position), Wanted, Place) :- !
 place(Role, Term, Position, What-Folded, [From, To, Sure]) :-
     atomic(Term), !,
     (   Role == What -> Sure = 1 ; Role == data, Sure = 0 ),
-    format(atom(Text), '~w', [Term]),
-    downcase_atom(Text, Folded),
+    kb_letters:folded(Term, Folded),
     arg(1, Position, From),
     arg(2, Position, To).
 place(Role, List, list_position(_, _, Positions, _), Wanted, Place) :- !,

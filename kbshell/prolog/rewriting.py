@@ -82,7 +82,9 @@ def without(source: str, before: Form, after: Form, what: What, name: str) -> tu
 
 
 def _mentions(source: str, what: What, name: str) -> list[tuple[int, int, int, list[list[int]]]]:
-    return list(map(tuple, engine.call("mentions", "mentions", source, what, name))) if source.strip() else []
+    if not source.strip():
+        return []
+    return list(map(tuple, engine.call("mentions", "mentions", source, engine.letters(source, name), what, name)))
 
 
 def _meaning(rules: Rules) -> object:

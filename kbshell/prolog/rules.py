@@ -32,7 +32,9 @@ def expand(source: str, form: Form, path: str, query: str | None = None) -> tupl
         [question.id, q, question.kind, [] if question.kind == "number" else _numbered(question.options, 1)]
         for q, question in enumerate(form.questions)
     ]
-    status, *result = engine.call("expand", "expand", source, questions, _numbered(form.categories, 0), query)
+    options = (option for question in form.questions for option in question.choices)
+    letters = engine.letters(source, query or "", *form.categories, *options)
+    status, *result = engine.call("expand", "expand", source, letters, questions, _numbered(form.categories, 0), query)
     if status == "fault":
         line, kind, details = result
         raise FileError(

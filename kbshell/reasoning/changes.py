@@ -31,7 +31,10 @@ def find_route(system: System, row: Rows, target: int) -> Route:
     search = _Search(system, row, target)
     size = len(system.questions) * (len(system.form.categories) + len(system.rules.deciding_nodes) // 8)
     proved = search.run(_FIRST_WIDTH) or search.run(max(_FIRST_WIDTH, WORK // size))
-    proved = proved and (not system.rules.computed or search.cost <= 1)
+    if computed := list(system.rules.computed):
+        # Only some values of these were tried. So a route is only proved where none could be shorter.
+        fewest_possible = 0 if OPEN in row.states[0, computed] else 1
+        proved = proved and search.best is not None and search.cost <= fewest_possible
     if search.best is None:
         return Route(None, proved)
     found, claim = search.best, Claim(system, (target,))
@@ -75,8 +78,10 @@ class _Search:
             *(effect for effect in self.rules.deciding if effect.kind != "assume" and effect.target == target)
         )
         matters[list(self.rules.premises(*self.rules.deciding))] = True
-        # A real answer to any question may be all that a verdict lacks.
-        matters |= not ((self.start.states[0] > UNKNOWN) & ~matters).any() and len(matters) <= 30
+        # A real answer may be all that a verdict lacks. Any question that no rule can assume gives one equally well.
+        spare = np.setdiff1d(np.flatnonzero(~matters), self.assumable)
+        if not (self.start.states[0, spare] > UNKNOWN).any():
+            matters[spare[:1] if len(spare) else self.assumable] = True
         usefulness = self.gains @ (1 - self.lead).clip(0).astype(float)
         self.order = sorted(
             np.flatnonzero(matters).tolist(), key=lambda q: (q not in own, -self.price[q], -usefulness[q])

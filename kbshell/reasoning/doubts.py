@@ -1,5 +1,7 @@
 """The don't-knows on which an outcome hinges."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from kbshell.model.questions import OPEN, UNKNOWN
@@ -11,28 +13,36 @@ from kbshell.reasoning.forcing import Claim
 _MOST_TRIED = 3**7
 
 
-def hinges(system: System, rows: Rows, leaders: Flags) -> Flags:
-    """Per row and question, whether it is a don't-know that could change the outcome, alone or with others.
+class Hinges(NamedTuple):
+    """Don't-knows, per row and question. A row's are `shown` if some real answers in their place were found to change
+    its outcome, and `suspected` if the search gave up before it could tell. If none can, it has neither."""
 
-    A row has none if no answers in their place could. Otherwise each is named that sways the lead over a
-    rival within reach, or that an undecided rule with a say tests.
-    """
+    shown: Flags
+    suspected: Flags
+
+
+def needs_search(system: System) -> bool:
+    """Whether bounds alone can't tell what a don't-know does."""
+    return bool(system.rules.deciding or (system.scorecard and system.scorecard.terms))
+
+
+def hinges(system: System, rows: Rows, leaders: Flags) -> Hinges:
+    """Each don't-know is named that sways the lead over a rival within reach, or that an undecided rule tests."""
     unknown: Flags = rows.states == UNKNOWN
     some = np.flatnonzero(unknown.any(axis=1))
-    named = np.zeros_like(unknown)
+    named = Hinges(np.zeros_like(unknown), np.zeros_like(unknown))
     if not len(some):
         return named
     rows, leaders, unknown = rows.take(some), leaders[some], unknown[some]
     opened = Rows(np.where(unknown, np.int16(OPEN), rows.states), rows.numbers)
     suspects, worst = _suspects(system, opened, leaders)
     suspects &= unknown
-    if system.rules.deciding or (system.scorecard and system.scorecard.terms):
-        # The bounds aren't exact, so each suspicion must be borne out.
+    if needs_search(system):
         doubted = np.flatnonzero(suspects.any(axis=1))
-        suspects[doubted] &= _borne_out(
-            system, rows.take(doubted), leaders[doubted], suspects[doubted], worst[doubted]
-        )[:, None]
-    named[some] = suspects
+        found, gave_up = _borne_out(system, rows.take(doubted), leaders[doubted], suspects[doubted], worst[doubted])
+        named.suspected[some[doubted]] = suspects[doubted] & gave_up[:, None]
+        suspects[doubted] &= found[:, None]
+    named.shown[some] = suspects
     return named
 
 
@@ -81,8 +91,8 @@ def _add_rule_suspects(
     suspects |= tested
 
 
-def _borne_out(system: System, rows: Rows, leaders: Flags, suspects: Flags, worst: Ints) -> Flags:
-    """Whether some answers to each row's suspects change its outcome.
+def _borne_out(system: System, rows: Rows, leaders: Flags, suspects: Flags, worst: Ints) -> tuple[Flags, Flags]:
+    """Whether some answers to each row's suspects change its outcome, and whether the search gave up.
 
     Complete rows try the `worst` answers, and then every combination, all rows at once. A search does the rest.
     """
@@ -107,8 +117,10 @@ def _borne_out(system: System, rows: Rows, leaders: Flags, suspects: Flags, wors
         which, turn = which[turn < combinations[which]], turn[turn < combinations[which]]
         found[which[changes(which, turn[:, None] * radix[which] // strides[which] % radix[which])]] = True
         tried += step
+    gave_up = np.zeros_like(found)
     for i in np.flatnonzero(~found & ~countable).tolist():
         opened = rows.take(np.array([i]))
         opened.states[opened.states == UNKNOWN] = OPEN
-        found[i] = Claim(system, tuple(np.flatnonzero(leaders[i]).tolist())).test(opened).plans is None
-    return found
+        forcing = Claim(system, tuple(np.flatnonzero(leaders[i]).tolist())).test(opened)
+        found[i], gave_up[i] = forcing.witness is not None, forcing.gave_up
+    return found, gave_up

@@ -31,6 +31,10 @@ class Forcing:
     plans: Plans | None = None
     witness: Rows | None = None
 
+    @property
+    def gave_up(self) -> bool:
+        return self.plans is None and self.witness is None
+
 
 class _Stop(Exception):
     def __init__(self, witness: Rows | None = None) -> None:
@@ -178,5 +182,10 @@ def completed(system: System, row: Rows, states: Ints) -> Rows:
 
 def settled_outcome(system: System, row: Rows) -> Outcome | None:
     """The outcome that every way of finishing a single row gives, or None if that can't be shown."""
-    outcome = system.decide(completed(system, row, np.ones_like(row.states[0]))).outcome()
-    return outcome if OPEN not in row.states or Claim(system, outcome).test(row).plans else None
+    claim = some_claim(system, row)
+    return claim.outcome if OPEN not in row.states or claim.test(row).plans else None
+
+
+def some_claim(system: System, row: Rows) -> Claim:
+    """The outcome of one way to finish a single row. If any outcome is forced, it is this one."""
+    return Claim(system, system.decide(completed(system, row, np.ones_like(row.states[0]))).outcome())

@@ -36,7 +36,7 @@ def find_reason(system: System, row: Rows, outcome: Outcome) -> Reason | None:
         forcing = claim.test(fewer)
         if forcing.plans:
             row, plans = fewer, forcing.plans
-        elif forcing.witness is None:
+        elif forcing.gave_up:
             minimal = False
     return Reason(np.flatnonzero(row.states[0] != OPEN).tolist(), plans, minimal)
 

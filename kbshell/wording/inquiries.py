@@ -57,8 +57,10 @@ def purpose_document(form: Form, purpose: Purpose) -> Document:
 
 def why_not_document(verdict: Verdict, why_not: WhyNot) -> Document:
     form, name = verdict.form, why_not.category
-    if verdict.category == name:
+    if verdict.category == name and not verdict.provisional:
         return [Text(f"But {name} is the verdict. Type why for the reason.")]
+    if verdict.category == name:
+        return [Text(f"{name} is the provisional verdict. It isn't certain yet."), *route_document(verdict, why_not)]
     document: Document = [Heading(f"Why not {name}?", main=True), *proofs_document(form, why_not.rules)]
     if why_not.against:
         leader = next(other for other in [*verdict.tied, verdict.category] if other != name)
@@ -94,7 +96,7 @@ def route_document(verdict: Verdict, why_not: WhyNot) -> Document:
     document += [
         answered(form, id, new, aside="(not asked yet)") for id, new in why_not.changes.items() if id not in given
     ]
-    if not why_not.proved:
+    if changed and not why_not.proved:
         document.append(Text("The search was bounded, so fewer changes may do.", depth=1, tone="quiet"))
     return document
 
@@ -127,9 +129,8 @@ def what_if_document(verdict: Verdict, changes: list[WhatIf], title: str = "What
         for change in (change for change in changes if change.question == id):
             answer = question.write(change.answer)
             if change.depends_on:
-                document.append(
-                    Text(f"{answer}: that depends on", aside=form.question(change.depends_on).text, depth=3)
-                )
+                said = "that depends on" if change.proved else "that may depend on"
+                document.append(Text(f"{answer}: {said}", aside=form.question(change.depends_on).text, depth=3))
             else:
                 same = "(no change)" if (change.category, change.tied) == (verdict.category, verdict.tied) else ""
                 document.append(Text(f"{answer}:", outcome(change.category, change.tied), same, depth=3))

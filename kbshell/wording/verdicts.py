@@ -121,6 +121,11 @@ def _cautions(verdict: Verdict) -> Document:
             Heading(f"Knowing {'these, alone or together,' if several else 'this'} could change the result")
         )
         document += bullets([form.question(id).text for id in verdict.hinges_on])
+    if verdict.may_hinge_on and set(verdict.answers.values()) != {DONT_KNOW}:
+        document.append(Heading("These don't-knows may or may not matter"))
+        document += bullets([form.question(id).text for id in verdict.may_hinge_on])
+        if not verdict.provisional:
+            document.append(Text("There were too many ways to answer them to try them all.", depth=1, tone="quiet"))
     if verdict.unknown_rules:
         document.append(Heading("Rules that a don't-know left undecided"))
     for note in verdict.unknown_rules:
