@@ -27,27 +27,32 @@ _SAID: tuple[EffectKind, ...] = ("advice", "conflict")
 
 @dataclass
 class Tally:
-    """Counts of the rows so far. `problems` holds the first few that couldn't be read."""
+    """Counts of the rows so far. `problems` holds the first few that couldn't be read.
+
+    `dont_knows` counts the cells that were taken for don't know from a spelling such as NA.
+    """
 
     rows: int = 0
     verdicts: int = 0
     ties: int = 0
     unreadable: int = 0
     problems: list[str] = field(default_factory=list)
+    dont_knows: dict[str, int] = field(default_factory=dict)
 
 
 class Classification:
     """Iterate for a dict per row, or `write` it out. Either reads the table, which can be done once."""
 
-    def __init__(self, system: System, path: Path, why: bool = False, sheet: str = "") -> None:
+    def __init__(self, system: System, path: Path, why: bool = False, sheet: str = "", encoding: str = "") -> None:
         self._system, self._why = system, why
-        self._table = open_table(Grid(path, sheet=sheet), system.form)
+        self._table = open_table(Grid(path, sheet=sheet, encoding=encoding), system.form)
         self._reader = reader_for(self._table, system.form)
         self._said = [kind for kind in _SAID if system.rules.of_kind(kind)]
         doubts = ["may_hinge_on"] * needs_search(system)
         added = ["verdict", "tied", "hinges_on", *self._said, *["reason"] * why, *doubts, "problem"]
         self.header = [f"{name} (input)" if name in added else name for name in self._table.header] + added
         self.second_headers = [line for line, _ in self._table.header_rows[1:]]
+        self.encoding = self._table.legacy_encoding
         self.tally = Tally()
         self.progress: Callable[[Tally], None] = lambda _: None
 
@@ -126,6 +131,7 @@ class Classification:
         tally.verdicts += int((verdicts >= 0).sum())
         tally.ties += int(tied.any(axis=1).sum())
         tally.unreadable += len(faults)
+        tally.dont_knows = dict(self._reader.unusual_dont_knows)
         tally.problems = [*tally.problems, *(str(faults[i]) for i in sorted(faults)[:5])][:5]
 
 

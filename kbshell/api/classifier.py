@@ -111,8 +111,10 @@ class Classifier:
             )
         return Verdict(self, given, outcome)
 
-    def classify_table(self, table: str | PathLike[str], why: bool = False, sheet: str = "") -> "Classification":
+    def classify_table(
+        self, table: str | PathLike[str], why: bool = False, sheet: str = "", encoding: str = ""
+    ) -> "Classification":
         """The verdicts of a CSV file's or a workbook's rows, which are read as the result is used."""
         from kbshell.api.batch import Classification
 
-        return Classification(self.system, Path(table), why, sheet)
+        return Classification(self.system, Path(table), why, sheet, encoding)

@@ -116,6 +116,7 @@ def discover(
     seed: int = 0,
     curve: bool = False,
     sheet: str = "",
+    encoding: str = "",
     **choices: Any,
 ) -> Discovery:
     """Group a table's rows, or else the saved consultations. Nothing is written. A parameter implies its method."""
@@ -139,7 +140,9 @@ def discover(
     else:
         path, known = Path(table or ""), before.form if before else None
         workspace = replace(workspace, audience=files.audience_of(path))
-        read = read_labelled(open_table(Grid(path, sheet=sheet), known), known, Choices(**choices), labels=False)
+        read = read_labelled(
+            open_table(Grid(path, sheet=sheet, encoding=encoding), known), known, Choices(**choices), labels=False
+        )
         form, rows, members, columns, skipped = (
             read.form,
             read.examples.rows,

@@ -69,12 +69,12 @@ class Evaluation:
     methods: list[Accuracy] = field(default_factory=list)
 
 
-def evaluate(kb: KnowledgeBase, test: Path | None, compare: bool, sheet: str = "") -> Evaluation:
+def evaluate(kb: KnowledgeBase, test: Path | None, compare: bool, sheet: str = "", encoding: str = "") -> Evaluation:
     definition, form = kb.definition, kb.form
     pool = definition.cases if len(definition.cases) else definition.references
     how: How = "test table" if test else "cross-validation" if can_cross_validate(pool) else "wrong answers"
     if test:
-        tests = read_test_table(open_table(Grid(test, sheet=sheet), form), form)
+        tests = read_test_table(open_table(Grid(test, sheet=sheet, encoding=encoding), form), form)
         if not len(tests):
             raise FileError(test, "no row has a category to test against.")
     elif not len(pool):

@@ -28,7 +28,10 @@ _TELLING = 20  # Fewer cases than this could start a new file by chance.
 
 @dataclass(frozen=True, eq=False)
 class ImportResult:
-    """`skipped` holds the table's rows that were left out, by cause. `kb` is the result, saved or not."""
+    """`skipped` holds the table's rows that were left out, by cause. `kb` is the result, saved or not.
+
+    `encoding` is that of a text file that isn't Unicode.
+    """
 
     kb: KnowledgeBase
     created: bool
@@ -38,6 +41,7 @@ class ImportResult:
     removed: int
     columns: list[ColumnReading]
     skipped: dict[str, list[int]]
+    encoding: str
 
 
 def import_table(
@@ -46,6 +50,7 @@ def import_table(
     cases: str | PathLike[str] | None = None,
     *,
     sheet: str = "",
+    encoding: str = "",
     transpose: bool = False,
     again: bool = False,
     dry_run: bool = False,
@@ -57,7 +62,7 @@ def import_table(
     path, binding = Path(references or cases or ""), cases is None
     with nullcontext(Workspace.open(kb, create=True)) if dry_run else exclusively(kb, create=True) as workspace:
         before = workspace.definition
-        table = open_table(Grid(path, sheet=sheet), before.form if before else None, transpose)
+        table = open_table(Grid(path, sheet=sheet, encoding=encoding), before.form if before else None, transpose)
         imported = read_labelled(table, before.form if before else None, Choices(**choices), sort=not binding)
         form, skipped = imported.form, dict(imported.skipped)
         if binding and (blank := skipped.get(UNANSWERED)):
@@ -89,7 +94,17 @@ def import_table(
             workspace.save(contents, f"import {counted(changes, kind)} from {path.name}")
             if binding and imported.is_whole_export and holds_only_references(path):
                 results.mark_replaceable(path)
-    return ImportResult(result, not before, kind, merge.added, merge.updated, merge.removed, imported.readings, skipped)
+    return ImportResult(
+        result,
+        not before,
+        kind,
+        merge.added,
+        merge.updated,
+        merge.removed,
+        imported.readings,
+        skipped,
+        table.legacy_encoding,
+    )
 
 
 def _appended(present: Examples, offered: Examples, fresh: Examples, skipped: dict[str, list[int]]) -> Merge:

@@ -66,11 +66,13 @@ class KnowledgeBase(Classifier):
             return None
         return self.learned_rules().supported_by(CROWD if self.system.reach else 1)
 
-    def evaluate(self, test: str | PathLike[str] | None = None, compare: bool = False, sheet: str = "") -> "Evaluation":
+    def evaluate(
+        self, test: str | PathLike[str] | None = None, compare: bool = False, sheet: str = "", encoding: str = ""
+    ) -> "Evaluation":
         """Accuracy on a labelled table, or else by cross-validation. `compare` tries every method."""
         from kbshell.api.evaluation import evaluate
 
-        return evaluate(self, Path(test) if test else None, compare, sheet)
+        return evaluate(self, Path(test) if test else None, compare, sheet, encoding)
 
     def replay_training(self, observer: Observer) -> None:
         """Train again, showing the observer each presentation of the classic method."""

@@ -98,6 +98,9 @@ def build_parser() -> ArgumentParser:
     _table_options(discover)
     for sub in (import_, classify, evaluate, discover):
         sub.add_argument("--sheet", default="", help="the workbook's sheet, by name or number")
+        sub.add_argument(
+            "--encoding", default="", help="a text file's encoding, such as windows-1252, if it is misread"
+        )
 
     new = command("new", "editing:new", "create a knowledge base by answering questions", kb=False, json=False)
     new.add_argument("kb", metavar="KB", help="the folder to create")
@@ -172,4 +175,7 @@ def _table_options(parser: ArgumentParser) -> None:
     }.items():
         group.add_argument(f"--{flag}", metavar="COLUMN", action="append", default=[], help=help)
     group.add_argument("--dont-know", metavar="TEXT", action="append", default=[], help="read this as don't know")
+    group.add_argument(
+        "--option", metavar="TEXT", action="append", default=[], help="keep this, such as NA, as an option"
+    )
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", default="", help="the decimal mark, . or ,")

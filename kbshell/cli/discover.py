@@ -24,14 +24,15 @@ def discover(options: Namespace) -> None:
     if not all(row.isdecimal() for row in starts):
         raise Error("--starts takes the numbers of rows in the table, such as 2,15,40.")
     settings = {
-        name: getattr(options, name) for name in ("method", "threshold", "fraction", "groups", "seed", "curve", "sheet")
+        name: getattr(options, name)
+        for name in ("method", "threshold", "fraction", "groups", "seed", "curve", "sheet", "encoding")
     }
     found = discovery.discover(
         options.kb, options.table, starts=list(map(int, starts)), **settings, **column_choices(options)
     )
 
     def document() -> Document:
-        left_out = [column for column in found.columns if not column.questions]
+        left_out = [column for column in found.columns if not column.questions or column.dont_knows]
         reading = columns_document(left_out, found.skipped) if left_out or found.skipped else []
         return reading + discovery_document(found) + (curve_document(found) if options.curve else [])
 

@@ -11,12 +11,14 @@ from kbshell.api.knowledge_base import load
 from kbshell.cli.common import ask, give, split_list
 from kbshell.errors import counted, rows_phrase
 from kbshell.terminal.drawing import harmless, show, tell
+from kbshell.wording.reading import encoding_document, spellings_phrase
 from kbshell.wording.training import cautions_document
 
 
 def column_choices(options: Namespace) -> dict[str, Any]:
     return {
-        name: getattr(options, name) for name in ("keep", "drop", "choice", "number", "multi", "dont_know", "decimal")
+        name: getattr(options, name)
+        for name in ("keep", "drop", "choice", "number", "multi", "dont_know", "option", "decimal")
     }
 
 
@@ -30,6 +32,7 @@ def import_(options: Namespace) -> None:
             options.references,
             options.cases,
             sheet=options.sheet,
+            encoding=options.encoding,
             transpose=options.transpose,
             again=options.again,
             dry_run=options.dry_run,
@@ -47,7 +50,8 @@ def import_(options: Namespace) -> None:
 
     def data() -> dict[str, Any]:
         columns = [
-            {"column": c.column, "role": c.role, "questions": [q.id for q in c.questions]} for c in result.columns
+            {"column": c.column, "role": c.role, "questions": [q.id for q in c.questions], "dont_knows": c.dont_knows}
+            for c in result.columns
         ]
         kb = result.kb
         return vars(result) | {
@@ -63,7 +67,8 @@ def import_(options: Namespace) -> None:
 def classify(options: Namespace) -> int:
     kb = load(options.kb)
     show(cautions_document(kb), sys.stderr)
-    result = kb.classify_table(options.table, options.why, options.sheet)
+    result = kb.classify_table(options.table, options.why, options.sheet, options.encoding)
+    show(encoding_document(result.encoding), sys.stderr)
     if result.second_headers:
         tell(f"Read {rows_phrase(result.second_headers)} as part of the header.")
     progress = _Progress()
@@ -80,6 +85,8 @@ def classify(options: Namespace) -> int:
     tally = result.tally
     if options.json:
         print(json.dumps(asdict(tally) | ({} if rows is None else {"results": rows})))
+    if tally.dont_knows:
+        tell(f"Read as don't know: {spellings_phrase(tally.dont_knows)}.")
     for problem in tally.problems:
         tell(f"kbshell: {problem}")
     others = {"tied": tally.ties, "unreadable": tally.unreadable}
@@ -117,5 +124,5 @@ def evaluate(options: Namespace) -> None:
     from kbshell.wording.tables import evaluation_document
 
     kb = load(options.kb)
-    result = kb.evaluate(options.test, options.compare, options.sheet)
+    result = kb.evaluate(options.test, options.compare, options.sheet, options.encoding)
     give(options, lambda: result, lambda: evaluation_document(kb.title, result))

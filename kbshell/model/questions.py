@@ -94,6 +94,13 @@ class Question:
                 f"{quoted(value)} could be {plain} or {word.replace(',', '.')}. "
                 f"Write {plain}, or add a zero after the decimals."
             ) from None
+        if answer is None and words.is_error(word):
+            raise AnswerError(spreadsheet_error(str(value)))
+        if answer is None and self.kind == "number" and not self.source.unit and words.unit_of(word) == "%":
+            raise AnswerError(
+                f"{quoted(value)} is a percentage, and {self.id} takes plain numbers, so it could mean two things. "
+                "Write it as the references and cases do, without %."
+            )
         if answer is None:
             raise AnswerError(f"{quoted(value)} is not an answer to {self.id}. Use {self.expects}.")
         return answer
@@ -146,6 +153,13 @@ class Question:
         if state == 1:
             return f"under {cuts[0]}"
         return f"{cuts[-1]} or more" if state > len(cuts) else f"{cuts[state - 2]} to under {cuts[state - 1]}"
+
+
+def spreadsheet_error(text: str) -> str:
+    """What to say of a cell that holds an error in place of a value."""
+    if text == words.UNCALCULATED:
+        return "this formula was never calculated. Open the file in a spreadsheet, recalculate it, and save it."
+    return f"the cell holds the spreadsheet error {text}. Mend its formula, or write ? for don't know."
 
 
 def points_between(cuts: Iterable[float]) -> tuple[float, ...]:

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from datetime import timedelta
 from typing import Literal
 
 Decimal = Literal["", ".", ","]
@@ -22,6 +23,10 @@ DONT_KNOW_WORDS = frozenset(
     }
 )
 
+UNCALCULATED = "#UNCALCULATED!"
+"""What a workbook's formula reads as if the file holds no result for it."""
+
+HOURS = "h"
 DASHES = ("-", "–", "—", "−")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 _PLAIN = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]+)?")
@@ -29,6 +34,8 @@ _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([ ,.'])[0-9]{3}(?:\1[0-9]{3})*(?:(?
 _WITH_UNIT = re.compile(
     r"([$€£¥₽]) ?[-+]?[0-9][0-9., ]*|[-+]?[0-9][0-9., ]*?(?<![ .,]) ?((?:[%°$€£₽]|[^\W\d_])[^\d\s]{0,9})"
 )
+_ERROR = re.compile(r"#[^\W\d][\w/ ¡¿]{1,20}[!?]|#[¡¿][\w/]+[!?]|#getting_data|#{3,}|err:\d{3}")
+_DURATION = re.compile(r"(?:(\d{1,5}) days?,? )?(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
 
 
@@ -49,6 +56,26 @@ def fold(text: str) -> str:
 def is_dont_know(word: str) -> bool:
     """Whether a folded word is one of the built-in spellings of don't know."""
     return word.rstrip(".") in DONT_KNOW_WORDS
+
+
+def is_unusual_dont_know(word: str) -> bool:
+    """Whether a folded word counts as don't know though its writer may have meant something else, as by NA."""
+    return word.rstrip(".") in {"na", "n/a", "n.a", "#n/a", "nan", "null", "dk", "unknown", "н/д", "#н/д", "k.a"}
+
+
+def is_error(word: str) -> bool:
+    """Whether a folded word is a spreadsheet's sign of a failed formula, such as #DIV/0!."""
+    return bool(_ERROR.fullmatch(word))
+
+
+def is_long_duration(word: str) -> bool:
+    """Whether a folded word is a length of time that can't be a time of day, such as 25:30."""
+    found = _DURATION.fullmatch(word)
+    return bool(found and (found[1] or int(found[2]) > 24))
+
+
+def write_hours(duration: timedelta) -> str:
+    return write_number(round(duration / timedelta(hours=1), 6), ",")
 
 
 def yes_or_no(word: str) -> str | None:
@@ -95,6 +122,9 @@ def unit_of(text: str) -> str:
 
 
 def without_unit(word: str, unit: str) -> str:
+    if unit == HOURS and (found := _DURATION.fullmatch(word)):
+        days, hours, minutes, seconds = (float(part or 0) for part in found.groups())
+        return write_hours(timedelta(days, seconds, hours=hours, minutes=minutes))
     return word.removeprefix(fold(unit)).removesuffix(fold(unit)).strip() if unit else word
 
 

@@ -1,8 +1,9 @@
 """A table's cells as answers to a form's questions."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from kbshell.errors import AnswerError, FileError, listed, near_miss, quoted
 from kbshell.model import words
 from kbshell.model.definition import Form
-from kbshell.model.questions import Answer, Question
+from kbshell.model.questions import UNKNOWN, Answer, Question, spreadsheet_error
 from kbshell.model.rows import Examples, Flags, Ints, Rows
 from kbshell.model.words import DONT_KNOW, NO, YES
 from kbshell.storage.blocks import Block
@@ -22,13 +23,15 @@ from kbshell.storage.tables import Table
 class Reader:
     """Reads a table's blocks. `columns` holds each question's column.
 
-    In kbshell's `own` files every answer is spelled out, so there are no tick boxes.
+    In kbshell's `own` files every answer is spelled out, so there are no tick boxes. `unusual_dont_knows` counts
+    the cells so far that were read as don't know from a spelling such as NA.
     """
 
     table: Table
     form: Form
     columns: list[int]
     own: bool = False
+    unusual_dont_knows: Counter[str] = field(default_factory=Counter)
 
     def rows(self, block: Block) -> tuple[Rows, dict[int, FileError]]:
         """The answers, and the first fault of each row that has one. A cell with a fault is don't know."""
@@ -53,6 +56,9 @@ class Reader:
             )
             distinct = Rows.of([question], [[answer] for answer in answers])
             states[q] = distinct.states[:, 0].take(which)
+            for i, (text, answer) in enumerate(zip(texts, answers, strict=True)):
+                if answer == DONT_KNOW and words.is_unusual_dont_know(words.fold(text)):
+                    self.unusual_dont_knows[words.tidy(text)] += int((which == i).sum())
             if distinct.numbers:
                 numbers[q] = distinct.numbers[0][which]
             if question.source.is_box and not self.own:
@@ -60,9 +66,10 @@ class Reader:
                 boxes.setdefault(question.source.group, {})[q] = blank
             for i in np.flatnonzero(np.isin(which, list(causes))).tolist() if causes else ():
                 faults.setdefault(i, FileError(table.path, causes[which[i]], table.place(block.lines[i], position)))
+        answered = (states != UNKNOWN).any(axis=0) | (len(states) == 1) if boxes else False
         for group in boxes.values():
-            # A row that skips a whole group of boxes hasn't said no to them. A lone box can't be skipped.
-            attempted = ~np.all(list(group.values()), axis=0) | (len(group) == 1)
+            # A row that skips a whole group of boxes hasn't said no to them. A lone box is skipped only with the rest.
+            attempted = ~np.all(list(group.values()), axis=0) if len(group) > 1 else answered
             for q, blank in group.items():
                 states[q, blank & attempted] = self.form.questions[q].state(NO)
         return Rows(np.ascontiguousarray(states.T), numbers), faults
@@ -81,8 +88,12 @@ class Reader:
 
     def _read_item(self, question: Question, text: str) -> Answer:
         source = question.source
-        if words.is_dont_know(word := words.fold(text)) or word in map(words.fold, question.dont_know):
+        word = words.fold(text)
+        unknown = words.is_dont_know(word) or word in map(words.fold, question.dont_know)
+        if unknown and not (word and word in self._items[source.column]):
             return DONT_KNOW
+        if words.is_error(word):
+            raise AnswerError(spreadsheet_error(text))
         chosen = set(map(words.fold, split_items(text, source.separator)))
         for stray in sorted(chosen - self._items[source.column]):
             hint = near_miss(stray, self._items[source.column]) or " Correct it, or add a question for it."
@@ -136,6 +147,7 @@ def read_categories(table: Table, block: Block, position: int, form: Form) -> tu
         except AnswerError as error:
             row = int(np.argmax(which == i))
             cause = str(error) if text.strip() else f"the category is blank. Use {listed(form.categories, 'or')}."
+            cause = spreadsheet_error(text) if words.is_error(words.fold(text)) else cause
             faults[row] = FileError(table.path, cause, table.place(block.lines[row], position))
     return indices[which], faults
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -50,17 +51,24 @@ class Column:
     unit: str = ""
 
     @classmethod
-    def of(cls, block: Block, position: int, header: str, dont_know: tuple[str, ...] = ()) -> "Column":
+    def of(
+        cls, block: Block, position: int, header: str, dont_know: Sequence[str] = (), options: Sequence[str] = ()
+    ) -> "Column":
+        """`options` are real answers, even if they spell don't know."""
         texts, which = block.column(position)
         spellings: Counter[str] = Counter()
         real: Counter[str] = Counter()
         unknowns = set(map(words.fold, dont_know))
         for text, count in zip(texts, np.bincount(which).tolist(), strict=True):
             spellings[text] += count
-            if not words.is_dont_know(word := words.fold(text)) and word not in unknowns:
+            word = words.fold(text)
+            if word in map(words.fold, options) or not (
+                words.is_dont_know(word) or words.is_error(word) or word in unknowns
+            ):
                 real[word] += count
         units = Counter(words.unit_of(text) for text in islice(spellings, 200) if words.fold(text) in real)
         unit = next((unit for unit, count in units.items() if unit and count > max(1, units.total() / 2)), "")
+        unit = unit or (words.HOURS if any(map(words.is_long_duration, real)) else "")
         if unit:
             plain: Counter[str] = Counter()
             for word, count in real.items():
@@ -83,7 +91,8 @@ class Column:
             return "free text"
         unsaid = self.spellings.total() - blanks - real.total()
         ticked = len(meanings) == 1 and not meanings & {words.NO, words.DONT_KNOW} and not unsaid
-        denial = meanings <= set(_DENIALS) - {name}  # A lone "absent" must not come to mean yes.
+        # A lone "absent" must not come to mean yes, unless it is the box's own label, as in "Tools: None".
+        denial = all(word in _DENIALS and not name.rstrip("])").endswith(word) for word in meanings)
         if (
             self.cross
             or (len(meanings) == 1 and meanings <= set(_TICKS))
@@ -105,6 +114,12 @@ class Column:
             return "multi-select"
         many = len(real) > MOST_OPTIONS or len(real) > max(15, real.total() / 2)
         return "free text" if many or self._is_prose else "choice" if len(real) > 1 else "constant"
+
+    @property
+    def unusual_dont_knows(self) -> dict[str, int]:
+        """How many cells count as don't know under each spelling that could also be an answer."""
+        folded = ((words.tidy(text), words.fold(text), count) for text, count in self.spellings.items())
+        return {text: n for text, word, n in folded if words.is_unusual_dont_know(word) and word not in self.real}
 
     @property
     def cross(self) -> str:

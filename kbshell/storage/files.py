@@ -1,5 +1,6 @@
 """Reading text, and writing files so that a crash leaves the old one or the new one."""
 
+import codecs
 import io
 import os
 import secrets
@@ -8,17 +9,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from kbshell.errors import FileError
+from kbshell.errors import Error, FileError, quoted
 
 ANYONE, GROUP, OWNER = 0o777, 0o770, 0o700
 """Audiences: the permissions that a written file may have at most."""
 
 _SAMPLE = 1 << 22
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r", "cp866", "mac-roman"),
-    *("cp932", "gb18030", "cp949"),
-)
 
 
 @contextmanager
@@ -33,15 +29,22 @@ def reporting(path: Path, action: str = "read") -> Iterator[None]:
     except UnicodeDecodeError as error:
         around = error.object[max(0, error.start - 20) : error.end + 20].decode(error.encoding, "replace")
         raise FileError(path, f"the text near {around!r} isn't {error.encoding}. Save it as UTF-8.") from None
+    except UnicodeError as error:
+        raise FileError(path, f"can't read it as text: {error}. Save it as UTF-8.") from None
 
 
-def as_text(stream: IO[bytes], newline: str | None = None) -> IO[str]:
+def as_text(stream: IO[bytes], newline: str | None = None, encoding: str = "") -> io.TextIOWrapper:
     """A binary file as text, in the encoding that it was saved in."""
     import chardet
 
     buffered = io.BufferedReader(stream, _SAMPLE)  # type: ignore[type-var]
-    found = chardet.detect(buffered.peek(), max_bytes=_SAMPLE, include_encodings=_ENCODINGS)
-    return io.TextIOWrapper(buffered, (found["encoding"] or "ascii").replace("ascii", "utf-8"), newline=newline)
+    encoding = encoding or chardet.detect(buffered.peek(), max_bytes=_SAMPLE)["encoding"] or "utf-8"
+    try:
+        # What starts as ASCII most likely goes on as UTF-8, and UTF-8 may start with a mark.
+        is_utf8 = codecs.lookup(encoding).name in ("ascii", "utf-8")
+        return io.TextIOWrapper(buffered, "utf-8-sig" if is_utf8 else encoding, newline=newline)
+    except LookupError:
+        raise Error(f"There is no encoding {quoted(encoding)}. Try utf-8, windows-1252 or windows-1251.") from None
 
 
 def read_bytes(path: Path, most: int) -> bytes:

@@ -7,10 +7,13 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from kbshell.errors import FileError
 from kbshell.storage import files
+
+if TYPE_CHECKING:
+    from kbshell.storage.workbooks import Sheet
 
 Record = tuple[int, list[str]]
 """A row's number as a spreadsheet shows it, and its cells."""
@@ -26,14 +29,20 @@ class Grid:
     Between two rows of a text file, `borrow` gives the next raw lines, for parsing many at once.
     """
 
-    def __init__(self, path: Path, data: bytes | None = None, sheet: str = "") -> None:
+    def __init__(self, path: Path, data: bytes | None = None, sheet: str = "", encoding: str = "") -> None:
         self.path, self.separator, self.row = path, "", 0
+        self.sheet: Sheet | None = None
         self._ahead: deque[str] = deque()
-        self._text: IO[str] | None = None
-        self._records = self._read(data, sheet)
+        self._text: io.TextIOWrapper | None = None
+        self._records = self._read(data, sheet, encoding)
 
     def __iter__(self) -> Iterator[Record]:
         return self._records
+
+    @property
+    def legacy_encoding(self) -> str:
+        """The encoding of a text file that isn't Unicode. Such a one can only be guessed, so users are told of it."""
+        return "" if self._text is None or self._text.encoding.lower().startswith("utf") else self._text.encoding
 
     def borrow(self, characters: int) -> list[str]:
         """The next lines, which stay unread unless `skip` is called."""
@@ -46,17 +55,18 @@ class Grid:
         self.row += len(self._ahead)
         self._ahead.clear()
 
-    def _read(self, data: bytes | None, sheet: str) -> Iterator[Record]:
+    def _read(self, data: bytes | None, sheet: str, encoding: str) -> Iterator[Record]:
         path = self.path
         with files.reporting(path), path.open("rb") if data is None else io.BufferedReader(io.BytesIO(data)) as stream:
             if stream.peek(4)[:4] in _WORKBOOK_MARKS:
                 from kbshell.storage.workbooks import read_sheet
 
-                yield from enumerate(read_sheet(path, stream, sheet), 1)
+                self.sheet = read_sheet(path, stream, sheet)
+                yield from enumerate(self.sheet.rows, 1)
             elif sheet:
                 raise FileError(path, "it is not a workbook, so it has no sheets. Leave out --sheet.")
             else:
-                self._text = files.as_text(stream, newline="")
+                self._text = files.as_text(stream, "", encoding)
                 yield from self._delimited(self._text)
 
     def _delimited(self, text: IO[str]) -> Iterator[Record]:

@@ -21,7 +21,10 @@ def open_table(source: Grid, form: Form | None = None, transpose: bool = False) 
     """With a form, the header is the row that names most of its questions. Otherwise it is the first full row."""
     path, records, turned = source.path, iter(source), None
     if transpose:
-        turned, records = _transposed(records)
+        upright = list(records)
+        if source.sheet:
+            source.sheet.spread()
+        turned, records = _transposed(upright)
     head = list(islice((record for record in records if "".join(record[1]).strip()), _HEAD))
     if not head:
         raise FileError(path, "it is empty. It needs a header row that names the columns.")
@@ -44,11 +47,24 @@ def open_table(source: Grid, form: Form | None = None, transpose: bool = False) 
     header, groups = _merged(upper, lower, grid.known)
     if transpose and not header[0] and "category" not in map(words.fold, header):
         header[0] = "category"
+    if source.sheet and not transpose:
+        source.sheet.spread(first_row=head[end - 1][0], header=header)
     first, rest = (head[end:] + list(records), None) if turned else (head[end:], source)
-    return Table(path, head[at][0], header, groups, head[at:end], first, rest, turned, grid.is_all_boxes(at))
+    return Table(
+        path,
+        head[at][0],
+        header,
+        groups,
+        head[at:end],
+        first,
+        rest,
+        turned,
+        grid.is_all_boxes(at),
+        source.legacy_encoding,
+    )
 
 
-def _transposed(records: Iterator[Record]) -> tuple[list[int], Iterator[Record]]:
+def _transposed(records: list[Record]) -> tuple[list[int], Iterator[Record]]:
     kept = [(line, cells) for line, cells in records if sum(bool(cell.strip()) for cell in cells) > 1]
     columns = zip_longest(*(cells for _, cells in kept), fillvalue="")
     return [line for line, _ in kept], enumerate(map(list, columns), 1)
@@ -102,7 +118,7 @@ class _Head:
         """In how many columns with a clear pattern the row's cell is like those below it, and in how many not."""
         fitting = foreign = 0
         for cell, *below in zip(*self.rows[i:], strict=True):
-            if words.is_dont_know(cell):
+            if words.is_dont_know(cell) or words.is_error(cell):
                 continue
             # Further header rows may come first, so the pattern is that of the rest.
             values = Counter(value for value in below[min(2, len(below) // 3) :] if not words.is_dont_know(value))

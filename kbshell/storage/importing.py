@@ -11,7 +11,7 @@ from kbshell.errors import FileError, listed, quoted
 from kbshell.model import words
 from kbshell.model.bands import choose_bands, rebanded, with_bands
 from kbshell.model.definition import Form
-from kbshell.model.questions import UNKNOWN, Question, Source
+from kbshell.model.questions import UNKNOWN, Question, Source, spreadsheet_error
 from kbshell.model.rows import Examples
 from kbshell.storage.blocks import Block
 from kbshell.storage.cells import Reader, labelled, reader_for
@@ -23,6 +23,7 @@ from kbshell.storage.tables import Table
 UNANSWERED = "only don't-knows"
 # A category may well be called "unknown", so only these count as none.
 _NO_CATEGORY = ("", "?", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null", words.DONT_KNOW)
+_MAY_HAVE_OPTIONS = ("choice", "constant", "multi-select")
 
 
 class CategoryUnclear(FileError):
@@ -46,16 +47,21 @@ class Choices:
     number: Sequence[str] = ()
     multi: Sequence[str] = ()
     dont_know: Sequence[str] = ()
+    option: Sequence[str] = ()
     decimal: words.Decimal = ""
 
 
 @dataclass(frozen=True)
 class ColumnReading:
-    """How one column was read: as `questions`, or else in another `role`."""
+    """How one column was read: as `questions`, or else in another `role`.
+
+    `dont_knows` counts the cells that were taken for don't know from a spelling, such as NA, that could be an answer.
+    """
 
     column: str
     role: str
     questions: list[Question] = field(default_factory=list)
+    dont_knows: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +91,7 @@ def read_labelled(
     key = table.find(KEY_COLUMN)
     keys = None if key is None else dict(zip(block.lines.tolist(), block.cells(key), strict=True))
     unknowns = tuple(dict.fromkeys([*(known.questions[0].dont_know if known else ()), *choices.dont_know]))
-    columns = [Column.of(block, position, name, unknowns) for position, name in enumerate(table.names)]
+    columns = [_column(table, block, position, unknowns, choices) for position in range(len(table.names))]
     roles = _roles(table, columns, choices) | ({} if key is None else {key: "id"})
     used = reader_for(table, known).columns if known else []
     category = _category_column(table, columns, roles, used, known, choices) if labels else None
@@ -109,7 +115,7 @@ def read_labelled(
     )
     skipped = {"a second header row": [line for line, _ in table.header_rows[1:]]}
     if category is not None:
-        form = _with_categories(table, block, form, known, columns[category], choices.ranked, sort)
+        form = _with_categories(table, block, form, known, columns[category], choices, sort)
         block = _with_a_category(block, category, form, len(table.header), skipped)
         roles[category] = "category"
     form = checked(form)
@@ -130,7 +136,7 @@ def read_labelled(
     for (at, _), question in zip(asked, form.questions, strict=True):
         by_column.setdefault(at, []).append(question)
     readings = [
-        ColumnReading(table.names[at], _role_of(by_column[at][0]) if at in by_column else role, by_column.get(at, []))
+        _reading(columns[at], role, by_column.get(at, []))
         for at, role in roles.items()
         if table.header[at] or role != "empty"
     ]
@@ -138,6 +144,23 @@ def read_labelled(
     unread = {at for at, role in roles.items() if role != "empty"} - {*by_column, category, name, note, key}
     is_whole_export = keys is not None and table.line == 1 and not skipped and not unread
     return Imported(form, rebanded(form, examples), readings, skipped, keys, is_whole_export)
+
+
+def _column(table: Table, block: Block, position: int, unknowns: Sequence[str], choices: Choices) -> Column:
+    """An --option belongs only to choices. Among yes and no, or numbers, NA is still don't know."""
+    column = Column.of(block, position, table.names[position], unknowns)
+    if choices.option and (column.role in _MAY_HAVE_OPTIONS or position in map(table.column_named, choices.choice)):
+        return Column.of(block, position, column.header, unknowns, choices.option)
+    return column
+
+
+def _reading(column: Column, role: str, questions: list[Question]) -> ColumnReading:
+    unknown = {
+        text: count
+        for text, count in column.unusual_dont_knows.items()
+        if (questions[0].read(text) == words.DONT_KNOW if questions else role == "constant")
+    }
+    return ColumnReading(column.header, _role_of(questions[0]) if questions else role, questions, unknown)
 
 
 def _read(reader: Reader, block: Block, category: int | None, name: int | None, note: int | None) -> Examples:
@@ -192,9 +215,11 @@ def _category_column(
 
 
 def _with_categories(
-    table: Table, block: Block, form: Form, known: Form | None, column: Column, ranked: Sequence[str], sort: bool
+    table: Table, block: Block, form: Form, known: Form | None, column: Column, choices: Choices, sort: bool
 ) -> Form:
-    found = [name for name in commonest_spellings(column.spellings) if words.fold(name) not in _NO_CATEGORY]
+    ranked, absent = choices.ranked, set(_NO_CATEGORY) - set(map(words.fold, choices.option))
+    spelled = ((name, words.fold(name)) for name in commonest_spellings(column.spellings))
+    found = [name for name, word in spelled if word not in absent and not words.is_error(word)]
     found = sorted(found, key=natural) if sort else found
     before = tuple(ranked) or (known.categories if known else ())
     if ranked and known and set(map(words.fold, known.categories)) - set(map(words.fold, ranked)):
@@ -249,7 +274,9 @@ def _extended(table: Table, block: Block, question: Question, column: Column, ch
         return replace(question, decimal=choices.decimal)
     if question.kind != "choice":
         return question
-    unread = [option for option in column.options if not question.accepts(option)]
+    unread = [
+        option for option in column.options if not question.accepts(option) or question.read(option) == words.DONT_KNOW
+    ]
     fresh = _fresh(table, block, column, sorted(unread, key=natural), question.choices)
     return replace(question, choices=(*question.choices, *fresh))
 
@@ -260,6 +287,8 @@ def _questions(
     """Each question, with its column."""
     asked = [column for column in columns if roles[column.position] in QUESTION_ROLES]
     for column in asked:
+        if words.is_error(words.fold(column.header)):
+            raise FileError(table.path, spreadsheet_error(column.header), table.place(table.line, column.position))
         if not table.header[column.position]:
             cause = "this column has answers and no header. Name it, or leave it out with --drop and its letter."
             raise FileError(table.path, cause, table.place(table.line, column.position))

@@ -34,6 +34,7 @@ class Table:
     grid: Grid | None
     turned: list[int] | None
     all_boxes: bool
+    legacy_encoding: str
 
     @cached_property
     def names(self) -> list[str]:

@@ -7,6 +7,7 @@ from kbshell.api.importing import ColumnReading, ImportResult
 from kbshell.errors import counted, listed, rows_phrase
 from kbshell.model.questions import Question
 from kbshell.wording.document import Document, Heading, Table, Text, percent
+from kbshell.wording.reading import encoding_document, spellings_phrase
 from kbshell.wording.training import cautions_document
 
 _MOST_CONFUSED = 12
@@ -14,7 +15,7 @@ _MOST_CONFUSED = 12
 
 def import_document(result: ImportResult, dry_run: bool) -> Document:
     kb = result.kb
-    document: Document = [*columns_document(result.columns, result.skipped)]
+    document: Document = columns_document(result.columns, result.skipped) + encoding_document(result.encoding)
     done = [f"{counted(result.added, result.kind)} added"]
     done += [f"{count:,} {what}" for what, count in (("changed", result.updated), ("removed", result.removed)) if count]
     size = f"{counted(len(kb.questions), 'question')} and {counted(len(kb.categories), 'category', 'categories')}"
@@ -36,6 +37,13 @@ def import_document(result: ImportResult, dry_run: bool) -> Document:
 def columns_document(columns: list[ColumnReading], skipped: dict[str, list[int]]) -> Document:
     rows = [[_short(c.column), _reading(c), ", ".join(question.id for question in c.questions)] for c in columns]
     document: Document = [Heading("Columns"), Table(["column", "read as", "id"], rows)]
+    if unsure := [column for column in columns if column.dont_knows]:
+        document.append(Heading("Read as don't know"))
+        document += [Text(f"{_short(c.column)}: {spellings_phrase(c.dont_knows)}", marker="-", depth=1) for c in unsure]
+    if texts := [text for c in unsure if c.role in ("choice", "constant") for text in c.dont_knows if text[0] != "#"]:
+        document.append(
+            Text(f"If {texts[0]} is a real answer, keep it with --option {texts[0]}.", depth=1, tone="warning")
+        )
     if skipped:
         document.append(Heading(f"Left out: {counted(sum(map(len, skipped.values())), 'row')}"))
     for cause, lines in skipped.items():
