@@ -252,7 +252,8 @@ class Consultation:
             self.path, saved = sessions.latest(self.path, self._id)
             if saved and self._in_file and (theirs := self._entries_in(saved)) != self._in_file:
                 self._entries, disputed = merged(self._in_file, self._entries, theirs)
-            sessions.write(self.path, self._as_saved(self.path))
+            to_send = not sessions.is_in_a_sessions_folder(self.path, saved)
+            sessions.write(self.path, self._as_saved(self.kb.published if to_send else self.kb), to_send)
         self._in_file, self.unsaved = self._entries, False
         if disputed:
             question, answer = self.question(disputed[0]), self._answers.get(disputed[0])
@@ -261,8 +262,7 @@ class Consultation:
                 f"{quoted(question.text)} was {now} in another window meanwhile, and that stands. You can change it."
             )
 
-    def _as_saved(self, path: Path) -> Saved:
-        kb = self.kb if sessions.is_in_sessions_folder(path) else self.kb.published
+    def _as_saved(self, kb: Classifier) -> Saved:
         verdict = None if self.next_question() else self.verdict()
         return Saved(
             format=sessions.FORMAT,

@@ -77,7 +77,10 @@ def fresh_path() -> Path:
     return sessions_folder() / f"{datetime.now():%Y%m%d}-{secrets.token_hex(4)}.json"
 
 
-def is_in_sessions_folder(path: Path) -> bool:
+def is_in_a_sessions_folder(path: Path, there: Saved | None) -> bool:
+    """This user's own, or another, such as a server's, in which the consultation `there` shares its snapshot."""
+    if there and there.snapshot is None and _shared(path.parent, there).exists():
+        return True
     return path.parent.resolve() == sessions_folder().resolve()
 
 
@@ -106,11 +109,11 @@ def latest(path: Path, id: str) -> tuple[Path, Saved | None]:
     return _aside(path, secrets.token_hex(3)), None
 
 
-def write(path: Path, saved: Saved) -> None:
+def write(path: Path, saved: Saved, to_send: bool) -> None:
     """Save a consultation, whose `snapshot` must be filled in."""
     with files.reporting(path, "write"):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if is_in_sessions_folder(path):
+        if not to_send:
             shared, snapshot = _shared(path.parent, saved), msgspec.json.encode(saved.snapshot)
             if not shared.exists() or shared.read_bytes() != snapshot:  # This mends a damaged one too.
                 shared.parent.mkdir(mode=0o700, exist_ok=True)

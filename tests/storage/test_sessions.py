@@ -179,3 +179,11 @@ def test_a_damaged_shared_snapshot_is_mended_by_the_next_save(cli, plant):
     shutil.rmtree(plant)
     verdicts = [kbshell.resume(saved.file).verdict().category for saved in kbshell.saved_consultations()]
     assert verdicts == ["very good", "very poor"]
+
+
+def test_a_file_in_someone_elses_sessions_folder_stays_as_they_keep_it(plant, monkeypatch):
+    kbshell.load(plant).consult().save()
+    monkeypatch.setenv("KBSHELL_SESSIONS", "mine")
+    kbshell.resume(saved_file()).answer("capacity", "no")
+    saved = json.loads(saved_file().read_text())
+    assert (saved["knowledge_base"], "snapshot" in saved) == (str(plant), False)
