@@ -11,9 +11,10 @@ import numpy as np
 from kbshell.api.knowledge_base import KnowledgeBase
 from kbshell.api.workspace import Workspace, exclusively
 from kbshell.errors import Error, FileError, counted, listed, quoted
-from kbshell.model.definition import ALL_UNKNOWN, Definition, Method, reference_faults
+from kbshell.model.definition import ALL_UNKNOWN, Definition, Form, Method, reference_faults
 from kbshell.model.edits import with_categories_of, with_examples
-from kbshell.model.rows import Examples
+from kbshell.model.questions import UNKNOWN
+from kbshell.model.rows import Examples, Rows
 from kbshell.storage import files, results
 from kbshell.storage.grids import Grid
 from kbshell.storage.headers import open_table
@@ -63,12 +64,14 @@ def import_table(
     with nullcontext(Workspace.open(kb, create=True)) if dry_run else exclusively(kb, create=True) as workspace:
         before = workspace.definition
         table = open_table(Grid(path, sheet=sheet, encoding=encoding), before.form if before else None, transpose)
-        imported = read_labelled(table, before.form if before else None, Choices(**choices), sort=not binding)
+        imported = read_labelled(table, before.form if before else None, Choices(**choices), observed=not binding)
         form, skipped = imported.form, dict(imported.skipped)
         if binding and (blank := skipped.get(UNANSWERED)):
             raise FileError(path, ALL_UNKNOWN, table.place(blank[0]))
         nothing = Examples.none(form.questions)
         start = with_categories_of(before, form) if before else Definition(form, Method(), nothing, nothing)
+        if before and not again:
+            _refuse_second_reading(path, before.form, start, imported.examples, binding)
         if not binding:
             merge = _appended(
                 start.cases,
@@ -132,6 +135,21 @@ def _new_cases(present: Examples, offered: Examples) -> Examples:
     lengths = np.flatnonzero(old[::-1][:overlap].cumsum() == new[:overlap].cumsum()) + 1
     longest = int(lengths.max(initial=0))
     return offered.take(np.arange(longest, len(new))) if longest >= min(_TELLING, max(3, len(old))) else offered
+
+
+def _refuse_second_reading(path: Path, before: Form, start: Definition, offered: Examples, binding: bool) -> None:
+    """Rows that were imported with NA as don't know must not be added again with it as an option."""
+    states = offered.rows.states.copy()
+    for q, (old, new) in enumerate(zip(before.questions, start.form.questions, strict=True)):
+        kept = [new.state(option) for option in new.choices[len(old.choices) :] if old.accepts(option)]
+        states[np.isin(states[:, q], kept), q] = UNKNOWN
+    reread = {offered.lines[i] for i in np.flatnonzero((states != offered.rows.states).any(axis=1)).tolist()}
+    if reread:
+        as_before = replace(offered, rows=Rows(states, offered.rows.numbers))
+        fresh = _new_references(start.references, as_before) if binding else _new_cases(start.cases, as_before)
+        if reread - set(fresh.lines):
+            cause = "these rows were imported before, with don't know in place of that option."
+            raise FileError(path, f"{cause} Undo that with `kbshell refs undo`, or import into a new folder.")
 
 
 def _refuse_contradictions(definition: Definition, table: Table, merge: Merge, columns: list[ColumnReading]) -> None:

@@ -71,7 +71,7 @@ def is_error(word: str) -> bool:
 def is_long_duration(word: str) -> bool:
     """Whether a folded word is a length of time that can't be a time of day, such as 25:30."""
     found = _DURATION.fullmatch(word)
-    return bool(found and (found[1] or int(found[2]) > 24))
+    return bool(found and (found[1] or int(found[2]) >= 24))
 
 
 def write_hours(duration: timedelta) -> str:

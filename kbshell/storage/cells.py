@@ -15,6 +15,7 @@ from kbshell.model.questions import UNKNOWN, Answer, Question, spreadsheet_error
 from kbshell.model.rows import Examples, Flags, Ints, Rows
 from kbshell.model.words import DONT_KNOW, NO, YES
 from kbshell.storage.blocks import Block
+from kbshell.storage.roundtrip import KEY_COLUMN
 from kbshell.storage.schema import OWN_COLUMNS
 from kbshell.storage.tables import Table
 
@@ -80,11 +81,19 @@ class Reader:
         causes = {}
         for i, text in enumerate(texts):
             try:
-                answers.append(self._read_item(question, text) if multiple else question.read(text))
+                answers.append(self._read_item(question, text) if multiple else self._read_cell(question, text))
             except AnswerError as error:
                 answers.append(DONT_KNOW)
                 causes[i] = str(error)
         return answers, causes
+
+    def _read_cell(self, question: Question, text: str) -> Answer:
+        """A column that has lost its percent format holds fractions, which must not pass for tiny percentages."""
+        answer = question.read(text)
+        is_fraction = isinstance(answer, float) and "%" not in text and 0 < answer < 1 < min(question.bands, default=0)
+        if is_fraction and question.source.unit == "%" and not self.own and self.table.find(KEY_COLUMN) is None:
+            raise AnswerError(f"{quoted(text)} could mean {answer:g}% or {float(answer) * 100:g}%. Write it with %.")
+        return answer
 
     def _read_item(self, question: Question, text: str) -> Answer:
         source = question.source

@@ -24,9 +24,14 @@ QUESTION_ROLES = ("yes/no", "tick box", "multi-select", "choice", "number")
 
 _NAMES = ("name", "reference", "имя", "название", "наименование")
 _NOTES = ("note", "notes", "примечание", "примечания", "notiz", "anmerkung")
+_PEOPLE = re.compile(
+    r"(client|customer|patient|company|клиент|заказчик|пациент|фио|kunde)('?s)?( name)?|(full|sur) ?name"
+)
+_PRIVATE = re.compile(r"(private|internal|confidential|my|case) (notes?|comments?|remarks?)")
 _REMARKS = re.compile(r"(any |other |further |additional )*(comments?|remarks?|feedback|комментари[йи]|kommentare?)\??")
 _ID = re.compile(
-    r"(.*[ _.-])?(id|uuid|guid)|#|№|no\.|nr\.?|row|index|respondent|unnamed: 0|номер|№ п/п|e-?mail( address)?"
+    r"(.*[ _.-])?(id|uuid|guid)|#|№|no\.|(.* )?nr\.?|.* no\.?"
+    r"|row|index|respondent|unnamed: 0|номер|№ п/п|e-?mail( address)?"
 )
 _TIME = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d\d?([ t].*)?|\d\d?([-/.])\d\d?\2(\d\d|\d{4})(,? .*)?|\d\d?:\d\d(:\d\d)?( [ap]m)?"
@@ -37,6 +42,7 @@ _DAY_NUMBER = re.compile(rf"{_TIME.pattern}|[2-6]\d{{4}}([.,]\d+)?")  # A spread
 _TICKS = ("x", "х", "+", "v", "checked", "selected")
 _DENIALS = ("absent", "never", "none", "negative", "nil", "отсутствует", "никогда", "nie", "keine")
 _MOST_ITEMS = 100
+_FEWEST_NAMED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +93,10 @@ class Column:
         meanings = {words.yes_or_no(word) or word for word in real}
         if name in (*_NAMES, *_NOTES) and not meanings <= {words.YES, words.NO}:
             return "name" if name in _NAMES else "note"
+        if self.strays("yes/no") and _PRIVATE.fullmatch(name):
+            return "note"
+        if self.strays("yes/no") and _PEOPLE.fullmatch(name) and len(real) > real.total() / 2:
+            return "name"
         if _REMARKS.fullmatch(name) and self.strays("yes/no"):
             return "free text"
         unsaid = self.spellings.total() - blanks - real.total()
@@ -120,6 +130,11 @@ class Column:
         """How many cells count as don't know under each spelling that could also be an answer."""
         folded = ((words.tidy(text), words.fold(text), count) for text, count in self.spellings.items())
         return {text: n for text, word, n in folded if words.is_unusual_dont_know(word) and word not in self.real}
+
+    @property
+    def names_each_row(self) -> bool:
+        """Whether so many rows all differ that the values are probably their own names or remarks."""
+        return len(self.real) == self.real.total() >= _FEWEST_NAMED
 
     @property
     def cross(self) -> str:

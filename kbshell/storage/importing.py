@@ -78,12 +78,13 @@ class Imported:
 
 
 def read_labelled(
-    table: Table, known: Form | None, choices: Choices, sort: bool = False, labels: bool = True
+    table: Table, known: Form | None, choices: Choices, observed: bool = False, labels: bool = True
 ) -> Imported:
     """Read a table by a known form, which gains its new categories and options, or else by a form inferred from it.
 
-    With `sort`, new categories are in alphabetical order, and not that of their first rows. Without `labels`,
-    the table has no categories, and every example is given the first.
+    `observed` rows are cases: their new categories are in alphabetical order, and not that of their first rows, and
+    what is each one's own never becomes options. Without `labels`, the table has no categories, and every example is
+    given the first.
     """
     block = table.whole()
     if not len(block):
@@ -92,7 +93,7 @@ def read_labelled(
     keys = None if key is None else dict(zip(block.lines.tolist(), block.cells(key), strict=True))
     unknowns = tuple(dict.fromkeys([*(known.questions[0].dont_know if known else ()), *choices.dont_know]))
     columns = [_column(table, block, position, unknowns, choices) for position in range(len(table.names))]
-    roles = _roles(table, columns, choices) | ({} if key is None else {key: "id"})
+    roles = _roles(table, columns, choices, observed) | ({} if key is None else {key: "id"})
     used = reader_for(table, known).columns if known else []
     category = _category_column(table, columns, roles, used, known, choices) if labels else None
     if not labels and (ignored := table.find(choices.category or "category")) is not None and ignored not in used:
@@ -115,7 +116,7 @@ def read_labelled(
     )
     skipped = {"a second header row": [line for line, _ in table.header_rows[1:]]}
     if category is not None:
-        form = _with_categories(table, block, form, known, columns[category], choices, sort)
+        form = _with_categories(table, block, form, known, columns[category], choices, observed)
         block = _with_a_category(block, category, form, len(table.header), skipped)
         roles[category] = "category"
     form = checked(form)
@@ -149,7 +150,8 @@ def read_labelled(
 def _column(table: Table, block: Block, position: int, unknowns: Sequence[str], choices: Choices) -> Column:
     """An --option belongs only to choices. Among yes and no, or numbers, NA is still don't know."""
     column = Column.of(block, position, table.names[position], unknowns)
-    if choices.option and (column.role in _MAY_HAVE_OPTIONS or position in map(table.column_named, choices.choice)):
+    told = position in map(table.column_named, choices.choice)
+    if choices.option and (told or not column.real or column.role in _MAY_HAVE_OPTIONS):
         return Column.of(block, position, column.header, unknowns, choices.option)
     return column
 
@@ -180,8 +182,9 @@ def _role_of(question: Question) -> str:
     return "multi-select" if question.source.item else "tick box" if question.source.is_box else question.kind
 
 
-def _roles(table: Table, columns: list[Column], choices: Choices) -> dict[int, str]:
+def _roles(table: Table, columns: list[Column], choices: Choices, observed: bool) -> dict[int, str]:
     roles: dict[int, str] = {column.position: column.role for column in columns}
+    roles |= {c.position: "free text" for c in columns if observed and c.role == "choice" and c.names_each_row}
     for own in ("name", "note"):  # There is room for one of each.
         roles |= dict.fromkeys([at for at, role in roles.items() if role == own][1:], "free text")
     for at in map(table.column_named, choices.keep):

@@ -40,7 +40,7 @@ def _refuse_to_destroy(path: Path) -> None:
         written = memos.recall(_TOPIC, str(path.resolve()))
         if written != _digest(path):
             cause = "it was changed after kbshell wrote it" if written else "it exists, and kbshell didn't write it"
-            raise FileError(path, f"{cause}, so it was left alone. Choose another name, or delete it first.")
+            raise FileError(path, f"{cause}, so it was left alone. Choose another name, or move it away first.")
 
 
 def _digest(path: Path) -> str:

@@ -1,5 +1,6 @@
 """Reading XLSX, XLS and ODS, with each cell as text that means what the spreadsheet shows."""
 
+import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from kbshell.model import words
 from kbshell.storage.cell_formats import Area, Formats, ods_formats, xls_formats, xlsx_formats
 
 MOST_UNPACKED = 2_000_000_000
+_ODS_DURATION = re.compile(r"PT(\d+)H(\d\d)M(\d\d(?:\.\d+)?)S")  # calamine leaves one of a day or more as this text.
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +115,8 @@ def _chosen(path: Path, book: CalamineWorkbook, sheet: str) -> str:
 
 def _text(cell: object) -> str:
     if isinstance(cell, str):
-        return cell
+        duration = cell.startswith("PT") and _ODS_DURATION.fullmatch(cell)
+        return ":".join(duration.groups()) if duration else cell
     if isinstance(cell, float):  # 1.234 is written as 1.2340, which no decimal setting can take for a thousand.
         return words.write_number(cell, ",")
     if isinstance(cell, timedelta):

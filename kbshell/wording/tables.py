@@ -42,7 +42,7 @@ def columns_document(columns: list[ColumnReading], skipped: dict[str, list[int]]
         document += [Text(f"{_short(c.column)}: {spellings_phrase(c.dont_knows)}", marker="-", depth=1) for c in unsure]
     if texts := [text for c in unsure if c.role in ("choice", "constant") for text in c.dont_knows if text[0] != "#"]:
         document.append(
-            Text(f"If {texts[0]} is a real answer, keep it with --option {texts[0]}.", depth=1, tone="warning")
+            Text(f"If {texts[0]} is a real answer, import afresh with --option {texts[0]}.", depth=1, tone="warning")
         )
     if skipped:
         document.append(Heading(f"Left out: {counted(sum(map(len, skipped.values())), 'row')}"))

@@ -145,9 +145,37 @@ def test_a_lone_blank_box_is_no_answer_by_itself():
 def test_na_is_counted_and_can_be_kept(cli):
     rows = parsed("Region,air,category / EU,no,road / NA,yes,air / NA,no,air / APAC,NA,sea / EU,yes,road")
     said = cli("import", "kb", "--cases", write_table("t.csv", rows)).said
-    assert ("Region: NA in 2 cells" in said, "keep it with --option NA" in said) == (True, True)
+    assert ("Region: NA in 2 cells" in said, "import afresh with --option NA" in said) == (True, True)
     assert "Read as don't know: NA in 3 cells" in cli("classify", "kb", "t.csv").err
-    for folder in ("kb", "fresh"):
-        assert "Region: NA" not in cli("import", folder, "--cases", "t.csv", "--option", "NA").said
+    assert "imported before, with don't know" in cli("import", "kb", "--cases", "t.csv", "--option", "NA").err
+    for folder, source in (("fresh", "t.csv"), ("kb", write_table("u.csv", [rows[0], ["NA", "no", "sea"]]))):
+        assert "Region: NA" not in cli("import", folder, "--cases", source, "--option", "NA").said
         assert [q.options for q in kbshell.load(folder).questions] == [("APAC", "EU", "NA"), ("yes", "no")]
     assert Path("fresh/cases.csv").read_text().count(DK) == 1
+
+
+def test_a_bare_fraction_does_not_pass_for_a_tiny_percentage():
+    kb = imported(parsed("load,category / 0.5%,fine / 97%,worn"))
+    rows = list(kb.classify_table(write_table("t.csv", parsed("id,load / 1,0.97 / 2,0.97% / 3,97"))))
+    assert [row["verdict"] for row in rows] == [None, "fine", "worn"]
+    assert "could mean 0.97% or 97%" in rows[0]["problem"]
+    kbshell.export(kb.folder, "refs.xlsx")
+    assert kbshell.import_table(kb.folder, "refs.xlsx").updated == 0
+
+
+def test_a_long_duration_in_ods_is_a_number_of_hours():
+    book = opendocument.load(workbook("t.ods", parsed("down,category / PT01H30M00S,good / PT47H30M00S,bad")))
+    for cell in (cell for cell in book.getElementsByType(table.TableCell) if str(cell).startswith("PT")):
+        cell.setAttribute("valuetype", "time")
+        cell.setAttribute("timevalue", str(cell))
+    book.save("t.ods")
+    assert stored(kbshell.import_table("kb", "t.ods").kb) == [[1.5], [47.5]]
+
+
+@pytest.mark.parametrize(
+    ("kind", "header"), [("references", ["Client", "Private notes", "Job no"]), ("cases", ["Who", "About", "Job no"])]
+)
+def test_what_names_a_person_does_not_become_a_question(kind, header):
+    people = ["Abel", "Brun", "Cole", "Diaz", "Egan", "Fox"]
+    rows = [[who, f"{who} owes", 7 * i + 100, "yn"[i % 2], "xy"[i % 2]] for i, who in enumerate(people)]
+    assert [question.id for question in imported([[*header, "a", "category"], *rows], kind).questions] == ["a"]
