@@ -12,7 +12,7 @@ from kbshell.model.scorecard import terms_held
 from kbshell.model.system import Outcome, System
 from kbshell.reasoning.asking import Position
 from kbshell.reasoning.changes import find_route
-from kbshell.reasoning.forcing import Claim, some_claim
+from kbshell.reasoning.forcing import Claim
 
 
 @dataclass(frozen=True)
@@ -94,8 +94,7 @@ def what_if(system: System, answers: Answers, q: int, answer: Answer) -> WhatIf:
     if position.settled is None:
         needed = position.next_question("settled")
         depends_on = None if needed is None else system.questions[needed].id
-        gave_up = some_claim(system, position.row).test(position.row).gave_up
-        return WhatIf(system.questions[q].id, answer, None, [], depends_on, proved=not gave_up)
+        return WhatIf(system.questions[q].id, answer, None, [], depends_on, proved=not position.settling.gave_up)
     return WhatIf(system.questions[q].id, answer, *system.form.named(position.settled))
 
 

@@ -27,7 +27,7 @@ from kbshell.model.questions import OPEN, UNKNOWN, Answer
 from kbshell.model.rows import Examples, Floats, Ints, Rows, canonical_order
 from kbshell.model.system import System
 from kbshell.prolog.rules import compile_rules
-from kbshell.reasoning.forcing import settled_outcome
+from kbshell.reasoning.forcing import settling
 from kbshell.reasoning.nearest import closest
 from kbshell.storage import files, folders, sessions
 from kbshell.storage.grids import Grid
@@ -244,7 +244,7 @@ def _match(system: System, own: Rows, typical: Rows) -> str | None:
     """The category that most of a group gets, unless the group is unlike that category's references."""
     decision = system.decide(typical)
     sample = own.take(canonical_order(own.states, own.states[:, 0] * 0)[:: -(-len(own) // 100)])
-    outcomes = [settled_outcome(system, sample.take(slice(i, i + 1))) for i in range(len(sample))]
+    outcomes = [settling(system, sample.take(slice(i, i + 1))).outcome for i in range(len(sample))]
     if len(outcome := decision.outcome()) != 1 or outcomes.count(outcome) < _MATCH * (
         len(outcomes) - outcomes.count(None)
     ):

@@ -12,7 +12,7 @@ import numpy as np
 
 from kbshell.model.definition import Definition, Form
 from kbshell.model.rows import Examples
-from kbshell.model.system import TYPICAL, System
+from kbshell.model.system import System
 from kbshell.prolog.rules import without_layout
 from kbshell.storage.schema import entry_of, to_plain
 
@@ -30,13 +30,12 @@ def same_source(one: System, other: System) -> bool:
 
 
 def _visible(system: System) -> str:
-    references = system.landmarks.take(np.flatnonzero([name != TYPICAL for name in system.landmarks.names]))
-    return _digest(system.form, system.rules.source, [references], bool(system.reach))
+    return _digest(system.form, system.rules.source, [system.references], bool(system.reach))
 
 
 def _digest(form: Form, rules: str, examples: list[Examples], further: object) -> str:
     described = [to_plain(entry_of(form)), without_layout(rules), list(map(len, examples)), further]
     digest = hashlib.sha256(json.dumps(described, sort_keys=True).encode())
     for part in examples:
-        digest.update(np.sort(part.keys()).tobytes())
+        digest.update(np.sort(part.identity_array()).tobytes())
     return digest.hexdigest()[:20]

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from kbshell.model.system import TYPICAL, System
 from kbshell.prolog.rules import without_comments
 
@@ -12,7 +10,7 @@ def published(system: System) -> System:
     """The same verdicts and explanations, with only those of the expert's names and notes that kb.toml publishes."""
     marks, rules = system.landmarks, system.rules
     if not system.fingerprint:  # In a snapshot of format 1, a typical case may be one person's answers.
-        marks = marks.take(np.flatnonzero([name != TYPICAL for name in marks.names]))
+        marks = system.references
     if "names" not in system.form.publish:
         marks = replace(marks, names=[name if name == TYPICAL else "" for name in marks.names])
     if "notes" not in system.form.publish:

@@ -52,7 +52,7 @@ def typical_example(rows: Rows, category: int) -> Examples:
         else np.array([np.nan])
         for q, values in rows.numbers.items()
     }
-    return Examples(Rows(states[None], numbers), np.array([category]), [TYPICAL], [""], [0])
+    return Examples.unnamed(Rows(states[None], numbers), [category])
 
 
 def sampled(examples: Examples, most: int) -> Examples:

@@ -134,10 +134,9 @@ class Examples:
 
     def identities(self) -> list[bytes]:
         """Per example, a value that is equal for the same answers and category."""
-        return list(self.keys().tolist())
+        return list(self.identity_array().tolist())
 
-    def keys(self) -> NDArray[np.void]:
-        """The identities as an array."""
+    def identity_array(self) -> NDArray[np.void]:
         states = self.rows.states.copy()
         states[:, list(self.rows.numbers)] = 0
         numbers = (

@@ -82,6 +82,11 @@ class System:
     def questions(self) -> tuple[Question, ...]:
         return self.form.questions
 
+    @property
+    def references(self) -> Examples:
+        """The landmarks that the expert wrote."""
+        return self.landmarks.take(np.flatnonzero([name != TYPICAL for name in self.landmarks.names]))
+
     def row(self, answers: Answers) -> Rows:
         return Rows.of(self.questions, [answers])
 

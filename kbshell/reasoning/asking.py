@@ -17,7 +17,7 @@ from kbshell.model.rows import Flags, Floats, Ints, Rows, row_keys
 from kbshell.model.rules import Effect
 from kbshell.model.system import Outcome, Situation, System
 from kbshell.model.truth import Truth
-from kbshell.reasoning.forcing import Claim, settled_outcome
+from kbshell.reasoning.forcing import Claim, Settling, settling
 from kbshell.reasoning.needs import needs, undecided_assumptions
 from kbshell.reasoning.reasons import cover
 
@@ -63,8 +63,12 @@ class Position:
         return askable
 
     @cached_property
+    def settling(self) -> Settling:
+        return settling(self.system, self.row)
+
+    @property
     def settled(self) -> Outcome | None:
-        return settled_outcome(self.system, self.row)
+        return self.settling.outcome
 
     @cached_property
     def forecast(self) -> Forecast:

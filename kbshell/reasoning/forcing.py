@@ -7,6 +7,7 @@ which has a budget: when that runs out, the outcome counts as not forced.
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -180,12 +181,16 @@ def completed(system: System, row: Rows, states: Ints) -> Rows:
     return whole
 
 
-def settled_outcome(system: System, row: Rows) -> Outcome | None:
-    """The outcome that every way of finishing a single row gives, or None if that can't be shown."""
-    claim = some_claim(system, row)
-    return claim.outcome if OPEN not in row.states or claim.test(row).plans else None
+class Settling(NamedTuple):
+    """The outcome that every way of finishing a row gives, or None, and then whether the search merely `gave_up`."""
+
+    outcome: Outcome | None
+    gave_up: bool = False
 
 
-def some_claim(system: System, row: Rows) -> Claim:
-    """The outcome of one way to finish a single row. If any outcome is forced, it is this one."""
-    return Claim(system, system.decide(completed(system, row, np.ones_like(row.states[0]))).outcome())
+def settling(system: System, row: Rows) -> Settling:
+    outcome = system.decide(completed(system, row, np.ones_like(row.states[0]))).outcome()
+    if OPEN not in row.states:
+        return Settling(outcome)
+    forcing = Claim(system, outcome).test(row)
+    return Settling(outcome if forcing.plans else None, forcing.gave_up)

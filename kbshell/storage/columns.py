@@ -93,9 +93,9 @@ class Column:
         meanings = {words.yes_or_no(word) or word for word in real}
         if name in (*_NAMES, *_NOTES) and not meanings <= {words.YES, words.NO}:
             return "name" if name in _NAMES else "note"
-        if self.strays("yes/no") and _PRIVATE.fullmatch(name):
+        if _PRIVATE.fullmatch(name) and self.strays("yes/no"):
             return "note"
-        if self.strays("yes/no") and _PEOPLE.fullmatch(name) and len(real) > real.total() / 2:
+        if _PEOPLE.fullmatch(name) and self.strays("yes/no") and len(real) > real.total() / 2:
             return "name"
         if _REMARKS.fullmatch(name) and self.strays("yes/no"):
             return "free text"

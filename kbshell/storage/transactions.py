@@ -106,13 +106,16 @@ def commit(
             _write_journal(journal, record, {name: old[name] for name in changed if name in old})
             for name in changed:
                 _put(folder / name, new.get(name), files.ANYONE if name in old else audience)
-            journal.rename(journal.with_name("pending"))
-    except FileError as error:
+            journal = journal.rename(journal.with_name("pending"))
+    except BaseException as error:
+        with suppress(OSError, Error):  # If the old files can't be put back now, the next reader does it.
+            _recover(folder, dict.fromkeys(changed, sys.maxsize))
+        if not isinstance(error, FileError):
+            raise
         advice = "Nothing was saved. If another program has the file open, close it and try again."
         raise FileError(error.path, f"{error.cause} {advice}") from None
-    finally:
-        with suppress(OSError, Error):  # Whether it happened is settled. If this fails, the next reader does it.
-            _recover(folder, dict.fromkeys(changed, sys.maxsize))
+    with suppress(OSError, Error):  # The save has happened. If tidying up fails, the next reader does it.
+        _file_in_history(journal, folder)
 
 
 def last_change(
