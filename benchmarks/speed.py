@@ -18,7 +18,7 @@ from synthetic import KBSHELL, answers, first_question, knowledge_base, process,
 
 import kbshell
 from kbshell import vectors
-from kbshell.learning.training import train
+from kbshell.learning.methods import train
 from kbshell.model.definition import Method
 
 PEERS = Path(__file__).with_name("peers.py")

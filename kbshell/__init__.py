@@ -9,42 +9,42 @@ from typing import TYPE_CHECKING, Any
 from kbshell.errors import AnswerError, Error, FileError
 
 if TYPE_CHECKING:
-    from kbshell.api.checking import check as check
-    from kbshell.api.consultation import Consultation as Consultation
-    from kbshell.api.creating import copy as copy
-    from kbshell.api.creating import export as export
-    from kbshell.api.creating import new as new
-    from kbshell.api.creating import undo as undo
-    from kbshell.api.discovery import discover as discover
-    from kbshell.api.draft import Draft as Draft
-    from kbshell.api.draft import draft as draft
-    from kbshell.api.draft import edit as edit
-    from kbshell.api.importing import import_table as import_table
-    from kbshell.api.knowledge_base import KnowledgeBase as KnowledgeBase
-    from kbshell.api.knowledge_base import load as load
-    from kbshell.api.saved import resume as resume
-    from kbshell.api.saved import saved_consultations as saved_consultations
-    from kbshell.api.verdict import Verdict as Verdict
+    from kbshell.analysis.checking import check as check
+    from kbshell.authoring.creating import copy as copy
+    from kbshell.authoring.creating import export as export
+    from kbshell.authoring.creating import new as new
+    from kbshell.authoring.creating import undo as undo
+    from kbshell.authoring.discovery import discover as discover
+    from kbshell.authoring.draft import Draft as Draft
+    from kbshell.authoring.draft import draft as draft
+    from kbshell.authoring.draft import edit as edit
+    from kbshell.authoring.importing import import_table as import_table
+    from kbshell.consulting.consultation import Consultation as Consultation
+    from kbshell.consulting.resuming import resume as resume
+    from kbshell.consulting.resuming import saved_consultations as saved_consultations
+    from kbshell.consulting.verdict import Verdict as Verdict
+    from kbshell.knowledge_base import KnowledgeBase as KnowledgeBase
+    from kbshell.knowledge_base import load as load
     from kbshell.model.questions import Question as Question
 
 _HOMES = {
-    "Consultation": "consultation",
-    "Draft": "draft",
+    "Consultation": "consulting.consultation",
+    "Draft": "authoring.draft",
     "KnowledgeBase": "knowledge_base",
-    "Question": "creating",
-    "Verdict": "verdict",
-    "check": "checking",
-    "copy": "creating",
-    "discover": "discovery",
-    "draft": "draft",
-    "edit": "draft",
-    "export": "creating",
-    "import_table": "importing",
+    "Question": "model.questions",
+    "Verdict": "consulting.verdict",
+    "check": "analysis.checking",
+    "copy": "authoring.creating",
+    "discover": "authoring.discovery",
+    "draft": "authoring.draft",
+    "edit": "authoring.draft",
+    "export": "authoring.creating",
+    "import_table": "authoring.importing",
     "load": "knowledge_base",
-    "new": "creating",
-    "resume": "saved",
-    "saved_consultations": "saved",
-    "undo": "creating",
+    "new": "authoring.creating",
+    "resume": "consulting.resuming",
+    "saved_consultations": "consulting.resuming",
+    "undo": "authoring.creating",
 }
 __all__ = ["AnswerError", "Error", "FileError", *_HOMES]
 
@@ -52,7 +52,7 @@ __all__ = ["AnswerError", "Error", "FileError", *_HOMES]
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'kbshell' has no attribute {name!r}")
-    return getattr(import_module(f"kbshell.api.{_HOMES[name]}"), name)
+    return getattr(import_module(f"kbshell.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

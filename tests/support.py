@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 import kbshell
-from kbshell.api.classifier import Classifier
+from kbshell.consulting.edition import Classifier
 from kbshell.model.definition import Form
 from kbshell.model.questions import Question
 from kbshell.model.rows import Examples, Rows
 from kbshell.model.scorecard import Scorecard, slot_offsets
 from kbshell.model.system import System
-from kbshell.prolog.rules import compile_rules
+from kbshell.prolog.compiling import compile_rules
 
 ROOT = Path(__file__).resolve().parents[1]
 DK = "don't know"

@@ -36,7 +36,7 @@ def build_parser() -> ArgumentParser:
     consult.add_argument("--resume", metavar="FILE", help="go on with a saved consultation")
     consult.add_argument("--save", metavar="FILE", help="save here, and not in the sessions folder")
 
-    why = command("why", "asking:why", "explain a saved consultation", kb=False)
+    why = command("why", "why:why", "explain a saved consultation", kb=False)
     why.add_argument("file", metavar="FILE", nargs="?", help="a saved consultation (default: the latest)")
     ask = why.add_mutually_exclusive_group()
     ask.add_argument("--not", dest="why_not", metavar="CATEGORY", help="what stands against a category")
@@ -49,7 +49,7 @@ def build_parser() -> ArgumentParser:
     ask.add_argument("--trace", action="store_true", help="every rule, and whether it holds")
     ask.add_argument("--rules", action="store_true", help="the expert's rules as they were")
 
-    rules = command("rules", "asking:rules", "learn rules from the references and cases")
+    rules = command("rules", "why:rules", "learn rules from the references and cases")
     rules.add_argument("--prolog", action="store_true", help="print them as a Prolog file")
 
     command("sessions", "consult:sessions", "list the saved consultations", kb=False)
@@ -58,7 +58,7 @@ def build_parser() -> ArgumentParser:
     train.add_argument("--method", default="", help="a learning method, in place of the one in kb.toml")
     train.add_argument("--trace", action="store_true", help="print each presentation of the classic method")
 
-    import_ = command("import", "tables:import_", "create or extend a knowledge base from a table")
+    import_ = command("import", "classify:import_", "create or extend a knowledge base from a table")
     source = import_.add_mutually_exclusive_group(required=True)
     source.add_argument("--references", metavar="TABLE", help="answer sets that must each get their category")
     source.add_argument("--cases", metavar="TABLE", help="observed cases, which may be noisy")
@@ -69,12 +69,12 @@ def build_parser() -> ArgumentParser:
     import_.add_argument("--dry-run", action="store_true", help="only show how the table would be read")
     _table_options(import_)
 
-    classify = command("classify", "tables:classify", "give a verdict for each row of a table")
+    classify = command("classify", "classify:classify", "give a verdict for each row of a table")
     classify.add_argument("table", metavar="TABLE", help="a CSV, TSV, XLSX, XLS or ODS file")
     classify.add_argument("-o", "--output", metavar="OUT", help="a .csv, .xlsx or .jsonl file (default: CSV on stdout)")
     classify.add_argument("--why", action="store_true", help="add each row's reason")
 
-    evaluate = command("evaluate", "tables:evaluate", "measure how often the verdict is right")
+    evaluate = command("evaluate", "classify:evaluate", "measure how often the verdict is right")
     evaluate.add_argument("--test", metavar="TABLE", help="labelled rows to test on, in place of cross-validation")
     evaluate.add_argument("--compare", action="store_true", help="try every learning method")
 

@@ -8,9 +8,9 @@ from dataclasses import asdict
 from typing import Any
 
 from kbshell.errors import Error
+from kbshell.presentation.document import Document
 from kbshell.terminal.drawing import show
 from kbshell.terminal.prompts import Prompter
-from kbshell.wording.document import Document
 
 
 def give(options: Namespace, data: Callable[[], Any], document: Callable[[], Document]) -> None:

@@ -4,19 +4,19 @@ import shlex
 import sys
 from argparse import Namespace
 
-from kbshell.api.consultation import Consultation
-from kbshell.api.knowledge_base import load
-from kbshell.api.saved import resume, saved_consultations, today
 from kbshell.cli.arguments import DEFAULT_KB
 from kbshell.cli.common import give, split_list
+from kbshell.consulting.consultation import Consultation
+from kbshell.consulting.resuming import resume, saved_consultations, today
 from kbshell.errors import Error, FileError, counted
+from kbshell.knowledge_base import load
+from kbshell.presentation.document import Heading
+from kbshell.presentation.wording.explanation_words import why_document
+from kbshell.presentation.wording.training_words import cautions_document
+from kbshell.presentation.wording.verdict_words import listings_document, today_document, verdict_document
 from kbshell.terminal.dialogue import Dialogue
 from kbshell.terminal.drawing import show, tell
 from kbshell.terminal.prompts import Prompter
-from kbshell.wording.document import Heading
-from kbshell.wording.explanations import why_document
-from kbshell.wording.training import cautions_document
-from kbshell.wording.verdicts import listings_document, today_document, verdict_document
 
 
 def consult(options: Namespace) -> None:

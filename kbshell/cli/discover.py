@@ -5,18 +5,18 @@ from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
 
-from kbshell.api import discovery
-from kbshell.api.discovery import Discovery
+from kbshell.authoring import discovery
+from kbshell.authoring.discovery import Discovery
+from kbshell.cli.classify import column_choices
 from kbshell.cli.common import give, split_list
-from kbshell.cli.tables import column_choices
 from kbshell.errors import Error
-from kbshell.terminal.authoring import Interview, editable, validate
+from kbshell.presentation.document import Document
+from kbshell.presentation.wording.discovery_words import curve_document, discovery_document, group_document
+from kbshell.presentation.wording.editing_words import preview_document
+from kbshell.presentation.wording.import_words import columns_document
 from kbshell.terminal.drawing import show, tell
+from kbshell.terminal.interview import Interview, editable, validate
 from kbshell.terminal.prompts import Prompter
-from kbshell.wording.discovery import curve_document, discovery_document, group_document
-from kbshell.wording.document import Document
-from kbshell.wording.editing import preview_document
-from kbshell.wording.tables import columns_document
 
 
 def discover(options: Namespace) -> None:

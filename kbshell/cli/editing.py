@@ -4,16 +4,17 @@ import shlex
 from argparse import Namespace
 from contextlib import nullcontext
 
-from kbshell.api import checking, creating
-from kbshell.api.draft import Draft
-from kbshell.api.workspace import Workspace, exclusively
+from kbshell.analysis import checking
+from kbshell.authoring import creating
+from kbshell.authoring.draft import Draft
+from kbshell.authoring.workspace import Workspace, exclusively
 from kbshell.cli.common import give, split_list
 from kbshell.errors import Error, counted, quoted
-from kbshell.terminal import authoring
+from kbshell.presentation.document import Heading, Text
+from kbshell.presentation.wording.editing_words import check_document, preview_document, references_document
+from kbshell.terminal import interview
 from kbshell.terminal.drawing import show, tell
 from kbshell.terminal.prompts import Prompter
-from kbshell.wording.document import Heading, Text
-from kbshell.wording.editing import check_document, preview_document, references_document
 
 
 def new(options: Namespace) -> None:
@@ -22,7 +23,7 @@ def new(options: Namespace) -> None:
         if options.copy:
             creating.copy(options.copy, options.kb)
         else:
-            authoring.create(options.kb, options.rules_only, authoring.Interview(Prompter()))
+            interview.create(options.kb, options.rules_only, interview.Interview(Prompter()))
     except EOFError:
         raise Error(
             f"The input ended before it was complete. If it had its questions, go on with: kbshell edit {name}"
@@ -38,7 +39,7 @@ def edit(options: Namespace) -> None:
     if not prompter.interactive:
         raise Error("The editor needs a terminal. In a script, use kbshell refs.")
     try:
-        Editor(authoring.editable(options.kb, authoring.Interview(prompter))).run()
+        Editor(interview.editable(options.kb, interview.Interview(prompter))).run()
     except EOFError:
         return
 
@@ -54,7 +55,7 @@ def refs_change(options: Namespace) -> None:
     with nullcontext(Workspace.read(options.kb)) if options.dry_run else exclusively(options.kb) as workspace:
         opened = Draft(workspace)
         row = _apply(opened, options)
-        authoring.validate(opened, authoring.Interview(Prompter(results_only=options.json)))
+        interview.validate(opened, interview.Interview(Prompter(results_only=options.json)))
         preview = opened.preview()
         if not options.dry_run:
             opened.save()

@@ -3,11 +3,11 @@
 import sys
 from argparse import Namespace
 
-from kbshell.api.consultation import Consultation
-from kbshell.api.knowledge_base import Followed, KnowledgeBase, is_knowledge_base, load
-from kbshell.cli.asking import finished, saved
+from kbshell.cli.why import finished, saved
+from kbshell.consulting.consultation import Consultation
+from kbshell.knowledge_base import Followed, KnowledgeBase, is_knowledge_base, load
+from kbshell.presentation.wording.training_words import cautions_document
 from kbshell.terminal.drawing import show, tell
-from kbshell.wording.training import cautions_document
 
 
 def report(options: Namespace) -> None:

@@ -5,13 +5,13 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from kbshell.api.knowledge_base import available
-from kbshell.api.saved import saved_consultations
 from kbshell.cli.main import run
+from kbshell.consulting.resuming import saved_consultations
 from kbshell.errors import near_miss, quoted
+from kbshell.knowledge_base import available
+from kbshell.presentation.document import Document, Heading, Table, Text
 from kbshell.terminal.drawing import show, tell
 from kbshell.terminal.prompts import Prompter
-from kbshell.wording.document import Document, Heading, Table, Text
 
 _OWN = {"list": "list the knowledge bases", "help": "show this list, or help COMMAND for its options", "quit": "leave"}
 

@@ -5,12 +5,12 @@ from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
-from kbshell.api.knowledge_base import KnowledgeBase, load
 from kbshell.cli.common import give
 from kbshell.errors import Error
+from kbshell.knowledge_base import KnowledgeBase, load
 from kbshell.model.training import Presentation
+from kbshell.presentation.wording.training_words import presentation_document, training_document
 from kbshell.terminal.drawing import show
-from kbshell.wording.training import presentation_document, training_document
 
 
 def train(options: Namespace) -> None:

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from kbshell.model.definition import Form
+from kbshell.model.ground_rules import Rules
 from kbshell.model.prior import Prior
 from kbshell.model.questions import UNKNOWN, Answer, Question, points_between
 from kbshell.model.rows import Answers, Examples, Flags, Ints, Rows
-from kbshell.model.rules import Rules
 from kbshell.model.scorecard import Scorecard
 from kbshell.model.truth import Truth, evaluate
 from kbshell.model.words import DONT_KNOW

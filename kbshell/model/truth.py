@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from kbshell.model.ground_rules import Expression, Node, Rules, questions_in
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Flags, Floats, Rows
-from kbshell.model.rules import Expression, Node, Rules, questions_in
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "+": np.add,

@@ -5,9 +5,9 @@ from typing import Literal
 
 from kbshell.errors import Error, FileError
 from kbshell.model.definition import Form
-from kbshell.model.rules import Rules
+from kbshell.model.ground_rules import Rules
 from kbshell.prolog import engine
-from kbshell.prolog.rules import compile_rules
+from kbshell.prolog.compiling import compile_rules
 
 What = Literal["question", "category"]
 

@@ -12,9 +12,9 @@ from math import ceil
 
 import numpy as np
 
+from kbshell.model.ground_rules import Effect
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Flags, Floats, Ints, Rows, row_keys
-from kbshell.model.rules import Effect
 from kbshell.model.system import Outcome, Situation, System
 from kbshell.model.truth import Truth
 from kbshell.reasoning.forcing import Claim, Settling, settling

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kbshell.model.ground_rules import Effect
 from kbshell.model.plans import Plans, Split
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Ints, Rows
-from kbshell.model.rules import Effect
 from kbshell.model.scorecard import Scorecard
 from kbshell.model.system import Outcome, Situation, System
 from kbshell.reasoning.needs import needs

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from kbshell.model.ground_rules import Effect, Rules, questions_in
 from kbshell.model.questions import OPEN
 from kbshell.model.rows import Rows
-from kbshell.model.rules import Effect, Rules, questions_in
 from kbshell.model.truth import Truth
 
 Chain = tuple[int, ...]

@@ -1,1 +1,1 @@
-"""Documents as self-contained HTML or Markdown."""
+"""Reports as files, for the command line, the prompt and Python."""

@@ -3,17 +3,17 @@
 from os import PathLike
 from pathlib import Path
 
-from kbshell.api.checking import check_definition
-from kbshell.api.consultation import Consultation
-from kbshell.api.creating import write_output
-from kbshell.api.draft import Draft
-from kbshell.api.knowledge_base import KnowledgeBase
-from kbshell.api.saved import today
-from kbshell.api.workspace import Workspace
+from kbshell.analysis.checking import check_definition
+from kbshell.authoring.creating import write_output
+from kbshell.authoring.draft import Draft
+from kbshell.authoring.workspace import Workspace
+from kbshell.consulting.consultation import Consultation
+from kbshell.consulting.resuming import today
 from kbshell.errors import Error
-from kbshell.report.html import as_html
-from kbshell.report.markdown import as_markdown
-from kbshell.wording.reports import consultation_report, knowledge_base_report
+from kbshell.knowledge_base import KnowledgeBase
+from kbshell.presentation.renderers.html import as_html
+from kbshell.presentation.renderers.markdown import as_markdown
+from kbshell.presentation.wording.report_words import consultation_report, knowledge_base_report
 
 _FORMATS = {".html": as_html, ".htm": as_html, ".md": as_markdown, ".markdown": as_markdown}
 

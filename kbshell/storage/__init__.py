@@ -1,1 +1,1 @@
-"""Knowledge-base folders, tables and saved consultations."""
+"""kbshell's own files: knowledge bases' folders, their history, saved consultations and the cache."""

@@ -16,9 +16,11 @@ from typing import TypeVar
 import numpy as np
 
 from kbshell.errors import Error
-from kbshell.storage import files
+from kbshell.storage import disk
 
 KEPT = 40
+"""The newest entries that stay: enough for a dozen knowledge bases, each with its learned rules and an edit."""
+_DERIVING = ("model", "learning", "reasoning", "prolog", "storage", "tables", "explaining", "consulting")
 T = TypeVar("T")
 
 
@@ -40,7 +42,7 @@ def cached(content: Iterable[bytes], derive: Callable[[], T]) -> T:
     with suppress(OSError, Error):  # A cache that can't be written only costs time.
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         pickled = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-        files.write_bytes(path, _checksum(key, pickled) + pickled, files.OWNER)
+        disk.write_bytes(path, _checksum(key, pickled) + pickled, disk.OWNER)
         for old in sorted(path.parent.glob(f"{'?' * 32}.pickle"), key=lambda entry: entry.stat().st_mtime)[:-KEPT]:
             old.unlink()
     return value
@@ -62,7 +64,7 @@ def _folder() -> Path:
 
 @cache
 def _code() -> bytes:
-    package = Path(__file__).parents[1]
-    layers = [package / layer for layer in ("model", "learning", "reasoning", "prolog", "storage", "api")]
-    sources = sorted((entry.path, entry.stat()) for layer in layers for entry in os.scandir(layer) if entry.is_file())
+    """A value that differs after any change to the code that derives an entry."""
+    packages = (Path(__file__).parents[1] / name for name in _DERIVING)
+    sources = sorted((entry.path, entry.stat()) for each in packages for entry in os.scandir(each) if entry.is_file())
     return repr([np.__version__, *((name, s.st_size, s.st_mtime_ns) for name, s in sources)]).encode()

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path, PureWindowsPath
 
 from kbshell.errors import Error, FileError, listed, near_miss, quoted
-from kbshell.storage import files, transactions
+from kbshell.storage import disk, transactions
 
 SETTINGS, REFERENCES, CASES, RULES = "kb.toml", "references.csv", "cases.csv", "rules.pl"
 MOST_BYTES = {SETTINGS: 10_000_000, REFERENCES: 200_000_000, CASES: 2_000_000_000, RULES: 10_000_000}
@@ -26,7 +26,7 @@ def find(name: str | PathLike[str]) -> Path:
     """The folder that a path or a shipped name stands for. The user's own folder comes first."""
     path = Path(name).expanduser()
     shipped = {folder.name: folder for folder in knowledge_bases_in(SHIPPED)}
-    with files.reporting(path):
+    with disk.reporting(path):
         if path.name == SETTINGS and path.is_file():
             return path.parent
         if exists(path):
@@ -63,13 +63,13 @@ def exists(folder: Path) -> bool:
 
 def stamp(folder: Path) -> object:
     """A value that differs after any change to the knowledge base."""
-    with files.reporting(folder):
+    with disk.reporting(folder):
         return transactions.stamp(folder, MOST_BYTES)
 
 
 def audience_of(folder: Path) -> int:
     """Those who can read the whole knowledge base."""
-    return files.audience_of(folder, *(folder / name for name in MOST_BYTES))
+    return disk.audience_of(folder, *(folder / name for name in MOST_BYTES))
 
 
 def refuse_own_file(path: Path) -> None:

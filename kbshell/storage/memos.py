@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from kbshell.errors import Error
-from kbshell.storage import files
+from kbshell.storage import disk
 
 _WAIT = 60
 
@@ -18,8 +18,8 @@ def remember(topic: str, key: str, value: str) -> None:
     if recall(topic, key) != value:
         with suppress(OSError, Error):
             path = _path(topic, key)
-            path.parent.mkdir(mode=files.OWNER, parents=True, exist_ok=True)
-            files.write_bytes(path, value.encode(errors="surrogatepass"), files.OWNER)
+            path.parent.mkdir(mode=disk.OWNER, parents=True, exist_ok=True)
+            disk.write_bytes(path, value.encode(errors="surrogatepass"), disk.OWNER)
 
 
 def recall(topic: str, key: str) -> str | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from kbshell.errors import FileError
-from kbshell.storage import files, folders, memos
+from kbshell.storage import disk, folders, memos
 
 _TOPIC = "results"
 
@@ -19,7 +19,7 @@ _TOPIC = "results"
 def writing(path: Path, audience: int) -> Iterator[IO[bytes]]:
     """A stream that becomes the file `path` once it is whole."""
     _refuse_to_destroy(path)
-    with files.replacing(path, audience) as stream:
+    with disk.replacing(path, audience) as stream:
         yield stream
         _refuse_to_destroy(path)  # A long run leaves time to edit the earlier result.
     mark_replaceable(path)
@@ -27,13 +27,13 @@ def writing(path: Path, audience: int) -> Iterator[IO[bytes]]:
 
 def mark_replaceable(path: Path) -> None:
     """Note that the file, as it is now, holds nothing that kbshell can't make again."""
-    with files.reporting(path):
+    with disk.reporting(path):
         if path.is_file():
             memos.remember(_TOPIC, str(path.resolve()), _digest(path))
 
 
 def _refuse_to_destroy(path: Path) -> None:
-    with files.reporting(path, "write"):
+    with disk.reporting(path, "write"):
         folders.refuse_own_file(path)
         if not path.is_file() or not path.stat().st_size:
             return

@@ -10,9 +10,9 @@ import numpy as np
 
 from kbshell.errors import Error
 from kbshell.model.definition import Form
+from kbshell.model.ground_rules import Rules
 from kbshell.model.questions import Question
 from kbshell.model.rows import Examples, Rows
-from kbshell.model.rules import Rules
 from kbshell.model.scorecard import Scorecard, slot_offsets
 from kbshell.model.system import System
 from kbshell.storage.schema import Entry, FormEntry, Invalid, convert, entry_of, form_of, to_plain

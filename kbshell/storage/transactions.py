@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 from kbshell.errors import Error, FileError, listed
-from kbshell.storage import files
+from kbshell.storage import disk
 
 STATE = ".kbshell"
 KEPT = 100
@@ -43,7 +43,7 @@ def stamp(folder: Path, names: Collection[str]) -> object:
 
 def read(folder: Path, limits: Mapping[str, int]) -> dict[str, bytes]:
     """The files as they were at one moment, without a lock, so that a read-only folder opens too."""
-    with files.reporting(folder):
+    with disk.reporting(folder):
         if interrupted(folder):
             with suppress(Error), locked(folder, limits, wait=0):
                 pass
@@ -67,17 +67,17 @@ def locked(folder: Path, limits: Mapping[str, int], wait: float = _WAIT) -> Iter
     from filelock import FileLock, Timeout
 
     state = folder / STATE
-    with files.reporting(folder, "write to"):
+    with disk.reporting(folder, "write to"):
         (state / "history").mkdir(parents=True, exist_ok=True)
         if not (state / ".gitignore").exists():
-            files.write_bytes(state / ".gitignore", b"*\n")
+            disk.write_bytes(state / ".gitignore", b"*\n")
         lock = _locks.setdefault(state.resolve(), FileLock(state.resolve() / "lock"))
         try:
             lock.acquire(timeout=wait)
         except Timeout:
             raise FileError(folder, "another kbshell is saving to it. Try again when that has finished.") from None
     try:
-        with files.reporting(folder, "write to"):
+        with disk.reporting(folder, "write to"):
             _recover(folder, limits)
         yield
     finally:
@@ -90,7 +90,7 @@ def commit(
     new: Mapping[str, bytes],
     summary: str,
     undoes: str = "",
-    audience: int = files.ANYONE,
+    audience: int = disk.ANYONE,
 ) -> None:
     """Replace the contents `old` by `new`, or raise FileError and change nothing. The folder must be locked.
 
@@ -102,10 +102,10 @@ def commit(
     record = {"summary": summary, "undoes": undoes, "changed": changed, "after": {n: _digest(new[n]) for n in new}}
     journal = folder / STATE / "unfinished"
     try:
-        with files.reporting(folder, "write to"):
+        with disk.reporting(folder, "write to"):
             _write_journal(journal, record, {name: old[name] for name in changed if name in old})
             for name in changed:
-                _put(folder / name, new.get(name), files.ANYONE if name in old else audience)
+                _put(folder / name, new.get(name), disk.ANYONE if name in old else audience)
             journal = journal.rename(journal.with_name("pending"))
     except BaseException as error:
         with suppress(OSError, Error):  # If the old files can't be put back now, the next reader does it.
@@ -125,7 +125,7 @@ def last_change(
     entry = next(reversed(_history(folder)), None)
     if entry is None:
         raise Error(f"There is no saved change of {folder} to undo.")
-    with files.reporting(entry):
+    with disk.reporting(entry):
         record = _record(entry)
         if edited := [name for name in names if _digest(current.get(name)) != record["after"].get(name)]:
             raise Error(
@@ -143,18 +143,18 @@ def _write_journal(journal: Path, record: Mapping[str, Any], old: Mapping[str, b
     staging.mkdir(mode=0o700)
     try:
         for name, data in old.items():
-            files.write_bytes(staging / f"old.{name}", data)
-        files.write_bytes(staging / "change.json", json.dumps(record).encode())
+            disk.write_bytes(staging / f"old.{name}", data)
+        disk.write_bytes(staging / "change.json", json.dumps(record).encode())
         staging.rename(journal)
     finally:
         shutil.rmtree(staging, ignore_errors=True)
-    files.sync_folder(journal.parent)
+    disk.sync_folder(journal.parent)
 
 
 def _recover(folder: Path, limits: Mapping[str, int]) -> None:
     for journal in interrupted(folder):
         for name, data in _repairs(journal, _on_disk(folder, limits)):
-            _put(folder / name, data, files.ANYONE)
+            _put(folder / name, data, disk.ANYONE)
         if journal.name == "unfinished":
             _discard(journal, folder)
         else:
@@ -179,19 +179,19 @@ def _on_disk(folder: Path, limits: Mapping[str, int]) -> dict[str, bytes | None]
 
 
 def _content(path: Path, most: int = sys.maxsize) -> bytes | None:
-    return files.read_bytes(path, most) if path.exists() else None
+    return disk.read_bytes(path, most) if path.exists() else None
 
 
 def _put(path: Path, data: bytes | None, audience: int) -> None:
     if data is None:
         path.resolve().unlink(missing_ok=True)
     else:
-        files.write_bytes(path, data, audience)
+        disk.write_bytes(path, data, audience)
 
 
 def _file_in_history(journal: Path, folder: Path) -> None:
     """An undo takes the save that it undoes out of the history, and doesn't join it."""
-    files.sync_folder(journal.parent)
+    disk.sync_folder(journal.parent)
     history, undoes = _history(folder), _record(journal)["undoes"]
     if undoes:
         for entry in [*(entry for entry in history if entry.name == undoes), journal]:
@@ -216,7 +216,7 @@ def _history(folder: Path) -> list[Path]:
 
 def _record(entry: Path) -> Any:
     try:
-        return json.loads(files.read_bytes(entry / "change.json", _LONGEST_RECORD))
+        return json.loads(disk.read_bytes(entry / "change.json", _LONGEST_RECORD))
     except ValueError:
         raise FileError(entry, "this record of a change is damaged. Remove it.") from None
 

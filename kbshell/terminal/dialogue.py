@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from kbshell.api.consultation import Consultation
-from kbshell.api.knowledge_base import KnowledgeBase
-from kbshell.api.saved import carried_answers
+from kbshell.consulting.consultation import Consultation
+from kbshell.consulting.resuming import carried_answers
 from kbshell.errors import AnswerError, Error, FileError, listed, near_miss, quoted
+from kbshell.knowledge_base import KnowledgeBase
 from kbshell.model import words
 from kbshell.model.questions import Question
-from kbshell.terminal import commands
+from kbshell.presentation.document import Document, Heading, Text
+from kbshell.presentation.wording.verdict_words import outcome, verdict_document
+from kbshell.terminal import prompt_commands
 from kbshell.terminal.drawing import show, tell
 from kbshell.terminal.prompts import Prompter
-from kbshell.wording.document import Document, Heading, Text
-from kbshell.wording.verdicts import outcome, verdict_document
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Dialogue:
                 self._show_question(question) if question else self._show_verdict()
                 shown = state
             try:
-                line = self.prompter.read("> ", lambda typed: commands.completions(self, typed), self._toolbar())
+                line = self.prompter.read("> ", lambda typed: prompt_commands.completions(self, typed), self._toolbar())
             except EOFError:
                 return
             try:
@@ -86,7 +86,7 @@ class Dialogue:
                 raise Error(f"Please answer {question.expects}, or type help.")
             return False
         line = line.removeprefix("/") if (forced := line.startswith("/")) else line
-        command, argument = commands.find(line)
+        command, argument = prompt_commands.find(line)
         if question and not forced:
             try:
                 self.answer(question, line)
@@ -94,13 +94,13 @@ class Dialogue:
             except AnswerError as error:
                 if command is None:
                     cause = str(error) if question.kind == "number" else f"Please answer {question.expects}."
-                    raise Error(f"{cause}{near_miss(line, [*question.choices, *commands.NAMES])}") from None
+                    raise Error(f"{cause}{near_miss(line, [*question.choices, *prompt_commands.NAMES])}") from None
         if command:
             command.run(self, argument)
             return True
         if words.yes_or_no(words.fold(line)) or words.is_dont_know(words.fold(line)):
             raise Error("The result is settled, so no more answers are needed. Type change to alter one.")
-        hint = near_miss(line.partition(" ")[0], commands.NAMES) or " Type help."
+        hint = near_miss(line.partition(" ")[0], prompt_commands.NAMES) or " Type help."
         raise Error(f"{quoted(line)} is not a command.{hint}")
 
     def _show_question(self, question: Question) -> None:

@@ -11,8 +11,8 @@ from typing import TextIO
 
 import wcwidth
 
-from kbshell.wording.document import Bars, Block, Code, Document, Heading, Table, Text
-from kbshell.wording.document import harmless as harmless
+from kbshell.presentation.document import Bars, Block, Code, Document, Heading, Table, Text
+from kbshell.presentation.document import harmless as harmless
 
 _WIDEST = 100
 _STYLES = {"plain": "", "quiet": "2", "warning": "33", "stress": "1", "main": "1;36", "leading": "36"}

@@ -16,13 +16,13 @@ from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
-from kbshell.api.draft import Draft
+from kbshell.authoring.draft import Draft
 from kbshell.errors import Error
-from kbshell.terminal import actions
-from kbshell.terminal.actions import Ask, Menu, Script
-from kbshell.terminal.drawing import Canvas, clipped, harmless
-from kbshell.terminal.grid import Grid, Line
-from kbshell.wording.document import Text
+from kbshell.presentation.document import Text, harmless
+from kbshell.terminal import editor_actions
+from kbshell.terminal.drawing import Canvas, clipped
+from kbshell.terminal.editor_actions import Ask, Menu, Script
+from kbshell.terminal.editor_grid import Grid, Line
 
 _STYLE = {
     "title": "reverse",
@@ -81,10 +81,10 @@ class Editor:
         keys = KeyBindings()
         in_grid, in_menu = Condition(lambda: self._waiting is None), Condition(lambda: isinstance(self._waiting, Menu))
 
-        def bind(key: str, action: actions.Action) -> None:
+        def bind(key: str, action: editor_actions.Action) -> None:
             keys.add(key, filter=in_grid)(lambda _: self._start(action, key))
 
-        for action in actions.ACTIONS:
+        for action in editor_actions.ACTIONS:
             for key in action.keys:
                 bind(key, action)
         keys.add("enter", filter=typing)(lambda _: self._resume(self._input.text.strip()))
@@ -106,7 +106,7 @@ class Editor:
 
         return keys
 
-    def _start(self, action: actions.Action, key: str) -> None:
+    def _start(self, action: editor_actions.Action, key: str) -> None:
         self.grid.message = ""
         self._script = action.script(self.grid, key)
         self._resume("", starting=True)
@@ -118,7 +118,7 @@ class Editor:
             if self._script and reply is not None:
                 with suppress(StopIteration):
                     self._waiting = next(self._script) if starting else self._script.send(reply)
-        except actions.Leave:
+        except editor_actions.Leave:
             self.app.exit()
         except Error as error:
             self.grid.message = str(error)
@@ -147,7 +147,7 @@ class Editor:
                 [("class:quiet", hint)]
             ]
         else:
-            shown = [(action.label, action.help) for action in actions.ACTIONS if action.label]
+            shown = [(action.label, action.help) for action in editor_actions.ACTIONS if action.label]
             lines += _key_lines([*waiting.choices.items(), ("Esc", "back")] if waiting else shown, width)
         return [part for i, line in enumerate(lines) for part in (("", "\n" if i else ""), *line)]
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TextIO
 
-from kbshell.terminal.drawing import clipped, harmless
+from kbshell.presentation.document import harmless
+from kbshell.terminal.drawing import clipped
 
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession

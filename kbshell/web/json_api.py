@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
-from kbshell.api.alternatives import Contributions, WhatIf, WhyNot
-from kbshell.api.consultation import Mode
-from kbshell.api.explanation import Explanation, Proof
-from kbshell.api.outlook import Outlook, Purpose
-from kbshell.api.saved import Today, today
-from kbshell.api.verdict import Summary, Verdict
+from kbshell.consulting.entries import Mode
+from kbshell.consulting.resuming import Today, today
+from kbshell.consulting.verdict import Summary, Verdict
+from kbshell.explaining.alternatives import Contributions, WhatIf, WhyNot
+from kbshell.explaining.explanation import Explanation, Proof
+from kbshell.explaining.outlook import Outlook, Purpose
 from kbshell.model.questions import Answer, Kind, Question
 from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
 

@@ -9,19 +9,19 @@ from urllib.parse import parse_qsl, quote, urlencode
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from kbshell.api.consultation import Consultation
-from kbshell.api.saved import today
-from kbshell.api.verdict import Verdict
+from kbshell.consulting.consultation import Consultation
+from kbshell.consulting.resuming import today
+from kbshell.consulting.verdict import Verdict
 from kbshell.errors import AnswerError
 from kbshell.model.questions import Question
 from kbshell.model.words import DONT_KNOW
-from kbshell.report.html import as_html, environment
+from kbshell.presentation.document import Document, Text
+from kbshell.presentation.renderers.html import as_html, environment
+from kbshell.presentation.wording import inquiry_words
+from kbshell.presentation.wording.explanation_words import why_document
+from kbshell.presentation.wording.report_words import consultation_report
+from kbshell.presentation.wording.verdict_words import headline, today_document, verdict_document
 from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
-from kbshell.wording import inquiries
-from kbshell.wording.document import Document, Text
-from kbshell.wording.explanations import why_document
-from kbshell.wording.reports import consultation_report
-from kbshell.wording.verdicts import headline, today_document, verdict_document
 
 TABS = {
     "": "Verdict",
@@ -189,7 +189,7 @@ def _question_page(
         remaining=consultation.outlook().remaining if waiting else 0,
         current=question == waiting,
         problem=problem,
-        document=inquiries.purpose_document(consultation.kb.form, consultation.why_asked())
+        document=inquiry_words.purpose_document(consultation.kb.form, consultation.why_asked())
         if why and question == waiting
         else [],
     )
@@ -209,12 +209,12 @@ def _tab_document(verdict: Verdict, tab: str, category: str) -> Document:
     if tab == "/why":
         scored = verdict.scores and not verdict.no_verdict
         return why_document(verdict) + (
-            inquiries.contributions_document(verdict.form, verdict.contributions()) if scored else []
+            inquiry_words.contributions_document(verdict.form, verdict.contributions()) if scored else []
         )
     if tab == "/why-not":
-        return inquiries.why_not_document(verdict, verdict.why_not(category))
+        return inquiry_words.why_not_document(verdict, verdict.why_not(category))
     if tab == "/what-if":
         if verdict.provisional:
             return [Text("The verdict is provisional, so the questions that weren't asked could still change it.")]
-        return inquiries.what_if_document(verdict, verdict.what_ifs())
+        return inquiry_words.what_if_document(verdict, verdict.what_ifs())
     return [] if tab else verdict_document(verdict)[1:]

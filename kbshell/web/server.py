@@ -10,8 +10,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from kbshell.api.knowledge_base import Followed
 from kbshell.errors import Error, FileError
+from kbshell.knowledge_base import Followed
 from kbshell.web.guard import Guard
 from kbshell.web.json_api import json_api
 from kbshell.web.pages import page, pages

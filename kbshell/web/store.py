@@ -13,11 +13,13 @@ from weakref import WeakValueDictionary
 
 from fastapi import HTTPException
 
-from kbshell.api.classifier import Classifier
-from kbshell.api.consultation import Consultation, Mode
-from kbshell.api.knowledge_base import Followed
-from kbshell.api.saved import discard_unanswered, resume, sessions_folder
+from kbshell.consulting.consultation import Consultation
+from kbshell.consulting.edition import Classifier
+from kbshell.consulting.entries import Mode
+from kbshell.consulting.resuming import discard_unanswered, resume
 from kbshell.errors import Error
+from kbshell.knowledge_base import Followed
+from kbshell.storage.consultation_files import sessions_folder
 
 LOG = logging.getLogger("uvicorn.error")
 LONGEST_SUBJECT = 200

@@ -6,10 +6,10 @@ import subprocess
 import pytest
 from support import DK, possible_answers, random_body, random_form
 
-from kbshell.api.classifier import Classifier
+from kbshell.consulting.edition import Classifier
 from kbshell.model.rows import Examples
 from kbshell.model.system import System
-from kbshell.prolog.rules import compile_rules
+from kbshell.prolog.compiling import compile_rules
 
 ORACLE = """
 :- dynamic given/2, rule/2.

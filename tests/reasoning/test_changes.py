@@ -6,7 +6,7 @@ import pytest
 from support import BruteForce, consult, outcome_of, random_classifier, random_references, without
 
 import kbshell
-from kbshell.api.consultation import Consultation
+from kbshell.consulting.consultation import Consultation
 from kbshell.model.definition import METHODS
 from kbshell.reasoning import changes
 

@@ -5,7 +5,7 @@ import random
 import pytest
 from support import DK, BruteForce, consult, outcome_of, random_classifier, without
 
-from kbshell.api.consultation import Consultation
+from kbshell.consulting.consultation import Consultation
 from kbshell.reasoning import forcing
 
 

@@ -7,8 +7,8 @@ import pytest
 from support import DK, BruteForce, consult, outcome_of, random_classifier, without, write_kb, write_table
 
 import kbshell
-from kbshell.api.classifier import Classifier
-from kbshell.api.consultation import Consultation
+from kbshell.consulting.consultation import Consultation
+from kbshell.consulting.edition import Classifier
 from kbshell.model.questions import Question
 from kbshell.model.rows import Examples
 from kbshell.reasoning import doubts, forcing

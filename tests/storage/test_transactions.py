@@ -12,7 +12,7 @@ from contextlib import suppress
 import pytest
 
 import kbshell
-from kbshell.api.workspace import Workspace
+from kbshell.authoring.workspace import Workspace
 from kbshell.storage import folders
 
 CALLS = ("open", "fsync", "rename", "replace", "mkdir", "rmdir", "unlink", "chmod")

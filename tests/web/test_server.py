@@ -7,7 +7,7 @@ import httpx
 from support import possible_answers
 
 import kbshell
-from kbshell.api.knowledge_base import Followed
+from kbshell.knowledge_base import Followed
 from kbshell.web.store import Store
 
 

@@ -1,0 +1,1 @@
+"""Use cases: classifying a table, measuring accuracy, checking, and finding groups."""

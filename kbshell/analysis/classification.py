@@ -1,0 +1,146 @@
+"""Classifying a whole table, a block of rows at a time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import compress
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from kbshell.errors import Error, FileError
+from kbshell.model.ground_rules import EffectKind
+from kbshell.model.rows import Flags, Ints, Rows, row_keys
+from kbshell.model.system import Decision, System
+from kbshell.reasoning.doubts import hinges, needs_search
+from kbshell.reasoning.reasons import find_reason
+from kbshell.storage import disk, results
+from kbshell.tables import outputs
+from kbshell.tables.blocks import Block
+from kbshell.tables.cells import reader_for
+from kbshell.tables.grids import Grid
+from kbshell.tables.headers import open_table
+from kbshell.tables.outputs import Batch, Coded
+
+_CELLS = 1 << 19
+_SAID: tuple[EffectKind, ...] = ("advice", "conflict")
+
+
+@dataclass
+class Tally:
+    """Counts of the rows so far. `problems` holds the first few that couldn't be read.
+
+    `dont_knows` counts the cells that were taken for don't know from a spelling such as NA.
+    """
+
+    rows: int = 0
+    verdicts: int = 0
+    ties: int = 0
+    unreadable: int = 0
+    problems: list[str] = field(default_factory=list)
+    dont_knows: dict[str, int] = field(default_factory=dict)
+
+
+class Classification:
+    """Iterate for a dict per row, or `write` it out. Either reads the table, which can be done once."""
+
+    def __init__(self, system: System, path: Path, why: bool = False, sheet: str = "", encoding: str = "") -> None:
+        self._system, self._why = system, why
+        self._table = open_table(Grid(path, sheet=sheet, encoding=encoding), system.form)
+        self._reader = reader_for(self._table, system.form)
+        self._said = [kind for kind in _SAID if system.rules.of_kind(kind)]
+        doubts = ["may_hinge_on"] * needs_search(system)
+        added = ["verdict", "tied", "hinges_on", *self._said, *["reason"] * why, *doubts, "problem"]
+        self.header = [f"{name} (input)" if name in added else name for name in self._table.header] + added
+        self.second_headers = [line for line, _ in self._table.header_rows[1:]]
+        self.encoding = self._table.legacy_encoding
+        self.tally = Tally()
+        self.progress: Callable[[Tally], None] = lambda _: None
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return outputs.records(self.header, self._batches())
+
+    def write(self, target: str | Path | IO[bytes]) -> None:
+        """To a .csv, .tsv, .xlsx or .jsonl file, which appears once it is whole, or as CSV to a binary stream."""
+        if not isinstance(target, str | Path):
+            outputs.write_csv(target, self.header, self._batches())
+            return
+        path = Path(target).expanduser()
+        if path.suffix.lower() not in outputs.WRITERS:
+            raise Error(f"Can't write {path}: give a name that ends in .csv, .tsv, .xlsx or .jsonl.")
+        if path.exists() and path.samefile(self._table.path):
+            raise Error(f"{path} is the table being classified. Choose another name for the result.")
+        with results.writing(path, disk.audience_of(self._table.path)) as stream:
+            outputs.WRITERS[path.suffix.lower()](stream, self.header, self._batches())
+
+    def _batches(self) -> Iterator[Batch]:
+        for block in self._table.blocks(_CELLS // 50 if self._why else _CELLS):
+            if len(block):
+                yield Batch(block, self._columns(block))
+                self.progress(self.tally)
+
+    def _columns(self, block: Block) -> list[Coded]:
+        system, form = self._system, self._system.form
+        rows, faults = self._reader.rows(block)
+        decision = system.decide(rows)
+        readable = np.ones((len(block), 1), bool)
+        readable[list(faults)] = False
+        leaders, verdicts = decision.leaders & readable, np.where(readable[:, 0], decision.categories, -1)
+        tied = leaders & (verdicts < 0)[:, None]
+        doubts, ids = hinges(system, rows, decision.leaders), [question.id for question in form.questions]
+        columns = [
+            Coded([None, *form.categories], verdicts + 1),
+            _named(tied, list(form.categories)),
+            _named(doubts.shown & readable, ids),
+        ]
+        if self._said:
+            rules = system.rules
+            truth = system.truth(decision.situation.rows, decision.leaders)
+            for effects in map(rules.of_kind, self._said):
+                fired = truth.holds([effect.node for effect in effects])[0].T
+                columns.append(_named(fired & readable, [str(effect.value) for effect in effects]))
+        if self._why:
+            columns.append(self._reasons(rows, decision, leaders.sum(axis=1) > 0))
+        if needs_search(system):
+            columns.append(_named(doubts.suspected & readable, ids))
+        self._count(verdicts, tied, faults)
+        problems = np.zeros(len(block), np.intp)
+        problems[list(faults)] = range(1, len(faults) + 1)
+        return [*columns, Coded([None, *(f"{fault.place}: {fault.cause}" for fault in faults.values())], problems)]
+
+    def _reasons(self, rows: Rows, decision: Decision, wanted: Flags) -> Coded:
+        questions = self._system.questions
+        found: dict[object, int] = {None: 0}
+        values: list[Any] = [None]
+        which = np.zeros(len(rows), np.intp)
+        for i in np.flatnonzero(wanted).tolist():
+            answers = rows.answers(questions, i)
+            if answers not in found:
+                reason = find_reason(self._system, rows.take(slice(i, i + 1)), decision.outcome(i))
+                found[answers] = len(values)
+                values.append(
+                    [f"{questions[q].id} = {questions[q].write(answers[q] or 0.0)}" for q in reason.questions]
+                    if reason
+                    else None
+                )
+            which[i] = found[answers]
+        return Coded(values, which)
+
+    def _count(self, verdicts: Ints, tied: Flags, faults: dict[int, FileError]) -> None:
+        tally = self.tally
+        tally.rows += len(verdicts)
+        tally.verdicts += int((verdicts >= 0).sum())
+        tally.ties += int(tied.any(axis=1).sum())
+        tally.unreadable += len(faults)
+        tally.dont_knows = dict(self._reader.unusual_dont_knows)
+        tally.problems = [*tally.problems, *(str(faults[i]) for i in sorted(faults)[:5])][:5]
+
+
+def _named(flags: Flags, names: list[str]) -> Coded:
+    """Each row's list of the names that it flags."""
+    some = np.flatnonzero(flags.any(axis=1))
+    _, first, kinds = np.unique(row_keys(np.packbits(flags[some], axis=1)), return_index=True, return_inverse=True)
+    which = np.zeros(len(flags), np.intp)
+    which[some] = kinds + 1
+    lists = (list(dict.fromkeys(compress(names, row))) for row in flags[some[first]].tolist())
+    return Coded([[], *lists], which)

@@ -1,1 +1,0 @@
-"""The Python API, which joins learning, reasoning, Prolog and storage."""

@@ -1,0 +1,1 @@
+"""Use cases: creating, importing, editing and teaching a knowledge base."""

@@ -1,0 +1,41 @@
+"""Telling whether a knowledge base has changed, by what its files mean.
+
+Trained weights can't tell, since they differ between processors. Names, notes, comments, spelling and the order of
+rows don't count, since no verdict depends on them.
+"""
+
+import hashlib
+import json
+from dataclasses import astuple
+
+import numpy as np
+
+from kbshell.model.definition import Definition, Form
+from kbshell.model.rows import Examples
+from kbshell.model.system import System
+from kbshell.prolog.compiling import without_layout
+from kbshell.storage.schema import entry_of, to_plain
+
+
+def fingerprint(definition: Definition) -> str:
+    method = astuple(definition.method)
+    return _digest(definition.form, definition.rules, [definition.references, definition.cases], method)
+
+
+def same_source(one: System, other: System) -> bool:
+    """Whether both were trained from the same files. Of a snapshot of format 1, the cases and method aren't known."""
+    if one.fingerprint and other.fingerprint:
+        return one.fingerprint == other.fingerprint
+    return _visible(one) == _visible(other)
+
+
+def _visible(system: System) -> str:
+    return _digest(system.form, system.rules.source, [system.references], bool(system.reach))
+
+
+def _digest(form: Form, rules: str, examples: list[Examples], further: object) -> str:
+    described = [to_plain(entry_of(form)), without_layout(rules), list(map(len, examples)), further]
+    digest = hashlib.sha256(json.dumps(described, sort_keys=True).encode())
+    for part in examples:
+        digest.update(np.sort(part.identity_array()).tobytes())
+    return digest.hexdigest()[:20]

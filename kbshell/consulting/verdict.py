@@ -1,0 +1,274 @@
+"""The result of a consultation or of classifying one answer set."""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from kbshell.errors import Error
+from kbshell.explaining.alternatives import Contributions, WhatIf, WhyNot, contributions, what_if, what_ifs, why_not
+from kbshell.explaining.explanation import Explanation, Nearest, effect_text, explain
+from kbshell.explaining.rule_queries import Inquiry
+from kbshell.model.ground_rules import Effect, EffectKind
+from kbshell.model.questions import UNKNOWN, Answer
+from kbshell.model.rows import Answers, Rows
+from kbshell.model.system import TYPICAL, Outcome, Situation
+from kbshell.model.truth import Truth
+from kbshell.model.words import DONT_KNOW
+from kbshell.reasoning.doubts import Hinges, hinges
+from kbshell.reasoning.nearest import closest
+
+if TYPE_CHECKING:
+    from kbshell.consulting.edition import Classifier
+
+Score = float | tuple[float, float]
+"""A score, or its lowest and highest value while it depends on questions that weren't asked."""
+
+
+@dataclass(frozen=True)
+class Assumption:
+    """An answer that a rule supplied. `given` is the respondent's, if the rule overrode it."""
+
+    question: str
+    answer: Answer
+    given: Answer | None
+    line: int
+
+
+@dataclass(frozen=True)
+class RuleNote:
+    """A `conclude` or `exclude` rule."""
+
+    kind: EffectKind
+    category: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A verdict as plain data. The fields are those of Verdict."""
+
+    category: str | None
+    tied: list[str]
+    no_verdict: str | None
+    provisional: bool
+    confidence: float
+    scores: dict[str, Score]
+    answers: dict[str, Answer]
+    advice: list[str]
+    conflicts: list[str]
+    findings: list[str]
+    hinges_on: list[str]
+    may_hinge_on: list[str]
+    nearest: Nearest | None
+    assumed: list[Assumption]
+    ruled: list[RuleNote]
+    unknown_rules: list[RuleNote]
+
+
+class Verdict(Inquiry):
+    """`category` is None for a tie, whose categories are in `tied`, and when there is no verdict.
+
+    A `provisional` one is only the likeliest result: `confidence` estimates the chance that the remaining answers
+    leave it as it is.
+    """
+
+    def __init__(self, kb: "Classifier", answers: Answers, outcome: Outcome, confidence: float | None = None) -> None:
+        super().__init__(kb.system, answers, outcome)
+        self._kb, self._outcome = kb, outcome
+        self.category, self.tied = kb.form.named(outcome)
+        self.provisional, self.confidence = confidence is not None, 1.0 if confidence is None else confidence
+
+    def __repr__(self) -> str:
+        return f"Verdict(category={self.category!r}, tied={self.tied!r})"
+
+    @property
+    def answers(self) -> dict[str, Answer]:
+        """The given answers by question id. A question that wasn't asked isn't there."""
+        return self.form.by_id(self._answers)
+
+    @cached_property
+    def scores(self) -> dict[str, Score]:
+        card, states = self._system.scorecard, self._situation.rows.states[0]
+        if card is None:
+            return {}
+        lows, highs = (card.floor(states) / card.scale).tolist(), (card.ceiling(states) / card.scale).tolist()
+        pairs = zip(self.form.categories, lows, highs, strict=True)
+        return {name: low if lows == highs else (low, high) for name, low, high in pairs}
+
+    @property
+    def advice(self) -> list[str]:
+        return self._said("advice")
+
+    @property
+    def conflicts(self) -> list[str]:
+        """What the rules say of answers that contradict each other."""
+        return self._said("conflict")
+
+    @property
+    def findings(self) -> list[str]:
+        return self._said("finding")
+
+    @property
+    def assumed(self) -> list[Assumption]:
+        found: dict[tuple[int, Answer], Assumption] = {}
+        for effect in self._fired:
+            if effect.kind == "assume":
+                given = self._answers[effect.target]
+                overridden = None if given == effect.value else given
+                assumption = Assumption(self.form.questions[effect.target].id, effect.value, overridden, effect.line)
+                found.setdefault((effect.target, effect.value), assumption)
+        return list(found.values())
+
+    @property
+    def ruled(self) -> list[RuleNote]:
+        """The rule that concluded the verdict, or else the rules that excluded categories."""
+        concluded = [effect for effect in self._fired if effect.kind == "conclude"][:1]
+        excluded = {effect.target: effect for effect in reversed(self._fired) if effect.kind == "exclude"}
+        return self._notes((concluded or list(excluded.values())[::-1]) if self._outcome or excluded else [])
+
+    @property
+    def unknown_rules(self) -> list[RuleNote]:
+        """The `conclude` and `exclude` rules that a don't-know left undecided."""
+        effects = self._system.rules.of_kind("conclude", "exclude")
+        return self._notes([effect for effect in effects if self._truth.unknown(effect.node)])
+
+    @property
+    def hinges_on(self) -> list[str]:
+        """The questions answered don't know that could change the outcome, alone or together."""
+        return [self.form.questions[q].id for q in np.flatnonzero(self._hinges.shown)]
+
+    @property
+    def may_hinge_on(self) -> list[str]:
+        """Those of which that is neither shown nor ruled out: the search gave up, or the verdict is provisional."""
+        return [self.form.questions[q].id for q in np.flatnonzero(self._hinges.suspected)]
+
+    @cached_property
+    def nearest(self) -> Nearest | None:
+        if not (self._row.states > UNKNOWN).any():
+            return None
+        found = closest(self._system, self._situation.rows.states[0], self._outcome)
+        if found is None:
+            return None
+        marks, questions = self._system.landmarks, self.form.questions
+        theirs = marks.rows.answers(questions, found.index)
+        unshown = (None, DONT_KNOW) if marks.names[found.index] == TYPICAL else (None,)
+        differences = {questions[q].id: theirs[q] or 0.0 for q in found.differs if theirs[q] not in unshown}
+        category = self.form.categories[marks.categories[found.index]]
+        return Nearest(marks.names[found.index], category, found.distance, differences, found.far)
+
+    @property
+    def no_verdict(self) -> str | None:
+        """Why there is neither a verdict nor a tie."""
+        if self._outcome:
+            return None
+        if self.provisional:
+            return "the answers so far don't point to any category"
+        if self._situation.clash[0][0]:
+            return "rules assume different answers to the same question"
+        if ((self._row.states == UNKNOWN) | self._situation.assumed[0]).all():
+            return "every answer is don't know"
+        return "the rules exclude every category" if self._system.scorecard else "no rule reaches a conclusion"
+
+    def why(self) -> Explanation:
+        """The answers that force this outcome, and the proofs, from SWI-Prolog."""
+        return self._explanation
+
+    def why_not(self, category: str) -> WhyNot:
+        """What stands against a category, and the fewest changed answers that would reach it."""
+        target = self.form.category_index(category)
+        return why_not(self._system, self._answers, self._outcome, target, self.provisional)
+
+    def what_if(self, question: str, answer: object) -> WhatIf:
+        """The result with one answer changed. This verdict stays as it is."""
+        q = self.form.question_index(question)
+        return what_if(self._system, self._answers, q, self.form.questions[q].read(answer))
+
+    def what_ifs(self) -> list[WhatIf]:
+        """Every single change that alters the result, or leaves it depending on an unasked question."""
+        if self.provisional:
+            raise Error("The verdict isn't settled yet. Type continue to settle it, or name one change.")
+        return list(what_ifs(self._system, self._answers, self._outcome))
+
+    @property
+    def computed_on(self) -> list[str]:
+        """The numbers that rules do arithmetic on. `what_ifs` can only try some values of them."""
+        return [self.form.questions[q].id for q in sorted(self._system.rules.computed)]
+
+    def contributions(self, rival: str = "") -> Contributions:
+        """What each answer gave the leader over a rival, by default the runner-up."""
+        if not self.scores:
+            raise Error("This knowledge base has rules only, so there are no scores.")
+        middles = [np.mean(score) for score in self.scores.values()]
+        leader, *others = sorted(range(len(middles)), key=lambda c: (c not in self._outcome, -middles[c]))
+        chosen = self.form.category_index(rival) if rival else others[0]
+        return contributions(self._system, self._answers, leader, others[0] if chosen == leader else chosen)
+
+    def summary(self) -> Summary:
+        return Summary(**{field.name: getattr(self, field.name) for field in fields(Summary)})
+
+    @cached_property
+    def _explanation(self) -> Explanation:
+        system, fired = self._system, self._fired
+        worded = sorted(
+            (e for e in fired if e.kind == "finding" and system.rules.nodes[e.node].data[1]), key=lambda e: e.node
+        )
+        findings = self._proofs([*worded, *(effect for effect in fired if effect.kind in ("advice", "conflict"))])
+        if self.provisional:
+            why = Explanation(
+                self.category, self.tied, self._pointing(), False, {}, [], findings, self.nearest, forced=False
+            )
+        else:
+            why = explain(system, self._answers, self._outcome, findings, self.nearest)
+        learned = self._kb.second_opinions
+        return replace(why, second_opinion=learned.firing(self._answers)) if learned and self._outcome else why
+
+    def _pointing(self) -> dict[str, Answer]:
+        """The answers that score more for the leader than for the other categories on average."""
+        card, states = self._system.scorecard, self._row.states[0]
+        if card is None or not self._outcome:
+            return self.answers
+        points = card.leads(self._outcome[0]).points.sum(axis=1)
+        gains = points[card.offsets[:-1] + states] - points[card.offsets[:-1] + UNKNOWN]
+        return (
+            self.form.by_id(tuple(a if gain > 0 else None for a, gain in zip(self._answers, gains, strict=True)))
+            or self.answers
+        )
+
+    @cached_property
+    def _hinges(self) -> Hinges:
+        if not self.provisional:
+            return hinges(self._system, self._row, self._system.marked(self._outcome))
+        # With the result still open, any don't-know that counts at all might matter.
+        card, rules, unknown = self._system.scorecard, self._system.rules, self._row.states == UNKNOWN
+        counts = card.leads(0).sways().sum(axis=1) > 0 if card else np.zeros_like(unknown[0])
+        counts[list(rules.premises(*rules.deciding))] = True
+        return Hinges(np.zeros_like(unknown), unknown & counts)
+
+    @cached_property
+    def _row(self) -> Rows:
+        return self._system.row(self._answers)
+
+    @cached_property
+    def _situation(self) -> Situation:
+        return self._system.situation(self._row)
+
+    @cached_property
+    def _truth(self) -> Truth:
+        return self._system.truth(self._situation.rows, self._system.marked(self._outcome))
+
+    @cached_property
+    def _fired(self) -> list[Effect]:
+        """The effects that surely hold, the first of each that says the same."""
+        found: dict[tuple[object, ...], Effect] = {}
+        for effect in self._system.rules.effects:
+            if self._truth.true[effect.node] & 1:
+                found.setdefault((effect.kind, effect.target, effect.value), effect)
+        return list(found.values())
+
+    def _said(self, kind: EffectKind) -> list[str]:
+        return [effect_text(self._system, effect) for effect in self._fired if effect.kind == kind]
+
+    def _notes(self, effects: list[Effect]) -> list[RuleNote]:
+        return [RuleNote(effect.kind, self.form.categories[effect.target], effect.line) for effect in effects]

@@ -1,0 +1,1 @@
+"""Use cases: why, why not, what if and how, as data."""

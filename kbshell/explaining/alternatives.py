@@ -1,0 +1,138 @@
+"""Why not another category, what other answers would give, and what each answer contributed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from kbshell.explaining.explanation import Proof, proofs, prove
+from kbshell.model.questions import OPEN, UNKNOWN, Answer
+from kbshell.model.rows import Answers
+from kbshell.model.scorecard import terms_held
+from kbshell.model.system import Outcome, System
+from kbshell.reasoning.asking import Position
+from kbshell.reasoning.changes import find_route
+from kbshell.reasoning.forcing import Claim
+
+
+@dataclass(frozen=True)
+class WhyNot:
+    """`against` are the answers that favour the leader over `category`, the weightiest first.
+
+    `changes` reach it, if it is `reachable`; they include any unasked answers that it needs. If `proved`, no fewer
+    given answers would do or, where it isn't reachable, none at all. `rules` are those that stand in its way.
+    Of a provisional verdict's own category nothing is proved, and `changes` would make it certain.
+    """
+
+    category: str
+    against: dict[str, Answer]
+    rules: list[Proof]
+    reachable: bool
+    changes: dict[str, Answer]
+    proved: bool
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    """The result under one change. If that isn't settled, it `depends_on` an unasked question.
+
+    That isn't `proved` if the search gave up before it found two results.
+    """
+
+    question: str
+    answer: Answer
+    category: str | None
+    tied: list[str]
+    depends_on: str | None = None
+    proved: bool = True
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """Points for the leader over its rival. An answer's are counted from what don't know would give."""
+
+    answers: dict[str, Answer]
+    points: float
+
+
+@dataclass(frozen=True)
+class Contributions:
+    """The lead is `start`, plus the `parts`, plus something between the two `unasked` figures."""
+
+    leader: str
+    rival: str
+    start: float
+    parts: list[Contribution]
+    unasked: tuple[float, float]
+
+
+def why_not(system: System, answers: Answers, outcome: Outcome, target: int, provisional: bool) -> WhyNot:
+    form, name = system.form, system.form.categories[target]
+    if outcome == (target,) and not provisional:
+        return WhyNot(name, {}, [], True, {}, True)
+    route, changes = find_route(system, system.row(answers), target), {}
+    if route.row:
+        reached = route.row.answers(form.questions, 0)
+        prove(system, reached, (target,), Claim(system, (target,)).test(route.row).plans)
+        changes = form.by_id(tuple(None if new == old else new for new, old in zip(reached, answers, strict=True)))
+    effects = [e for e in system.rules.of_kind("conclude", "exclude") if e.kind == "conclude" or e.target == target]
+    found = proofs(system, answers, None, effects)
+    winner = [proof for proof in found if proof.kind == "conclude" and proof.truth == "true"][:1]
+    rules = winner + [
+        proof for proof in found if proof.text == name and (proof.kind == "exclude") == (proof.truth == "true")
+    ]
+    leader = next((c for c in outcome if c != target), None)
+    against: dict[str, Answer] = {}
+    if system.scorecard and leader is not None and not winner:
+        for part in contributions(system, answers, leader, target).parts:
+            against |= part.answers if part.points > 0 else {}
+    return WhyNot(name, against, rules, route.row is not None, changes, route.proved and outcome != (target,))
+
+
+def what_if(system: System, answers: Answers, q: int, answer: Answer) -> WhatIf:
+    position = Position(system, system.row((*answers[:q], answer, *answers[q + 1 :])))
+    if position.settled is None:
+        needed = position.next_question("settled")
+        depends_on = None if needed is None else system.questions[needed].id
+        return WhatIf(system.questions[q].id, answer, None, [], depends_on, proved=not position.settling.gave_up)
+    return WhatIf(system.questions[q].id, answer, *system.form.named(position.settled))
+
+
+def what_ifs(system: System, answers: Answers, outcome: Outcome) -> Iterator[WhatIf]:
+    """Every change of one given answer after which this outcome is no longer certain."""
+    row, claim = system.row(answers), Claim(system, outcome)
+    changes = [
+        (q, other)
+        for q, given in enumerate(answers)
+        if given is not None
+        for other in system.domains[q]
+        if other != given
+    ]
+    rows = row.take(np.zeros(len(changes), np.intp))
+    for i, (q, other) in enumerate(changes):
+        rows.put(slice(i, i + 1), q, system.questions[q], other)
+    decision = None if OPEN in row.states else system.decide(rows)
+    for i, (q, other) in enumerate(changes):
+        if decision is None and not claim.test(rows.take(slice(i, i + 1))).plans:
+            yield what_if(system, answers, q, other)
+        elif decision is not None and decision.outcome(i) != outcome:
+            yield WhatIf(system.questions[q].id, other, *system.form.named(decision.outcome(i)))
+
+
+def contributions(system: System, answers: Answers, leader: int, rival: int) -> Contributions:
+    assert system.scorecard
+    card, form = system.scorecard.leads(leader, [rival]), system.form
+    row = system.counted(answers)
+    states, counted = row.states[0], form.by_id(row.answers(form.questions, 0))
+    points, starts, given = card.points[:, 0], card.offsets[:-1], np.flatnonzero(states != OPEN)
+    found = [([q], int(points[starts[q] + states[q]] - points[starts[q] + UNKNOWN])) for q in given.tolist()]
+    held = np.flatnonzero(terms_held(card.terms, row.states)[0])
+    found += [([q for q, _ in card.terms[t]], int(card.term_points[t, 0])) for t in held]
+    start = int(card.bias[0] + points[starts + UNKNOWN].sum())
+    known = start + sum(gain for _, gain in found)
+    parts = [
+        Contribution({id: counted[id] for id in (form.questions[q].id for q in asked)}, gain / card.scale)
+        for asked, gain in sorted(found, key=lambda each: -each[1])
+    ]
+    low, high = ((int(bound(states)[0]) - known) / card.scale for bound in (card.floor, card.ceiling))
+    return Contributions(form.categories[leader], form.categories[rival], start / card.scale, parts, (low, high))

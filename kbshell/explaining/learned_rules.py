@@ -1,0 +1,112 @@
+"""Rules learned from the references and cases: a second opinion, in the same language as the expert's rules."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from kbshell.explaining.explanation import LearnedRule
+from kbshell.learning.induction import Condition, Induced, contradictory, induce
+from kbshell.model.definition import Form
+from kbshell.model.ground_rules import Rules
+from kbshell.model.questions import UNKNOWN
+from kbshell.model.rows import Answers, Examples
+from kbshell.model.system import System
+from kbshell.model.words import write_number
+from kbshell.prolog.compiling import compile_rules
+from kbshell.prolog.proofs import justify
+from kbshell.prolog.rewriting import atom
+
+_PREAMBLE = """\
+% Rules learned by kbshell. Each is true only of rows of its own category.
+% In plain Prolog, assert the answers, and then ask conclude(Category):
+%   ?- dynamic([yes/1, no/1, dont_know/1, answer/2, value/2]), assertz(yes(some_question)).
+"""
+
+
+@dataclass(frozen=True, eq=False)
+class LearnedRules:
+    """The rules, the best supported first. `left_out` holds the contradictory rows of each file."""
+
+    form: Form
+    rules: list[LearnedRule]
+    left_out: dict[str, list[int]]
+    induced: list[Induced]
+
+    @property
+    def prolog(self) -> str:
+        """A file that plain swipl loads, and that kbshell takes as rules.pl."""
+        return _PREAMBLE + "".join(f"\n% support: {rule.support}\n{rule.prolog}\n" for rule in self.rules)
+
+    def supported_by(self, least: int) -> "LearnedRules":
+        """Only the rules that are true of this many rows or more."""
+        count = sum(rule.support >= least for rule in self.rules)
+        return replace(self, rules=self.rules[:count], induced=self.induced[:count])
+
+    def firing(self, answers: Answers) -> LearnedRule | None:
+        """The first rule that these answers make true, as the rule interpreter proves it."""
+        states = self._bare.row(answers).states
+        for rule, induced in zip(self.rules, self.induced, strict=True):
+            if all(answers[c.question] is not None and c.holds(states)[0] for c in induced.conditions):
+                system = replace(self._bare, rules=compile_rules(rule.prolog, self.form))
+                nodes = [effect.node for effect in system.rules.effects]
+                proved = justify(system, answers, None, nodes)
+                return rule if any(proved[node][0] == "true" for node in nodes) else None
+        return None
+
+    @cached_property
+    def _bare(self) -> System:
+        return System(self.form, None, Rules(), Examples.none(self.form.questions))
+
+
+def learn_rules(form: Form, references: Examples, cases: Examples) -> LearnedRules:
+    examples = Examples.joined([references, cases])
+    states, binding = examples.rows.states, np.arange(len(examples)) < len(references)
+    clash = contradictory(states, examples.categories, binding)
+    usable = ~clash & (states != UNKNOWN).any(axis=1)
+    induced = sorted(
+        induce(form.questions, states[usable], examples.categories[usable]), key=lambda rule: -rule.support
+    )
+    lines = np.array(examples.lines, int)
+    left_out = {"references.csv": lines[clash & binding].tolist(), "cases.csv": lines[clash & ~binding].tolist()}
+    return LearnedRules(
+        form, [described(form, rule) for rule in induced], {f: rows for f, rows in left_out.items() if rows}, induced
+    )
+
+
+def described(form: Form, rule: Induced) -> LearnedRule:
+    by_question: dict[int, list[Condition]] = {}
+    for condition in rule.conditions:
+        by_question.setdefault(condition.question, []).append(condition)
+    parts = [_phrased(form, q, conditions) for q, conditions in by_question.items()]
+    category = form.categories[rule.category]
+    prolog = f"conclude({atom(category)}) :-\n    " + ",\n    ".join(goal for _, goal in parts) + "."
+    said = [(form.questions[q].id, phrase) for q, (phrase, _) in zip(by_question, parts, strict=True)]
+    return LearnedRule(category, said, rule.support, prolog)
+
+
+def _phrased(form: Form, q: int, conditions: list[Condition]) -> tuple[str, str]:
+    """All that a rule asks of one question, in words and in Prolog."""
+    question, variable = form.questions[q], f"A{q + 1}"
+    id = atom(question.id)
+    if exact := next((condition for condition in conditions if condition.test == "is"), None):
+        label = question.label(exact.state)
+        if exact.state == UNKNOWN:
+            return label, f"dont_know({id})"
+        return label, f"{label}({id})" if question.kind == "yes/no" else f"answer({id}, {atom(label)})"
+    if question.kind == "choice":
+        labels = [question.label(condition.state) for condition in conditions]
+        # Binding the option and comparing it would multiply out over every such question in the rule.
+        goals = [f"\\+ dont_know({id})", *(f"\\+ answer({id}, {atom(label)})" for label in labels)]
+        return f"not {' or '.join(labels)}", ", ".join(goals)
+    cuts = [
+        (c.test, write_number(question.bands[c.state - 2])) for c in sorted(conditions, reverse=True) if c.state > 1
+    ]
+    if not cuts:
+        return "any number", f"value({id}, _)"
+    phrase = " and ".join(f"{cut} or more" if test == "from" else f"under {cut}" for test, cut in cuts)
+    tests = (
+        f"{variable} {'>=' if test == 'from' else '<'} {cut if '.' in cut else cut.replace('e', '.0e')}"
+        for test, cut in cuts
+    )
+    return phrase, ", ".join([f"value({id}, {variable})", *tests])

@@ -1,0 +1,82 @@
+"""Where an unfinished consultation stands, and why it asks what it asks."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from kbshell.explaining.explanation import effect_text, finding_text
+from kbshell.model.ground_rules import EffectKind
+from kbshell.model.questions import Answer
+from kbshell.reasoning.asking import Position
+from kbshell.reasoning.needs import needs
+
+_MOST_CHAINS, _MOST_ANSWERS, _MOST_CANDIDATES = 3, 12, 3
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """The likeliest categories with their chances, and about how many questions are left."""
+
+    candidates: dict[str, float]
+    remaining: int
+
+
+@dataclass(frozen=True)
+class Consequence:
+    """What one answer would do. If it doesn't settle the result, that is the likeliest one, with its `chance`."""
+
+    answer: Answer
+    settles: bool
+    category: str | None
+    tied: list[str]
+    chance: float
+
+
+@dataclass(frozen=True)
+class RuleChain:
+    """A rule that awaits the answer, through `findings` (each with its line), the nearest to the rule first."""
+
+    kind: EffectKind
+    text: str
+    line: int
+    findings: list[tuple[str, int]]
+
+
+@dataclass(frozen=True)
+class Purpose:
+    question: str
+    consequences: list[Consequence]
+    rules: list[RuleChain]
+
+
+def outlook(position: Position, mode: str) -> Outlook:
+    names, forecast = position.system.form.categories, position.forecast
+    pairs = zip(forecast.outcomes, forecast.shares.tolist(), strict=True)
+    likely = [(names[outcome[0]], share) for outcome, share in pairs if len(outcome) == 1 and share >= 0.01]
+    return Outlook(dict(likely[:_MOST_CANDIDATES]), position.remaining(mode))
+
+
+def purpose(position: Position, q: int) -> Purpose:
+    system, question = position.system, position.system.questions[q]
+    consequences = []
+    for answer in system.domains[q][-_MOST_ANSWERS:] if position.settled is None else ():
+        row = position.row.copy()
+        row.put(slice(None), q, question, answer)
+        after = Position(system, row)
+        settles = after.settled is not None
+        consequences.append(
+            Consequence(
+                answer, settles, *system.form.named(after.leading), 1.0 if settles else float(after.forecast.shares[0])
+            )
+        )
+    rules, chains = system.rules, []
+    for effect in (effect for effect in rules.effects if effect.kind != "finding"):
+        for _, chain in (
+            need for need in needs(rules, position.truth, position.situation.rows, [effect]) if need[0] == q
+        ):
+            nodes = [rules.nodes[n] for n in chain]
+            findings = [(finding_text(node), below.data[0]) for node, below in pairwise(nodes) if node.op == "finding"]
+            chains.append(RuleChain(effect.kind, effect_text(system, effect), effect.line, findings))
+            break
+        if len(chains) == _MOST_CHAINS:
+            break
+    return Purpose(question.id, consequences, chains)

@@ -1,0 +1,111 @@
+"""Questions to the rules, which can be put at any point of a consultation: how, prove, trace."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kbshell.errors import Error, FileError, near_miss, quoted
+from kbshell.explaining.explanation import Proof, Step, effect_text, proof_steps, proofs
+from kbshell.model import words
+from kbshell.model.definition import Form
+from kbshell.model.ground_rules import Effect, Expression
+from kbshell.model.rows import Answers, Rows
+from kbshell.model.system import Outcome, System
+from kbshell.model.truth import value_of
+from kbshell.prolog.compiling import expand
+from kbshell.prolog.proofs import Status, justify
+
+_TRUEST_FIRST = ("true", "open", "unknown", "false")
+MOST_SOLUTIONS = 100
+
+
+@dataclass(frozen=True)
+class Solution:
+    """One way to bind a goal's variables, and why the goal then holds or doesn't."""
+
+    bindings: dict[str, str]
+    truth: Status
+    steps: list[Step]
+
+
+class Inquiry:
+    """`outcome` is None while the verdict is still open."""
+
+    def __init__(self, system: System, answers: Answers, outcome: Outcome | None) -> None:
+        self._system, self._answers, self._known_outcome = system, answers, outcome
+
+    @property
+    def form(self) -> Form:
+        return self._system.form
+
+    def how(self, finding: str) -> list[Proof]:
+        """The proof of a finding, or for one that doesn't hold, the conditions that fail or are unknown.
+
+        It is named as in the rules, or by part of its wording. Advice and concluded categories can be named too.
+        """
+        wanted, effects = words.fold(finding).rstrip("."), self._system.rules.effects
+        names = [
+            (effect, {words.fold(text).rstrip(".") for text in (str(effect.value), effect_text(self._system, effect))})
+            for effect in effects
+        ]
+        found = [effect for effect, texts in names if wanted in texts or wanted.replace(" ", "_") in texts]
+        found = found or [effect for effect in effects if effect.kind == wanted]
+        found = found or [
+            effect for effect, texts in names if wanted and "(" not in wanted and any(wanted in text for text in texts)
+        ]
+        if wanted and found:
+            proved = self._proofs(found)
+            return [proof for proof in proved if proof.truth == "true"] or proved
+        try:
+            solutions = self.prove(finding)
+        except Error:
+            hint = near_miss(wanted, self.finding_names) or " Type trace to list them."
+            raise Error(f"There is no finding {quoted(finding)}.{hint}") from None
+        proved = [
+            Proof("finding", finding, solution.truth, 0, [step.deeper() for step in solution.steps])
+            for solution in solutions
+        ]
+        return proved or [Proof("finding", finding, "false", 0, [])]
+
+    @property
+    def finding_names(self) -> list[str]:
+        return [str(effect.value) for effect in self._system.rules.of_kind("finding")]
+
+    def trace(self) -> list[Proof]:
+        """Every finding and then every effect of the rules, whether it holds or not, with the reason."""
+        rules = self._system.rules
+        findings = sorted(rules.of_kind("finding"), key=lambda effect: effect.node)
+        return self._proofs([*findings, *(effect for effect in rules.effects if effect.kind != "finding")])
+
+    def prove(self, goal: str) -> list[Solution]:
+        """Solve a goal, within the same whitelist and bounds as a rule. The truest solutions come first."""
+        text = goal.strip().removeprefix("?-").rstrip(". ")
+        try:
+            rules, solutions = expand(self._system.rules.source, self.form, "rules.pl", f"({text}\n).")
+        except FileError as error:
+            raise Error(f"That goal can't be proved: {error.cause}") from None
+        system = replace(self._system, rules=rules)
+        proved = justify(system, self._answers, self._known_outcome, [node for _, node in solutions])
+        row = system.counted(self._answers)
+        counted = row.answers(system.questions, 0)
+        found = []
+        for bindings, node in sorted(solutions, key=lambda each: _TRUEST_FIRST.index(proved[each[1]][0]))[
+            :MOST_SOLUTIONS
+        ]:
+            steps = proof_steps(system, counted, proved, node, set())
+            if steps[0].kind == "all":
+                steps = [step.deeper(-1) for step in steps[1:]]
+            found.append(
+                Solution({name: _shown(text, formula, row) for name, text, formula in bindings}, proved[node][0], steps)
+            )
+        return found
+
+    def _proofs(self, effects: list[Effect]) -> list[Proof]:
+        return proofs(self._system, self._answers, self._known_outcome, effects, shown=set())
+
+
+def _shown(text: str, formula: Expression, row: Rows) -> str:
+    """A variable's value. One that depends on a number which isn't known stays a formula."""
+    with np.errstate(all="ignore"):
+        value = float(value_of(formula, row)[0]) if formula else np.nan
+    return text if np.isnan(value) else words.write_number(value)

@@ -1,0 +1,85 @@
+"""Documents as HTML. Jinja escapes every text, and charts are inline SVG."""
+
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+import jinja2
+
+from kbshell.presentation.document import Bars, Block, Curve, Document, HeatMap, Text, figure, harmless
+
+_SHADES, _HEAT_COLUMNS = 5, 10
+
+
+@cache
+def environment(*packages: str) -> jinja2.Environment:
+    """For these templates, and those of any other `packages`."""
+    templates = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(
+            [jinja2.PackageLoader(name) for name in (*packages, "kbshell.presentation.renderers")]
+        ),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: harmless(value) if type(value) is str else value,
+    )
+    templates.filters |= {
+        "figure": figure,
+        "grouped": _grouped,
+        "spans": _spans,
+        "shaded": _shaded,
+        "plotted": _plotted,
+    }
+    return templates
+
+
+def as_html(title: str, document: Document) -> str:
+    return environment().get_template("report.html").render(title=title, document=document)
+
+
+def _grouped(document: Document) -> list[tuple[str, Any]]:
+    """Each block with its kind. Neighbouring list items are one list."""
+
+    def is_item(block: Block) -> bool:
+        return isinstance(block, Text) and bool(block.marker or block.depth > 1)
+
+    found: list[tuple[str, Any]] = []
+    for items, run in groupby((block for block in document if block != Text("")), is_item):
+        blocks = list(run)
+        found += [("List", blocks)] if items else [(type(block).__name__, block) for block in blocks]
+    return found
+
+
+def _spans(block: Bars) -> list[tuple[float, float, float]]:
+    """Where each bar starts, where its sure part ends, and where its range ends, in percent."""
+    least, most = min(bar.low for bar in block.bars), max(bar.high for bar in block.bars)
+    if block.sides:
+        reach = max(most, -least) or 1.0
+        ends = [sorted([50.0, round(50 + 50 * bar.low / reach, 1)]) for bar in block.bars]
+        return [(left, right, right) for left, right in ends]
+
+    def at(value: float) -> float:
+        return round(3 + 97 * (value - least) / (most - least), 1) if most > least else 100.0
+
+    return [(0.0, at(bar.low), at(bar.high)) for bar in block.bars]
+
+
+def _shaded(block: HeatMap) -> list[tuple[list[str], dict[str, list[tuple[float, int]]]]]:
+    """Tables narrow enough to print. A value's shade is its distance from its row's mean."""
+    offsets = {name: [value - sum(row) / len(row) for value in row] for name, row in block.rows.items()}
+    widest = max(abs(offset) for name, row in offsets.items() if name != "bias" for offset in row) or 1.0
+    cells = {
+        name: [
+            (value, round(_SHADES * max(-1, min(1, offset / widest))))
+            for value, offset in zip(row, offsets[name], strict=True)
+        ]
+        for name, row in block.rows.items()
+    }
+    parts = (slice(start, start + _HEAT_COLUMNS) for start in range(0, len(block.columns), _HEAT_COLUMNS))
+    return [(list(block.columns[part]), {name: row[part] for name, row in cells.items()}) for part in parts]
+
+
+def _plotted(block: Curve) -> str:
+    top, last = max(block.values) or 1, len(block.values) - 1
+    return " ".join(f"{50 + 530 * i / last:.1f},{150 - 135 * value / top:.1f}" for i, value in enumerate(block.values))

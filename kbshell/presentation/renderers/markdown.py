@@ -1,0 +1,76 @@
+"""Documents as Markdown, in which every text stays text."""
+
+import re
+from collections.abc import Sequence
+
+from kbshell.presentation.document import (
+    Bars,
+    Block,
+    Code,
+    Curve,
+    Document,
+    Facts,
+    Heading,
+    HeatMap,
+    Table,
+    Text,
+    figure,
+    harmless,
+)
+
+_SPECIAL = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-](?!\d)|(?<=^\d)[.)](?= )|:(?=//)|(?<=www)\.")
+_BAR = 20
+
+
+def as_markdown(title: str, document: Document) -> str:
+    text, in_list = f"# {_plain(title)}\n", False
+    for block in document:
+        is_item = isinstance(block, Text) and bool(block.marker or block.depth > 1)
+        text += ("" if is_item and in_list else "\n") + _block(block) + "\n"
+        in_list = is_item
+    return text
+
+
+def _plain(text: str) -> str:
+    escaped = _SPECIAL.sub(lambda match: "\\" + match[0], " ".join(harmless(text).split()))
+    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = ["| " + " | ".join(map(_plain, row)) + " |" for row in (header, *rows)]
+    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, main):
+            return f"{'##' if main else '###'} {_plain(text)}"
+        case Text(text, stress, aside, marker, depth):
+            parts = [
+                _plain(marker) if marker != "-" else "",
+                _plain(text),
+                stress and f"**{_plain(stress)}**",
+                _plain(aside),
+            ]
+            return ("  " * (depth // 2) + "- " if marker or depth > 1 else "") + " ".join(filter(None, parts))
+        case Facts(facts):
+            return "\n".join(f"- **{_plain(name)}:** {_plain(value)}" for name, value in facts.items())
+        case Table(header, rows):
+            return _table(header, rows)
+        case HeatMap(columns, weights):
+            return _table(["", *columns], [[name, *map(figure, row)] for name, row in weights.items()])
+        case Curve(label, values):
+            return f"{_plain(label)}: {', '.join(map(str, values))}."
+        case Code(text):
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+            return f"{fence}prolog\n{harmless(text).rstrip()}\n{fence}"
+        case Bars(bars, sides):
+            least = 0 if sides else min(bar.low for bar in bars)
+            longest = max(abs(bar.high - least) for bar in bars) or 1.0
+            drawn = (
+                ("░" if sides and bar.low < 0 else "█") * (1 + round(_BAR * abs(bar.high - least) / longest))
+                for bar in bars
+            )
+            return _table(
+                ["", "points", ""], [[bar.label, bar.value, shape] for bar, shape in zip(bars, drawn, strict=True)]
+            )

@@ -1,0 +1,1 @@
+"""Results in words, as documents that any interface can draw."""

@@ -1,0 +1,113 @@
+"""From the text of rules.pl to ground rules."""
+
+import graphlib
+import re
+from itertools import accumulate
+from typing import Any
+
+from kbshell.errors import AnswerError, FileError, listed
+from kbshell.model.definition import Form
+from kbshell.model.ground_rules import Effect, Node, Rules
+from kbshell.prolog import engine, faults
+
+MOST_CHARACTERS = 5_000_000
+MOST_NESTING = 200
+_QUOTED = "|".join(rf"{mark}(?:\\x[0-9a-fA-F]+\\|\\.|[^{mark}\\])*+{mark}?" for mark in "'\"`")
+_COMMENT = r"%[^\n]*|/\*.*?(?:\*/|\Z)"
+_LITERAL = rf"\b0'(?:\\.|''|.)|{_QUOTED}"
+_BRACKETS = re.compile(rf"{_COMMENT}|{_LITERAL}|([(\[{{])|([)\]}}])", re.DOTALL)
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
+
+
+def compile_rules(source: str, form: Form, path: str = "rules.pl") -> Rules:
+    """Read, check and expand a rule file. A fault raises FileError with its line."""
+    return expand(source, form, path)[0] if source.strip() else Rules(source)
+
+
+def expand(source: str, form: Form, path: str, query: str | None = None) -> tuple[Rules, list[Any]]:
+    """The ground rules, and for a `query` its solutions, each as [bindings, node]."""
+    _check_size(source, path)
+    _check_size(query or "", path)
+    questions = [
+        [question.id, q, question.kind, [] if question.kind == "number" else _numbered(question.options, 1)]
+        for q, question in enumerate(form.questions)
+    ]
+    options = (option for question in form.questions for option in question.choices)
+    letters = engine.letters(source, query or "", *form.categories, *options)
+    status, *result = engine.call("expand", "expand", source, letters, questions, _numbered(form.categories, 0), query)
+    if status == "fault":
+        line, kind, details = result
+        raise FileError(
+            path,
+            faults.describe(kind, details, "".join(source.split("\n")[line - 1 : line])),
+            f"line {line}" if line else "",
+        )
+    nodes, effects, solutions = result
+    distinct: dict[tuple[object, ...], Effect] = {}
+    for effect in (_effect(Effect(*fields), form, path) for fields in effects):
+        distinct.setdefault((effect.kind, effect.node, effect.target, effect.value), effect)
+    rules = Rules(source, tuple(Node(*node) for node in nodes), tuple(distinct.values()))
+    _check_order(rules, form, path)
+    return rules, solutions
+
+
+def without_comments(source: str) -> str:
+    """The same rules on the same lines."""
+
+    def blanked(found: re.Match[str]) -> str:
+        return found[1] or "\n" * found[0].count("\n") or " " * found[0].startswith("/")
+
+    return re.sub(rf"({_LITERAL})|{_COMMENT}", blanked, source, flags=re.DOTALL)
+
+
+def without_layout(source: str) -> str:
+    """Text that is equal for rules that differ only in their comments, indents and line breaks."""
+    bare = without_comments(source)
+    return re.sub(rf"({_LITERAL})|\s+", lambda found: found[1] or " ", bare, flags=re.DOTALL).strip()
+
+
+def _numbered(names: tuple[object, ...], first: int) -> list[list[object]]:
+    """Names with their positions. One that is a whole number is a number to the rules too."""
+    return [[int(str(name)) if _WHOLE.fullmatch(str(name)) else name, i] for i, name in enumerate(names, first)]
+
+
+def _effect(effect: Effect, form: Form, path: str) -> Effect:
+    if effect.kind != "assume":
+        return effect._replace(value=str(effect.value))
+    try:
+        return effect._replace(value=form.questions[effect.target].read(effect.value))
+    except AnswerError as error:
+        raise FileError(path, str(error), f"line {effect.line}") from None
+
+
+def _check_size(text: str, path: str) -> None:
+    """Prolog's reader recurses in C, so it must not meet deep nesting."""
+    if len(text) > MOST_CHARACTERS:
+        raise FileError(path, f"the rules are longer than the limit of {MOST_CHARACTERS:,} characters.")
+    marks = list(_BRACKETS.finditer(text))
+    depths = accumulate(bool(mark[1]) - bool(mark[2]) for mark in marks)
+    position = next((mark.start() for mark, depth in zip(marks, depths, strict=True) if depth > MOST_NESTING), None)
+    cause = f"brackets are nested deeper than the limit of {MOST_NESTING}."
+    if "\0" in text:
+        position, cause = text.index("\0"), "there is a NUL character, so this isn't a text file."
+    if position is not None:
+        raise FileError(path, cause, f"line {text.count(chr(10), 0, position) + 1}")
+
+
+def _check_order(rules: Rules, form: Form, path: str) -> None:
+    """Refuse rules that need their own result: the verdict, or an answer that they assume."""
+    needs_verdict: set[int] = set()
+    for n in rules.deciding_nodes:
+        if rules.nodes[n].op == "category" or not needs_verdict.isdisjoint(rules.nodes[n].parts):
+            needs_verdict.add(n)
+    for effect in rules.deciding:
+        if effect.node in needs_verdict:
+            cause = f"{effect.kind} helps to make the verdict, so it can't depend on category(...). Test the answers."
+            raise FileError(path, cause, f"line {effect.line}")
+    premises = {q: rules.premises(*effects) for q, effects in rules.assumptions.items()}
+    try:
+        graphlib.TopologicalSorter(premises).prepare()
+    except graphlib.CycleError as error:
+        cycle = error.args[1][1:]
+        cause = f"assume rules go in a circle through {listed(form.questions[q].id for q in cycle)}. Remove one."
+        raise FileError(path, cause, f"line {rules.assumptions[cycle[0]][0].line}") from None

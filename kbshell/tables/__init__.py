@@ -1,0 +1,1 @@
+"""Users' spreadsheets: reading them, telling what their columns hold, and writing them."""

@@ -1,0 +1,117 @@
+"""A grid as a table: a header, and its rows in blocks whose cells are codes for their texts."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from kbshell.errors import FileError, counted, listed, near_miss, quoted
+from kbshell.model import words
+from kbshell.model.rows import Flags
+from kbshell.storage.schema import make_id
+from kbshell.tables.blocks import Block, from_lines, from_records
+from kbshell.tables.grids import Grid, Record
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`header` is in row `line`, under the `groups`. Its rows are the `first` ones, then the rest of the `grid`.
+
+    `header_rows` are as the file has them. If the table was turned on its side, `turned` holds the row that
+    each column was. With `all_boxes`, a ticked cell repeats its header.
+    """
+
+    path: Path
+    line: int
+    header: list[str]
+    groups: list[str]
+    header_rows: list[Record]
+    first: list[Record]
+    grid: Grid | None
+    turned: list[int] | None
+    all_boxes: bool
+    legacy_encoding: str
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The header with a distinct name for each column: a repeat is numbered."""
+        seen: Counter[str] = Counter()
+        names = []
+        for position, name in enumerate(self.header):
+            seen[key := words.fold(name)] += 1
+            repeat = f" ({seen[key]})" if seen[key] > 1 else ""
+            names.append(name + repeat if name else f"column {column_letters(position)}")
+        return names
+
+    def find(self, *names: str) -> int | None:
+        """The column with the first of these names that the table has."""
+        return next((self._positions[key] for key in map(words.fold, names) if key in self._positions), None)
+
+    def column_named(self, name: str) -> int:
+        """The column that a user means, by its header, its id or its letter."""
+        others = {make_id(header, ()): at for at, header in enumerate(self.names)}
+        others |= {column_letters(at): at for at in range(len(self.names))}
+        position = self.find(name)
+        if position is None and name not in others:
+            hint = near_miss(name, self.names) or f" The columns are {listed(map(quoted, self.names))}."
+            raise FileError(self.path, f"there is no column {quoted(name)}.{hint}")
+        return others[name] if position is None else position
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {words.fold(name): position for position, name in enumerate(self.names)}
+
+    def blocks(self, cells: int = 1 << 19) -> Iterator[Block]:
+        """The rows, about `cells` cells at a time, without empty rows and repeated headers."""
+        width, grid = len(self.header), self.grid
+        block = from_records(chain(self.first, islice(grid or (), 200)), width)
+        while len(block):
+            filler = self._is_filler(block)
+            yield block.take(~filler) if filler.any() else block
+            if grid is None:
+                return
+            lines = grid.borrow(4 * cells)
+            if parsed := lines and from_lines(lines, grid.row + 1, grid.separator, block):
+                grid.skip()
+            block = parsed or from_records(islice(grid, len(lines) or max(1, cells // width)), width)
+
+    def whole(self) -> Block:
+        return Block.joined(list(self.blocks()) or [from_records((), len(self.header))])
+
+    def _is_filler(self, block: Block) -> Flags:
+        blank = np.array([not text.strip() for text in block.texts])
+        empty: Flags = blank[block.codes[:, 0]] & (block.widths <= len(self.header))
+        empty[empty] = blank[block.codes[empty]].all(axis=1)
+        for _, cells in [] if self.all_boxes else self.header_rows:
+            repeats = np.arange(len(block))
+            for position, name in reversed(list(enumerate(cells[: len(self.header)]))):
+                texts, which = (block if len(repeats) == len(block) else block.take(repeats)).column(position)
+                repeats = repeats[np.array([words.fold(text) == words.fold(name) for text in texts], bool)[which]]
+                if not len(repeats):
+                    break
+            empty[repeats] = True
+        return empty
+
+    def place(self, line: int, position: int | None = None) -> str:
+        """A cell's place in words."""
+        if self.turned:
+            row = "" if position is None else f"row {self.turned[position]}, "
+            return f"{row}column {column_letters(line - 1)}"
+        if position is None:
+            return f"row {line}"
+        name = self.header[position]
+        return f"row {line}, column {name if 0 < len(name) <= 60 else column_letters(position)}"
+
+    def ragged(self, width: int) -> str:
+        return (
+            f"it has {counted(width, 'cell')} and the header has {len(self.header)}. "
+            "Look for a missing or extra separator."
+        )
+
+
+def column_letters(position: int) -> str:
+    return (column_letters(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
