@@ -79,7 +79,7 @@ class KnowledgeBase(Classifier):
         """Train again, showing the observer each presentation of the classic method."""
         from kbshell.learning.methods import train
 
-        train(self.definition, observer)
+        train(self.definition, observer=observer)
 
 
 def load(name: str | PathLike[str], method: str = "") -> KnowledgeBase:

@@ -11,7 +11,7 @@ import numpy as np
 from kbshell.errors import Error, FileError
 from kbshell.model.ground_rules import EffectKind
 from kbshell.model.rows import Flags, Ints, Rows, row_keys
-from kbshell.model.system import Decision, System
+from kbshell.model.system import NO_CATEGORY, Decision, System
 from kbshell.reasoning.doubts import hinges, needs_search
 from kbshell.reasoning.reasons import find_reason
 from kbshell.storage import disk, results
@@ -85,8 +85,8 @@ class Classification:
         decision = system.decide(rows)
         readable = np.ones((len(block), 1), bool)
         readable[list(faults)] = False
-        leaders, verdicts = decision.leaders & readable, np.where(readable[:, 0], decision.categories, -1)
-        tied = leaders & (verdicts < 0)[:, None]
+        leaders, verdicts = decision.leaders & readable, np.where(readable[:, 0], decision.categories, NO_CATEGORY)
+        tied = leaders & (verdicts == NO_CATEGORY)[:, None]
         doubts, ids = hinges(system, rows, decision.leaders), [question.id for question in form.questions]
         columns = [
             Coded([None, *form.categories], verdicts + 1),
@@ -97,7 +97,7 @@ class Classification:
             rules = system.rules
             truth = system.truth(decision.situation.rows, decision.leaders)
             for effects in map(rules.of_kind, self._said):
-                fired = truth.holds([effect.node for effect in effects])[0].T
+                fired = truth.holds(effects).surely.T
                 columns.append(_named(fired & readable, [str(effect.value) for effect in effects]))
         if self._why:
             columns.append(self._reasons(rows, decision, leaders.sum(axis=1) > 0))
@@ -116,7 +116,7 @@ class Classification:
         for i in np.flatnonzero(wanted).tolist():
             answers = rows.answers(questions, i)
             if answers not in found:
-                reason = find_reason(self._system, rows.take(slice(i, i + 1)), decision.outcome(i))
+                reason = find_reason(self._system, rows.at(i), decision.outcome(i))
                 found[answers] = len(values)
                 values.append(
                     [f"{questions[q].id} = {questions[q].write(answers[q] or 0.0)}" for q in reason.questions]
@@ -129,7 +129,7 @@ class Classification:
     def _count(self, verdicts: Ints, tied: Flags, faults: dict[int, FileError]) -> None:
         tally = self.tally
         tally.rows += len(verdicts)
-        tally.verdicts += int((verdicts >= 0).sum())
+        tally.verdicts += int((verdicts != NO_CATEGORY).sum())
         tally.ties += int(tied.any(axis=1).sum())
         tally.unreadable += len(faults)
         tally.dont_knows = dict(self._reader.unusual_dont_knows)

@@ -140,7 +140,7 @@ def _questions(trials: list[Trial]) -> Questions:
                 while question := consultation.next_question():
                     consultation.answer(question.id, answers[question.id])
             agrees = (quick.verdict().category, quick.verdict().tied) == form.named(decision.outcome(i))
-            counts.append([(~decision.situation.assumed[0][i]).sum(), len(settled.asked), len(quick.asked), agrees])
+            counts.append([(~decision.situation.assumed.surely[i]).sum(), len(settled.asked), len(quick.asked), agrees])
     return Questions(len(counts), *np.mean(counts, axis=0).tolist())
 
 

@@ -63,7 +63,7 @@ def add_conclusion(draft: Draft, category: str, answers: Mapping[str, Answer]) -
     """Append a rule that concludes the category from these answers. Don't-knows are left out."""
     tests = [
         f"{answer}({atom(id)})"
-        if question.kind == "yes/no"
+        if question.is_binary
         else f"answer({atom(id)}, {atom(answer)})"
         if isinstance(answer, str)
         else f"value({atom(id)}, {write_number(answer)})"

@@ -24,8 +24,8 @@ from kbshell.model import words
 from kbshell.model.definition import Definition, Form, Method
 from kbshell.model.edits import with_categories_of
 from kbshell.model.questions import OPEN, UNKNOWN, Answer
-from kbshell.model.rows import Examples, Floats, Ints, Rows, canonical_order
-from kbshell.model.system import System
+from kbshell.model.rows import Examples, Floats, Ints, Rows, canonical_order, thinned
+from kbshell.model.system import NO_CATEGORY, System
 from kbshell.prolog.compiling import compile_rules
 from kbshell.reasoning.forcing import settling
 from kbshell.reasoning.nearest import closest
@@ -157,7 +157,7 @@ def discover(
     system = assemble(with_categories_of(before, form), compile_rules(before.rules, form)).system if before else None
     points = _points(form, rows)
     steps = (
-        clustering.threshold_curve(points[:: -(-len(rows) // _CURVE_ROWS)])
+        clustering.threshold_curve(points[thinned(len(rows), _CURVE_ROWS)])
         if curve or (method == "threshold" and threshold is None)
         else []
     )
@@ -172,8 +172,8 @@ def discover(
         labels = clustering.k_means(points, _starts(points, members, groups, starts), seed).labels
     else:
         labels = birth_and_death(form.questions, rows.states, _anchors(system, rows) if system else None)
-    order = canonical_order(rows.states, labels * 0)
-    width = clustering.silhouette(points[order[:: -(-len(order) // 1500)]], labels[order[:: -(-len(order) // 1500)]])
+    order = canonical_order(rows.states)
+    width = clustering.silhouette(points[order[thinned(len(order), 1500)]], labels[order[thinned(len(order), 1500)]])
     real = is_real(form.questions, rows.states, labels)
     clarity = "none" if not real else "clear" if width >= 0.25 else "moderate" if width >= 0.12 else "weak"
     found = [_group(form, system, rows, members, labels == label) for label in np.unique(labels)]
@@ -214,7 +214,7 @@ def _anchors(system: System, rows: Rows) -> Ints:
     """The category that a conclude rule surely gives each row, or FREE."""
     effects = system.rules.of_kind("conclude")
     anchors, open_ = np.full(len(rows), FREE), np.ones(len(rows), bool)
-    holds = system.situation(rows).truth.holds([effect.node for effect in effects])
+    holds = system.situation(rows).truth.holds(effects)
     for effect, surely, possibly in zip(effects, *holds, strict=True):
         anchors[open_ & surely] = effect.target
         open_ &= ~possibly
@@ -243,11 +243,13 @@ def _group(
 def _match(system: System, own: Rows, typical: Rows) -> str | None:
     """The category that most of a group gets, unless the group is unlike that category's references."""
     decision = system.decide(typical)
-    sample = own.take(canonical_order(own.states, own.states[:, 0] * 0)[:: -(-len(own) // 100)])
-    outcomes = [settling(system, sample.take(slice(i, i + 1))).outcome for i in range(len(sample))]
+    sample = own.take(canonical_order(own.states)[thinned(len(own), 100)])
+    outcomes = [settling(system, sample.at(i)).outcome for i in range(len(sample))]
     if len(outcome := decision.outcome()) != 1 or outcomes.count(outcome) < _MATCH * (
         len(outcomes) - outcomes.count(None)
     ):
         return None
     nearest = closest(system, typical.states[0], outcome)
-    return None if decision.concluded[0] < 0 and nearest and nearest.far else system.form.categories[outcome[0]]
+    return (
+        None if decision.concluded[0] == NO_CATEGORY and nearest and nearest.far else system.form.categories[outcome[0]]
+    )

@@ -7,6 +7,7 @@ import numpy as np
 
 from kbshell.consulting.fingerprints import fingerprint
 from kbshell.errors import FileError, rows_phrase
+from kbshell.learning.default import CaseMemory
 from kbshell.learning.landmarks import landmarks, sampled, typical_example
 from kbshell.learning.linear import wins
 from kbshell.learning.methods import train
@@ -49,14 +50,14 @@ def with_prior(trained: Trained, definition: Definition) -> Trained:
     return replace(trained, system=replace(system, prior=Prior.of(system.questions, nameless).fitted()))
 
 
-def assemble(definition: Definition, rules: Rules) -> Trained:
+def assemble(definition: Definition, rules: Rules, memory: CaseMemory | None = None) -> Trained:
     """Train on all but the references that are at fault."""
     faulty = [i for positions, _ in reference_faults(definition.form, definition.references) for i in positions]
     if faulty:
         sound = definition.references.take(np.delete(np.arange(len(definition.references)), faulty))
         definition = replace(definition, references=sound)
     references, names = definition.references, definition.form.categories
-    card, training = train(definition) if len(references) or len(definition.cases) else (None, None)
+    card, training = train(definition, memory) if len(references) or len(definition.cases) else (None, None)
     system = System(definition.form, card, rules, *landmarks(definition))
     misses = []
     if card:

@@ -17,7 +17,7 @@ from kbshell.consulting.verdict import Verdict
 from kbshell.errors import AnswerError, Error, FileError, counted, listed, quoted
 from kbshell.explaining.outlook import Outlook, Purpose, outlook, purpose
 from kbshell.explaining.rule_queries import Inquiry
-from kbshell.model.questions import UNKNOWN, Answer, Question
+from kbshell.model.questions import Answer, Question
 from kbshell.model.rows import Answers
 from kbshell.model.system import Outcome
 from kbshell.reasoning.asking import Position
@@ -145,7 +145,7 @@ class Consultation:
         position = self._position
         if position.settled is not None:
             return Verdict(self.kb, self._given, position.settled)
-        if not (position.row.states > UNKNOWN).any():
+        if not position.row.real.any():
             return Verdict(self.kb, self._given, (), 0.0)
         return Verdict(
             self.kb, self._given, *(self._saved_guess or (position.leading, float(position.forecast.shares[0])))

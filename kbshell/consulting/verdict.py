@@ -8,8 +8,10 @@ import numpy as np
 
 from kbshell.errors import Error
 from kbshell.explaining.alternatives import Contributions, WhatIf, WhyNot, contributions, what_if, what_ifs, why_not
-from kbshell.explaining.explanation import Explanation, Nearest, effect_text, explain
+from kbshell.explaining.explanation import Explanation, Nearest, explain
+from kbshell.explaining.proof_steps import effect_text
 from kbshell.explaining.rule_queries import Inquiry
+from kbshell.model.conditions import Finding
 from kbshell.model.ground_rules import Effect, EffectKind
 from kbshell.model.questions import UNKNOWN, Answer
 from kbshell.model.rows import Answers, Rows
@@ -132,7 +134,7 @@ class Verdict(Inquiry):
     def unknown_rules(self) -> list[RuleNote]:
         """The `conclude` and `exclude` rules that a don't-know left undecided."""
         effects = self._system.rules.of_kind("conclude", "exclude")
-        return self._notes([effect for effect in effects if self._truth.unknown(effect.node)])
+        return self._notes([effect for effect in effects if self._truth.unknown(effect)])
 
     @property
     def hinges_on(self) -> list[str]:
@@ -146,7 +148,7 @@ class Verdict(Inquiry):
 
     @cached_property
     def nearest(self) -> Nearest | None:
-        if not (self._row.states > UNKNOWN).any():
+        if not self._row.real.any():
             return None
         found = closest(self._system, self._situation.rows.states[0], self._outcome)
         if found is None:
@@ -165,9 +167,9 @@ class Verdict(Inquiry):
             return None
         if self.provisional:
             return "the answers so far don't point to any category"
-        if self._situation.clash[0][0]:
+        if self._situation.clash.surely[0]:
             return "rules assume different answers to the same question"
-        if ((self._row.states == UNKNOWN) | self._situation.assumed[0]).all():
+        if ((self._row.states == UNKNOWN) | self._situation.assumed.surely).all():
             return "every answer is don't know"
         return "the rules exclude every category" if self._system.scorecard else "no rule reaches a conclusion"
 
@@ -211,9 +213,9 @@ class Verdict(Inquiry):
     @cached_property
     def _explanation(self) -> Explanation:
         system, fired = self._system, self._fired
-        worded = sorted(
-            (e for e in fired if e.kind == "finding" and system.rules.nodes[e.node].data[1]), key=lambda e: e.node
-        )
+        nodes = {effect: system.rules.nodes[effect.node] for effect in fired if effect.kind == "finding"}
+        worded = [effect for effect, node in nodes.items() if isinstance(node, Finding) and node.wording]
+        worded.sort(key=lambda effect: effect.node)
         findings = self._proofs([*worded, *(effect for effect in fired if effect.kind in ("advice", "conflict"))])
         if self.provisional:
             why = Explanation(
@@ -229,8 +231,7 @@ class Verdict(Inquiry):
         card, states = self._system.scorecard, self._row.states[0]
         if card is None or not self._outcome:
             return self.answers
-        points = card.leads(self._outcome[0]).points.sum(axis=1)
-        gains = points[card.offsets[:-1] + states] - points[card.offsets[:-1] + UNKNOWN]
+        gains = card.leads(self._outcome[0]).gains(states).sum(axis=1)
         return (
             self.form.by_id(tuple(a if gain > 0 else None for a, gain in zip(self._answers, gains, strict=True)))
             or self.answers
@@ -263,7 +264,7 @@ class Verdict(Inquiry):
         """The effects that surely hold, the first of each that says the same."""
         found: dict[tuple[object, ...], Effect] = {}
         for effect in self._system.rules.effects:
-            if self._truth.true[effect.node] & 1:
+            if self._truth.surely(effect):
                 found.setdefault((effect.kind, effect.target, effect.value), effect)
         return list(found.values())
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kbshell.explaining.explanation import Proof, proofs, prove
+from kbshell.explaining.explanation import prove
+from kbshell.explaining.proof_steps import Proof, proofs
 from kbshell.model.questions import OPEN, UNKNOWN, Answer
 from kbshell.model.rows import Answers
 from kbshell.model.scorecard import terms_held
@@ -113,7 +114,7 @@ def what_ifs(system: System, answers: Answers, outcome: Outcome) -> Iterator[Wha
         rows.put(slice(i, i + 1), q, system.questions[q], other)
     decision = None if OPEN in row.states else system.decide(rows)
     for i, (q, other) in enumerate(changes):
-        if decision is None and not claim.test(rows.take(slice(i, i + 1))).plans:
+        if decision is None and not claim.test(rows.at(i)).plans:
             yield what_if(system, answers, q, other)
         elif decision is not None and decision.outcome(i) != outcome:
             yield WhatIf(system.questions[q].id, other, *system.form.named(decision.outcome(i)))
@@ -124,11 +125,11 @@ def contributions(system: System, answers: Answers, leader: int, rival: int) -> 
     card, form = system.scorecard.leads(leader, [rival]), system.form
     row = system.counted(answers)
     states, counted = row.states[0], form.by_id(row.answers(form.questions, 0))
-    points, starts, given = card.points[:, 0], card.offsets[:-1], np.flatnonzero(states != OPEN)
-    found = [([q], int(points[starts[q] + states[q]] - points[starts[q] + UNKNOWN])) for q in given.tolist()]
+    gains = card.gains(states)[:, 0].tolist()
+    found = [([q], gains[q]) for q in np.flatnonzero(states != OPEN).tolist()]
     held = np.flatnonzero(terms_held(card.terms, row.states)[0])
     found += [([q for q, _ in card.terms[t]], int(card.term_points[t, 0])) for t in held]
-    start = int(card.bias[0] + points[starts + UNKNOWN].sum())
+    start = int(card.bias[0] + card.points_for(np.full_like(states, UNKNOWN)).sum())
     known = start + sum(gain for _, gain in found)
     parts = [
         Contribution({id: counted[id] for id in (form.questions[q].id for q in asked)}, gain / card.scale)

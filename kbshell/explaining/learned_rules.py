@@ -51,7 +51,7 @@ class LearnedRules:
                 system = replace(self._bare, rules=compile_rules(rule.prolog, self.form))
                 nodes = [effect.node for effect in system.rules.effects]
                 proved = justify(system, answers, None, nodes)
-                return rule if any(proved[node][0] == "true" for node in nodes) else None
+                return rule if any(proved[node].truth == "true" for node in nodes) else None
         return None
 
     @cached_property
@@ -93,8 +93,8 @@ def _phrased(form: Form, q: int, conditions: list[Condition]) -> tuple[str, str]
         label = question.label(exact.state)
         if exact.state == UNKNOWN:
             return label, f"dont_know({id})"
-        return label, f"{label}({id})" if question.kind == "yes/no" else f"answer({id}, {atom(label)})"
-    if question.kind == "choice":
+        return label, f"{label}({id})" if question.is_binary else f"answer({id}, {atom(label)})"
+    if question.choices:
         labels = [question.label(condition.state) for condition in conditions]
         # Binding the option and comparing it would multiply out over every such question in the rule.
         goals = [f"\\+ dont_know({id})", *(f"\\+ answer({id}, {atom(label)})" for label in labels)]

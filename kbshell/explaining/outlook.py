@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kbshell.explaining.explanation import effect_text, finding_text
+from kbshell.explaining.proof_steps import effect_text
+from kbshell.model.conditions import Finding, Rule
 from kbshell.model.ground_rules import EffectKind
 from kbshell.model.questions import Answer
 from kbshell.reasoning.asking import Position
@@ -59,9 +60,7 @@ def purpose(position: Position, q: int) -> Purpose:
     system, question = position.system, position.system.questions[q]
     consequences = []
     for answer in system.domains[q][-_MOST_ANSWERS:] if position.settled is None else ():
-        row = position.row.copy()
-        row.put(slice(None), q, question, answer)
-        after = Position(system, row)
+        after = Position(system, position.row.with_answer(q, question, answer))
         settles = after.settled is not None
         consequences.append(
             Consequence(
@@ -73,8 +72,10 @@ def purpose(position: Position, q: int) -> Purpose:
         for _, chain in (
             need for need in needs(rules, position.truth, position.situation.rows, [effect]) if need[0] == q
         ):
-            nodes = [rules.nodes[n] for n in chain]
-            findings = [(finding_text(node), below.data[0]) for node, below in pairwise(nodes) if node.op == "finding"]
+            steps = pairwise(rules.nodes[n] for n in chain)
+            findings = [
+                (node.text, rule.line) for node, rule in steps if isinstance(node, Finding) and isinstance(rule, Rule)
+            ]
             chains.append(RuleChain(effect.kind, effect_text(system, effect), effect.line, findings))
             break
         if len(chains) == _MOST_CHAINS:

@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kbshell.errors import Error, FileError, near_miss, quoted
-from kbshell.explaining.explanation import Proof, Step, effect_text, proof_steps, proofs
+from kbshell.explaining.proof_steps import Proof, Step, effect_text, proof_steps, proofs
 from kbshell.model import words
+from kbshell.model.conditions import Expression
 from kbshell.model.definition import Form
-from kbshell.model.ground_rules import Effect, Expression
+from kbshell.model.ground_rules import Effect
 from kbshell.model.rows import Answers, Rows
 from kbshell.model.system import Outcome, System
 from kbshell.model.truth import value_of
 from kbshell.prolog.compiling import expand
+from kbshell.prolog.node_terms import expression_from
 from kbshell.prolog.proofs import Status, justify
 
 _TRUEST_FIRST = ("true", "open", "unknown", "false")
@@ -89,15 +91,16 @@ class Inquiry:
         row = system.counted(self._answers)
         counted = row.answers(system.questions, 0)
         found = []
-        for bindings, node in sorted(solutions, key=lambda each: _TRUEST_FIRST.index(proved[each[1]][0]))[
-            :MOST_SOLUTIONS
-        ]:
+        truest = sorted(solutions, key=lambda solution: _TRUEST_FIRST.index(proved[solution.node].truth))
+        for bindings, node in truest[:MOST_SOLUTIONS]:
             steps = proof_steps(system, counted, proved, node, set())
             if steps[0].kind == "all":
                 steps = [step.deeper(-1) for step in steps[1:]]
-            found.append(
-                Solution({name: _shown(text, formula, row) for name, text, formula in bindings}, proved[node][0], steps)
-            )
+            values = {
+                name: _shown(text, expression_from(formula), row) if formula else text
+                for name, text, formula in bindings
+            }
+            found.append(Solution(values, proved[node].truth, steps))
         return found
 
     def _proofs(self, effects: list[Effect]) -> list[Proof]:
@@ -107,5 +110,5 @@ class Inquiry:
 def _shown(text: str, formula: Expression, row: Rows) -> str:
     """A variable's value. One that depends on a number which isn't known stays a formula."""
     with np.errstate(all="ignore"):
-        value = float(value_of(formula, row)[0]) if formula else np.nan
+        value = float(value_of(formula, row)[0])
     return text if np.isnan(value) else words.write_number(value)

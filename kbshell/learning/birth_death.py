@@ -12,15 +12,21 @@ from math import lgamma
 import numpy as np
 
 from kbshell.model.questions import OPEN, Question
-from kbshell.model.rows import Floats, Ints, canonical_order
+from kbshell.model.rows import Floats, Ints, canonical_order, thinned
 from kbshell.model.scorecard import slot_offsets
 
 FREE = -1
 GAP = 3.8
-"""How many standard deviations apart two groups must lie, beyond their most telling question."""
+"""How many standard deviations apart two groups must lie, beyond their most telling question. Set by trial on the
+tables of docs/benchmarks.md."""
 
 STRENGTH = 2.0
-_ROWS, _MOST_GROUPS, _TRIES, _TURNS = 4000, 60, 6, 30
+"""A group's chances start from those of all rows, which count as this many rows of its own."""
+# Budgets: the rows that groups are sought in, the groups, the random starts of a split, and the steps of each.
+_ROWS = 4000
+_MOST_GROUPS = 60
+_TRIES = 6
+_TURNS = 30
 _log_gamma = np.vectorize(lgamma, otypes=[float])
 
 
@@ -49,7 +55,7 @@ def birth_and_death(questions: Sequence[Question], states: Ints, anchors: Ints |
 
 def is_real(questions: Sequence[Question], states: Ints, labels: Ints) -> bool:
     """Whether a grouping explains the answers better than no grouping does."""
-    sample = canonical_order(states, np.zeros(len(states), int))[:: -(-len(states) // _ROWS)]
+    sample = canonical_order(states)[thinned(len(states), _ROWS)]
     model = _Model(questions, states[sample], np.full(len(sample), FREE))
     return model.evidence(labels[sample]) > model.evidence(labels[sample] * 0)
 

@@ -11,6 +11,7 @@ from kbshell.model.training import Observer, Presentation
 
 PASSES = 1000
 _PRESENTATIONS = 50_000
+"""A budget, for examples that no weights separate."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 None of them compares every point with every other.
 """
 
+import math
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -14,6 +15,7 @@ from kbshell.model.rows import Floats, Ints
 
 MOST_GROUPS = 300
 _TURNS = 300
+"""A budget for K-means, which usually settles far sooner."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +156,7 @@ def flat_stretch(curve: list[tuple[float, int]], points: int) -> list[float]:
 
 def silhouette(points: ArrayLike, labels: Ints, most: int = 1500) -> float:
     """From -1 to 1: how much nearer points are to their own group than to the next, on a sample."""
-    step = -(-len(labels) // most)
+    step = math.ceil(len(labels) / most)
     space, labels = Points(np.asarray(points)[::step]), np.unique(labels[::step], return_inverse=True)[1]
     sizes, rows = np.bincount(labels), np.arange(len(labels))
     if len(sizes) < 2:

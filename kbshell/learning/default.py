@@ -16,11 +16,32 @@ from kbshell.model.questions import Question
 from kbshell.model.rows import Flags, Floats, Ints
 from kbshell.model.scorecard import Scorecard, terms_held
 
-ROUNDS, TERMS_A_ROUND = 5, 8
-DROPOUT, EVIDENCE, DOUBT = 1.5, 2.0, 40.0
-NOISE, TOLERANCE, SLACK = 0.5, 0.002, 0.1
-_REFERENCE_WEIGHT, _FEW_REFERENCES = 3, 0.02
-_remembered: dict[object, tuple[Scorecard, Linear]] = {}
+# These were set by trial on the tables of docs/benchmarks.md and ten others, for accuracy and short consultations.
+ROUNDS = 5
+"""How often terms are added and the perceptron is trained again, at most."""
+TERMS_A_ROUND = 8
+DROPOUT = 1.5
+"""The share of inputs that is hidden, as a multiple of inputs per example. It is kept within the next two."""
+LEAST_DROPOUT = 0.01
+MOST_DROPOUT = 0.3
+EVIDENCE = 2.0
+"""The score that a term needs where no case is wrong."""
+DOUBT = 40.0
+"""What it needs besides, times the share of cases that are wrong."""
+EVIDENCE_FROM_REFERENCES = 0.1
+"""References have no noise, so almost any term that helps will do."""
+NOISE = 0.5
+"""Cases are noisy already, so pruning is tried on copies with only this much of the dropout's share swapped."""
+SLACK = 0.1
+"""By how much pruning may raise the share of errors, as a part of that share."""
+TOLERANCE = 0.002
+"""And by how much besides, so that a model with no errors can be pruned too."""
+PRUNING_LIMITS = (0.33, 0.27, 0.22, 0.18, 0.14, 0.11, 0.08, 0.06, 0.04, 0.02)
+"""The limits to try, as shares of the largest weight. The first that does no harm is taken."""
+REFERENCE_WEIGHT = 3
+"""How many cases a reference counts for."""
+FEW_REFERENCES = 0.02
+"""References that are at most this share of the cases bind through terms alone."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,37 +57,44 @@ class Lesson:
 
     def options(self, inputs: Floats) -> Options:
         """The fewer examples there are for each input, the more inputs are hidden."""
-        dropout = min(0.3, DROPOUT * inputs.shape[1] / len(inputs))
-        return Options(self.method.c, self.method.passes, self.method.seed, dropout=dropout if dropout > 0.01 else 0.0)
+        dropout = min(MOST_DROPOUT, DROPOUT * inputs.shape[1] / len(inputs))
+        return Options(
+            self.method.c, self.method.passes, self.method.seed, dropout=dropout if dropout > LEAST_DROPOUT else 0.0
+        )
 
     @property
     def presented(self) -> Ints | slice:
         """The rows of a pass. Among cases, a reference comes up several times."""
         if self.binding.all() or not self.binding.any():
             return slice(None)
-        return np.repeat(np.arange(len(self.states)), np.where(self.binding, _REFERENCE_WEIGHT, 1))
+        return np.repeat(np.arange(len(self.states)), np.where(self.binding, REFERENCE_WEIGHT, 1))
 
 
-def train_margin(lesson: Lesson) -> tuple[Scorecard, Linear]:
+class CaseMemory:
+    """What the last cases taught. Whoever trains again after each edit of the references keeps one."""
+
+    def __init__(self) -> None:
+        self._last: tuple[object, tuple[Scorecard, Linear]] | None = None
+
+    def fit(self, cases: Lesson) -> tuple[Scorecard, Linear]:
+        content = hashlib.sha256(cases.states.tobytes() + cases.categories.tobytes()).digest()
+        key, last = (tuple(cases.questions), cases.method, content), self._last
+        if last is None or last[0] != key:
+            last = self._last = key, _fit(cases)
+        return last[1]
+
+
+def train_margin(lesson: Lesson, memory: CaseMemory | None) -> tuple[Scorecard, Linear]:
     """A few references among many cases would hardly move the weights, so they bind through terms alone. What the
     cases teach can then be remembered while the references are edited."""
-    cases, y = ~lesson.binding, lesson.categories
-    if lesson.binding.sum() > _FEW_REFERENCES * cases.sum() or not np.bincount(y[cases], minlength=lesson.count).all():
-        card, model = _fit(lesson)
+    is_case, y = ~lesson.binding, lesson.categories
+    each_has_cases = np.bincount(y[is_case], minlength=lesson.count).all()
+    if each_has_cases and lesson.binding.sum() <= FEW_REFERENCES * is_case.sum():
+        kept = slice(None) if is_case.all() else is_case
+        cases = replace(lesson, states=lesson.states[kept], categories=y[kept], binding=lesson.binding[kept])
+        card, model = memory.fit(cases) if memory else _fit(cases)
     else:
-        taught = (
-            lesson
-            if cases.all()
-            else replace(lesson, states=lesson.states[cases], categories=y[cases], binding=lesson.binding[cases])
-        )
-        key = (
-            tuple(lesson.questions),
-            lesson.method,
-            hashlib.sha256(taught.states.tobytes() + taught.categories.tobytes()).digest(),
-        )
-        card, model = _remembered.get(key) or _fit(taught)
-        _remembered.clear()
-        _remembered[key] = card, model
+        card, model = _fit(lesson)
     return _held_to_references(card, lesson), model
 
 
@@ -83,7 +111,9 @@ def _fit(lesson: Lesson) -> tuple[Scorecard, Linear]:
             break
         scores = model.scores(x)
         # Where many cases are wrong there is noise, and chance combinations would fit it.
-        needed = 0.1 if lesson.binding.all() else EVIDENCE + DOUBT * (scores.argmax(axis=1) != y).mean()
+        needed = (
+            EVIDENCE_FROM_REFERENCES if lesson.binding.all() else EVIDENCE + DOUBT * (scores.argmax(axis=1) != y).mean()
+        )
         fresh = terms.propose(lesson.states, x, scores, y, encoding.terms, TERMS_A_ROUND, needed)
         if not fresh:
             break
@@ -110,7 +140,7 @@ def _pruned(model: Linear, encoding: Encoding, lesson: Lesson, x: Floats) -> Lin
     allowed = wrong + min(SLACK * wrong, 0.6 * math.sqrt(wrong / len(x))) + min(TOLERANCE, 1 / len(x))
     references, own = x[lesson.binding], lesson.categories[lesson.binding]
     reproduced = wins(model.scores(references), own)
-    for share in (0.33, 0.27, 0.22, 0.18, 0.14, 0.11, 0.08, 0.06, 0.04, 0.02):
+    for share in PRUNING_LIMITS:
         # Weights under the limit go, and those over three times the limit stay as they are.
         weights = np.sign(model.weights) * np.minimum(size, 1.5 * (size - share * size.max()).clip(0))
         scores = trial @ weights.T.astype(np.float32)
@@ -145,7 +175,7 @@ def train_graded(lesson: Lesson) -> tuple[Scorecard, Linear]:
     x = encoding.vectors(lesson.states)
     model = graded(x[lesson.presented], y[lesson.presented], replace(lesson.options(x), dropout=0.0), lesson.count)
     if binding.any():
-        ordered = np.array([question.kind != "choice" for question in lesson.questions])[encoding.owners]
+        ordered = np.array([bool(question.ladder) for question in lesson.questions])[encoding.owners]
         signs = np.sign(((y - y.mean()) @ x).round(4)) * ordered if binding.all() else None
         held = signs is not None and mend(model, x, y, signs)
         model = held or mend(model, x[binding], y[binding]) or model

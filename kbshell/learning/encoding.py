@@ -11,6 +11,7 @@ from kbshell.learning.linear import Linear
 from kbshell.model.questions import Question
 from kbshell.model.rows import Floats, Ints
 from kbshell.model.scorecard import Scorecard, Term, slot_offsets, terms_held
+from kbshell.model.words import YES
 
 _FINEST = 840  # Divisible by 1 to 8, so the even mix of that many options is exact.
 _SWITCH = math.sqrt(2)
@@ -36,9 +37,9 @@ class Encoding:
 
     def _block(self, question: Question) -> Floats:
         count = len(question.options)
-        if question.kind == "yes/no":
+        if question.is_binary:
             return np.eye(2, 1) * (_SWITCH if self.balanced else 1)
-        if question.kind == "number" and self.balanced and count > 1:
+        if question.takes_numbers and self.balanced and count > 1:
             return np.tri(count, count - 1, -1) * min(1.0, math.sqrt(2 / (count - 1)))
         return np.eye(count)
 
@@ -99,9 +100,13 @@ class Encoding:
 def weight_table(questions: Sequence[Question], card: Scorecard) -> tuple[list[str], Floats]:
     """A card as weights on the plain inputs and the terms: their names, and a row per category."""
     names, rows = [], []
-    for question, start in zip(questions, card.offsets.tolist(), strict=False):
-        for state in range(1, 2 if question.kind == "yes/no" else len(question.options) + 1):
-            names.append(question.id if question.kind == "yes/no" else f"{question.id}={question.label(state)}")
-            rows.append(card.points[start + state])
+    for q, question in enumerate(questions):
+        points = card.points_by_state(q)
+        if question.is_binary:
+            names.append(question.id)
+            rows.append(points[question.state(YES)])
+        else:
+            names += [f"{question.id}={question.label(state)}" for state in question.real_states]
+            rows += [points[state] for state in question.real_states]
     names += [" & ".join(f"{questions[q].id}={questions[q].label(state)}" for q, state in term) for term in card.terms]
     return names, np.vstack([*rows, card.term_points]).T / card.scale

@@ -3,6 +3,7 @@
 Sets of rows are packed into bits, so a step costs a few operations per 64 rows.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -19,6 +20,7 @@ _CAUTIONS = (0.0, 30.0, 0.5, 3.0, 0.1)
 also grown with estimates that doubt small counts, and the rule that covers most is kept."""
 
 _MANY = 20_000
+"""A budget: with more rows than this, only the first two cautions are tried."""
 
 
 class Condition(NamedTuple):
@@ -97,8 +99,8 @@ def telling_rule(
 
 
 def _conditions(q: int, question: Question) -> list[Condition]:
-    real = range(1, len(question.options) + 1)
-    if question.kind == "number":
+    real = question.real_states
+    if question.takes_numbers:
         found = [
             *(Condition(q, "from", state) for state in real),
             *(Condition(q, "below", state) for state in real[1:]),
@@ -112,8 +114,8 @@ def _conditions(q: int, question: Question) -> list[Condition]:
 
 
 def _packed(flags: Flags) -> Bits:
-    packed = np.zeros(-(-len(flags) // 64) * 8, np.uint8)
-    packed[: -(-len(flags) // 8)] = np.packbits(flags)
+    packed = np.zeros(math.ceil(len(flags) / 64) * 8, np.uint8)
+    packed[: math.ceil(len(flags) / 8)] = np.packbits(flags)
     return packed.view(np.uint64)
 
 
@@ -122,13 +124,17 @@ def _count(bits: Bits) -> Ints:
     return count
 
 
+def _count_among(table: Bits, rows: Bits) -> Ints:
+    """Of how many of these rows each condition is true."""
+    occupied = np.flatnonzero(rows)
+    return _count(table[:, occupied] & rows[occupied])
+
+
 def _grow(table: Bits, wanted: Bits, unwanted: Bits, caution: float) -> list[int]:
     """Add the condition that gives the category the greatest probability, and among equals the most rows."""
     chosen: list[int] = []
     while unwanted.any() or not chosen:
-        good, bad = (
-            _count(table[:, words] & rows[words]) for rows in (wanted, unwanted) for words in [np.flatnonzero(rows)]
-        )
+        good, bad = _count_among(table, wanted), _count_among(table, unwanted)
         narrows = (good > 0) & ((bad < _count(unwanted)) | ~unwanted.any())
         share = np.where(narrows, good / (good + bad + caution * _count(wanted)).clip(1e-9), -1)
         chosen.append(int(np.where(share == share.max(), good, -1).argmax()))

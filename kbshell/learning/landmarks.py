@@ -9,6 +9,7 @@ from kbshell.model.rows import Examples, Ints, Rows, canonical_order
 from kbshell.model.system import CROWD, TYPICAL
 
 _SAMPLE = 2000
+"""Cases enough for 20 to lie beyond the 99th in 100."""
 _LEAST_REACH = 0.00005  # Rounds the share up, and keeps it above 0, which means that there are no cases.
 
 

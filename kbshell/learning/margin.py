@@ -14,13 +14,15 @@ from kbshell.learning.linear import Linear, examples
 from kbshell.model.rows import Floats, Ints
 
 MARGIN = 16
-"""The lead that an example needs, in corrections by an average example."""
+"""The lead that an example needs, in corrections by an average example. Set by trial, as those in default.py were."""
 
 PASSES = 30
 _PRESENTATIONS = 100_000
+"""A budget: with many examples there are fewer passes, so that about this many are presented."""
 _MENDING_WORK = 2e9
+"""A budget, in multiplications, for the search for weights that separate the references."""
 
-Rule = Callable[[Floats, Ints], Floats]
+Correction = Callable[[Floats, Ints], Floats]
 """From scores, in margins, and the true categories, to how much of each example to add to each function."""
 
 
@@ -70,7 +72,7 @@ def as_categories(cuts: Linear) -> Linear:
     return replace(cuts, weights=np.arange(len(bias))[:, None] * cuts.weights, bias=bias)
 
 
-def _perceptron(x: Floats, y: Ints, functions: int, biases: int, rule: Rule, options: Options) -> Linear:
+def _perceptron(x: Floats, y: Ints, functions: int, biases: int, rule: Correction, options: Options) -> Linear:
     random = np.random.default_rng(options.seed)
     n, d = x.shape
     sample = x[:: max(1, n // 4096)]

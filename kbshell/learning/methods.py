@@ -6,7 +6,7 @@ import numpy as np
 
 from kbshell.learning import statistical, textbook
 from kbshell.learning.classic import classic
-from kbshell.learning.default import Lesson, train_graded, train_margin
+from kbshell.learning.default import CaseMemory, Lesson, train_graded, train_margin
 from kbshell.learning.encoding import Encoding, weight_table
 from kbshell.learning.linear import Linear, wins
 from kbshell.model.definition import Definition
@@ -15,24 +15,28 @@ from kbshell.model.scorecard import Scorecard, slot_offsets
 from kbshell.model.training import Observer, Training
 
 MOST_INPUTS = 60_000_000
-"""Cases beyond this many inputs in all are left out of training, by a seeded draw."""
+"""Cases beyond this many inputs in all are left out of training, by a seeded draw. They take 240 MB."""
 
 
-def train(definition: Definition, observer: Observer | None = None) -> tuple[Scorecard, Training]:
+def train(
+    definition: Definition, memory: CaseMemory | None = None, observer: Observer | None = None
+) -> tuple[Scorecard, Training]:
     form, references = definition.form, definition.references
     name = definition.method.name or ("graded" if form.ranked else "margin")
-    card, model = _train(definition, name, observer)
+    card, model = _train(definition, name, memory, observer)
     missed = np.flatnonzero(~wins(card.scores(references.rows.states), references.categories))
     off_scale = [references.lines[i] for i in missed.tolist()] if name == "graded" else []
     if off_scale:
         name = "margin"
-        card, model = _train(definition, name, None)
+        card, model = _train(definition, name, memory, None)
     inputs, weights = weight_table(form.questions, card)
     bias = (card.bias / card.scale).tolist()
     return card, Training(name, list(model.curve), model.converged, inputs, weights.tolist(), bias, off_scale)
 
 
-def _train(definition: Definition, name: str, observer: Observer | None) -> tuple[Scorecard, Linear]:
+def _train(
+    definition: Definition, name: str, memory: CaseMemory | None, observer: Observer | None
+) -> tuple[Scorecard, Linear]:
     """Train on questions, categories and rows in a canonical order, and put the card back in the author's.
 
     `classic` keeps the author's order of questions and categories, as the textbook does.
@@ -56,11 +60,13 @@ def _train(definition: Definition, name: str, observer: Observer | None) -> tupl
     lesson = Lesson(
         questions, states.take(order, axis=0), place[categories[order]], binding[order], len(named), definition.method
     )
-    card, model = _by_method(lesson, name, observer)
+    card, model = _by_method(lesson, name, memory, observer)
     return _in_authors_order(card, definition, asked, named), model
 
 
-def _by_method(lesson: Lesson, name: str, observer: Observer | None) -> tuple[Scorecard, Linear]:
+def _by_method(
+    lesson: Lesson, name: str, memory: CaseMemory | None, observer: Observer | None
+) -> tuple[Scorecard, Linear]:
     encoding, method, y = Encoding(lesson.questions), lesson.method, lesson.categories
     if name == "classic":
         run = classic(
@@ -71,14 +77,13 @@ def _by_method(lesson: Lesson, name: str, observer: Observer | None) -> tuple[Sc
     if name == "graded":
         return train_graded(lesson)
     if name == "margin" and lesson.count > 1:
-        return train_margin(lesson)
+        return train_margin(lesson, memory)
     x = encoding.vectors(lesson.states)
     if name == "absolute":
         model = textbook.absolute(x, y, method.c, method.passes)
     else:
-        model = {"discriminant": statistical.discriminant, "bayes": statistical.bayes}.get(name, statistical.prototype)(
-            x, y
-        )
+        one_step = {"discriminant": statistical.discriminant, "bayes": statistical.bayes}
+        model = one_step.get(name, statistical.prototype)(x, y)
     # What all categories share says nothing about the verdict, and would only widen the ranges of scores.
     return encoding.scorecard(
         replace(model, weights=model.weights - model.weights.mean(axis=0), bias=model.bias - model.bias.mean())

@@ -1,5 +1,6 @@
 """Finding combinations of answers that a linear function misses."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,8 +9,20 @@ from kbshell.model.rows import Floats, Ints
 from kbshell.model.scorecard import Term, terms_held
 
 LONGEST = 4
-_ROWS, _SLOTS, _CATEGORIES, _SHORTLIST = 4000, 300, 5, 100
-_RIDGE, _CONFIRMED = 0.25, 8.0
+"""The most answers in a term."""
+# Budgets, which keep the search's matrices small on any table.
+_ROWS = 4000
+_SLOTS = 300
+"""The most single answers that are combined."""
+_CATEGORIES = 5
+"""Terms are sought for this many categories, those with the most errors."""
+_SHORTLIST = 100
+"""How many terms get the full test."""
+# Set by trial, as those in default.py were.
+_RIDGE = 0.25
+"""Added to each count, so that a combination seen once or twice is no evidence."""
+_CONFIRMED = 8.0
+"""The further evidence that a term needs on a second sample."""
 
 
 def propose(
@@ -29,7 +42,7 @@ def propose(
     """
     if len(states) >= 2 * _ROWS and given is None:
         # With rows to spare, what one sample suggests must be borne out by another, and more strongly.
-        one, other = (slice(start, None, -(-len(states) // _ROWS)) for start in (0, 1))
+        one, other = (slice(start, None, math.ceil(len(states) / _ROWS)) for start in (0, 1))
         suggested = propose(states[one], inputs[one], scores[one], categories[one], known, 2 * most, needed)
         return propose(
             states[other], inputs[other], scores[other], categories[other], known, most, needed + _CONFIRMED, suggested

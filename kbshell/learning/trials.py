@@ -9,7 +9,7 @@ from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.rows import Examples, Ints, Rows, canonical_order
 
 FOLDS = 5
-_Z = 1.96
+_Z = 1.96  # 95% of a normal distribution lies within this many standard deviations.
 
 
 def folds(examples: Examples, seed: int = 0) -> Ints:
@@ -35,7 +35,7 @@ def with_wrong_answers(questions: Sequence[Question], rows: Rows, share: float, 
     shift = random.integers(1, sizes.clip(2), rows.states.shape)
     states = np.where(wrong, (rows.states - 1 + shift) % sizes + 1, rows.states).astype(np.int16)
     numbers = {
-        q: np.where(wrong[:, q], np.array([np.nan, *questions[q].options])[states[:, q]], values)
+        q: np.where(wrong[:, q], questions[q].numbers_by_state[states[:, q]], values)
         for q, values in rows.numbers.items()
     }
     return Rows(states, numbers)

@@ -10,6 +10,7 @@ from kbshell.model.questions import round_between
 from kbshell.model.rows import Examples, Floats, Ints, row_keys
 
 _MOST_EVEN = 12
+"""The most bands of even shares. A judgement: more would be hard to read, and have few examples each."""
 
 
 def choose_bands(values: Floats, categories: Ints) -> tuple[float, ...]:

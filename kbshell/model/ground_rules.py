@@ -3,37 +3,14 @@
 Prolog reads `rules.pl` and expands it into this graph once. Nodes come after the nodes they use.
 """
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from kbshell.model.conditions import Comparison, Node, Rule, questions_in
 from kbshell.model.questions import Answer
 
-Expression = Any
-"""A number, ["value", question], or [operator, operand, ...]."""
-
 EffectKind = Literal["conclude", "exclude", "assume", "advice", "conflict", "finding"]
-
-
-class Node(NamedTuple):
-    """One condition.
-
-    | op | data | holds when |
-    |---|---|---|
-    | answer | question, state | that option was given |
-    | dont_know, known | question | the answer is, or isn't, don't know |
-    | compare | operator, left, right | the comparison of two expressions holds |
-    | category | category | it is the verdict |
-    | all, any, not | | all, any or none of `parts` hold |
-    | at_least | n | n of `parts` hold |
-    | rule | line | all `parts`, the body of a clause, hold |
-    | finding | term, wording | any of `parts`, its rules, holds |
-    """
-
-    op: str
-    data: Sequence[Any]
-    parts: Sequence[int]
 
 
 class Effect(NamedTuple):
@@ -70,6 +47,10 @@ class Rules:
             found.setdefault(effect.target, []).append(effect)
         return found
 
+    def line_of(self, node: int) -> int | None:
+        """Where a node starts in rules.pl, if it is a rule."""
+        return found.line if isinstance(found := self.nodes[node], Rule) else None
+
     def beneath(self, *roots: int) -> list[int]:
         """The given nodes and all that they use, in order."""
         found = set(roots)
@@ -93,40 +74,16 @@ class Rules:
         """Per number question, the constants that deciding rules compare it with."""
         found: dict[int, set[float]] = {}
         for node in self._comparisons:
-            if plain := _plain_comparison(node):
-                found.setdefault(plain[0], set()).add(plain[1])
+            if node.threshold:
+                question, constant = node.threshold
+                found.setdefault(question, set()).add(constant)
         return found
 
     @cached_property
     def computed(self) -> set[int]:
         """The number questions that deciding rules do arithmetic on: no list of values covers their cases."""
-        return {q for node in self._comparisons if not _plain_comparison(node) for q in questions_in(node)}
+        return {q for node in self._comparisons if not node.threshold for q in questions_in(node)}
 
     @property
-    def _comparisons(self) -> list[Node]:
-        return [self.nodes[n] for n in self.deciding_nodes if self.nodes[n].op == "compare"]
-
-
-def questions_in(node: Node) -> list[int]:
-    """The questions that a node tests itself."""
-    if node.op == "compare":
-        return list(dict.fromkeys(q for side in node.data[1:] for q in _values_in(side)))
-    return [node.data[0]] if node.op in ("answer", "dont_know", "known") else []
-
-
-def _values_in(expression: Expression) -> Iterator[int]:
-    if isinstance(expression, list):
-        if expression[0] == "value":
-            yield expression[1]
-        else:
-            for operand in expression[1:]:
-                yield from _values_in(operand)
-
-
-def _plain_comparison(node: Node) -> tuple[int, float] | None:
-    """The question and the constant, if the node compares just those."""
-    _, left, right = node.data
-    for value, constant in ((left, right), (right, left)):
-        if isinstance(value, list) and value[0] == "value" and not isinstance(constant, list):
-            return value[1], float(constant)
-    return None
+    def _comparisons(self) -> list[Comparison]:
+        return [node for n in self.deciding_nodes if isinstance(node := self.nodes[n], Comparison)]

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from kbshell.model.questions import OPEN, UNKNOWN, Question
-from kbshell.model.rows import Examples, Floats, Ints, Rows
+from kbshell.model.rows import Examples, Floats, Ints, Rows, thinned
 
 LEVELS = np.array(
     [(0, 0.005), (0.05, 0.02), (0.2, 0.02), (0.5, 0.03), (0.9, 0.05), (0, 0.1), (0.3, 0.2), (0, 0.5), (0, 1)]
@@ -19,7 +19,11 @@ LEVELS = np.array(
 """The shares of answers drawn from the category and from anyone."""
 
 USUAL = np.array([0.25, 0.25, 0.04, 0.02, 0.02, 0.27, 0.1, 0.04, 0.01])
-_PROBES, _WORK = 100, 4_000_000
+"""How many respondents are at each level, where no cases tell. Set by trial, so that quick mode's estimate holds on
+the tables of docs/benchmarks.md."""
+_PROBES = 100
+_WORK = 4_000_000
+"""Budgets for fitting the levels: the examples that are predicted, and those times all the examples' answers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +37,7 @@ class Prior:
 
     @classmethod
     def of(cls, questions: Sequence[Question], examples: Examples) -> "Prior":
-        sizes = np.array([len(question.options) + 1 for question in questions])
+        sizes = np.array([question.state_count for question in questions])
         even = (np.arange(sizes.max()) < sizes[:, None]) * np.where(np.arange(sizes.max()) == UNKNOWN, 0.1, 1.0)
         even = even / even.sum(axis=1, keepdims=True)
         counts = np.zeros((examples.categories.max(initial=0) + 1, *even.shape))
@@ -51,7 +55,7 @@ class Prior:
             return self
         most = int(np.clip(_WORK // states.size, 20, _PROBES))
         fits = []
-        for i in probes[:: -(-len(probes) // most)]:
+        for i in probes[thinned(len(probes), most)]:
             chances = self.log_chances(states[i])
             chances[:, i] = -np.inf
             fits.append(np.exp(chances - chances.max()).sum(axis=1) / n)
@@ -98,7 +102,7 @@ class Prior:
         rows.states[:, given != OPEN] = given[given != OPEN]
         for number, values in rows.numbers.items():
             fresh = i[q == number]
-            values[fresh] = np.array([np.nan, *questions[number].options])[rows.states[fresh, number]]
+            values[fresh] = questions[number].numbers_by_state[rows.states[fresh, number]]
             if given[number] != OPEN:
                 values[:] = row.numbers[number][0]
         return rows

@@ -10,9 +10,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kbshell.errors import AnswerError, listed, quoted
 from kbshell.model import words
@@ -60,12 +61,43 @@ class Question:
     dont_know: tuple[str, ...] = ()
     source: Source = Source()
 
+    @property
+    def takes_numbers(self) -> bool:
+        return self.kind == "number"
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether it is one input of a vector, and one key answers it: yes or no."""
+        return self.kind == "yes/no"
+
     @cached_property
     def options(self) -> tuple[Answer, ...]:
         """One real answer per state: for a number, a value in each band. Don't know is always allowed too."""
-        if self.kind == "number":
-            return points_between(self.bands)
-        return self.choices if self.kind == "choice" else (YES, NO)
+        return points_between(self.bands) if self.takes_numbers else self.offered
+
+    @property
+    def offered(self) -> tuple[str, ...]:
+        """The real answers that can be picked from a list. A number has none."""
+        return (YES, NO) if self.is_binary else self.choices
+
+    @property
+    def ladder(self) -> tuple[Answer, ...]:
+        """The answers in rising order, or none if they have no order."""
+        return (NO, DONT_KNOW, YES) if self.is_binary else self.options if self.takes_numbers else ()
+
+    @property
+    def real_states(self) -> range:
+        return range(UNKNOWN + 1, len(self.options) + 1)
+
+    @property
+    def state_count(self) -> int:
+        """With don't know."""
+        return len(self.options) + 1
+
+    @property
+    def numbers_by_state(self) -> NDArray[np.floating[Any]]:
+        """A number in each state's band, and NaN for don't know."""
+        return np.array([np.nan, *self.options])
 
     @cached_property
     def _spellings(self) -> dict[str, Answer]:
@@ -96,7 +128,7 @@ class Question:
             ) from None
         if answer is None and words.is_error(word):
             raise AnswerError(spreadsheet_error(str(value)))
-        if answer is None and self.kind == "number" and not self.source.unit and words.unit_of(word) == "%":
+        if answer is None and self.takes_numbers and not self.source.unit and words.unit_of(word) == "%":
             raise AnswerError(
                 f"{quoted(value)} is a percentage, and {self.id} takes plain numbers, so it could mean two things. "
                 "Write it as the references and cases do, without %."
@@ -113,10 +145,10 @@ class Question:
         return True
 
     def _read_word(self, word: str) -> Answer | None:
-        if self.kind == "number":
+        if self.takes_numbers:
             return words.read_number(words.without_unit(word, self.source.unit), self.decimal)
         meaning = words.yes_or_no(word)
-        if self.kind == "yes/no":
+        if self.is_binary:
             return meaning
         # A spreadsheet may have re-saved the option 4 as 4.0, or yes as TRUE.
         number = words.read_number(word, ".")
@@ -127,7 +159,7 @@ class Question:
     def expects(self) -> str:
         """The answers that this question takes, as a phrase."""
         number = f"a number ({self.source.unit})" if self.source.unit else "a number"
-        return listed([number, DONT_KNOW] if self.kind == "number" else [*self.options, DONT_KNOW], "or")
+        return listed([number, DONT_KNOW] if self.takes_numbers else [*self.options, DONT_KNOW], "or")
 
     def write(self, answer: Answer) -> str:
         """An answer as text that `read` takes back."""

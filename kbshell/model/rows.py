@@ -1,5 +1,6 @@
 """Many answer sets at once, as arrays."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -30,7 +31,7 @@ class Rows:
         numbers = {
             q: np.array([np.nan if isinstance(row[q], str | None) else row[q] for row in answer_sets], float)
             for q, question in enumerate(questions)
-            if question.kind == "number"
+            if question.takes_numbers
         }
         return cls(np.array(states, np.int16).reshape(len(states), len(questions)), numbers)
 
@@ -38,9 +39,7 @@ class Rows:
     def of_states(cls, questions: Sequence[Question], states: Ints) -> Self:
         """Complete rows in which each number is its band's round example."""
         numbers = {
-            q: np.array([np.nan, *question.options])[states[:, q]]
-            for q, question in enumerate(questions)
-            if question.kind == "number"
+            q: question.numbers_by_state[states[:, q]] for q, question in enumerate(questions) if question.takes_numbers
         }
         return cls(states, numbers)
 
@@ -72,8 +71,31 @@ class Rows:
             states[:, q] = np.where(np.isnan(values), UNKNOWN, 1 + np.searchsorted(questions[q].bands, values, "right"))
         return Rows(states, self.numbers)
 
+    def at(self, row: int) -> "Rows":
+        """One of the rows, as a single row."""
+        return self.take(slice(row, row + 1))
+
+    @property
+    def real(self) -> Flags:
+        """Where there is an answer other than don't know."""
+        return self.states > UNKNOWN
+
     def copy(self) -> "Rows":
         return self.take(np.arange(len(self)))
+
+    def with_answer(self, q: int, question: Question, answer: Answer | None) -> "Rows":
+        """A copy with this answer to one question in every row."""
+        changed = self.copy()
+        changed.put(slice(None), q, question, answer)
+        return changed
+
+    def without(self, *questions: int) -> "Rows":
+        """A copy in which these questions are open."""
+        fewer = self.copy()
+        fewer.states[:, questions] = OPEN
+        for q in fewer.numbers.keys() & questions:
+            fewer.numbers[q][:] = np.nan
+        return fewer
 
     def put(self, which: Ints | Flags | slice, q: int, question: Question, answer: Answer | None) -> None:
         """Set the answer to one question in some of the rows."""
@@ -145,10 +167,15 @@ class Examples:
         return row_keys(np.column_stack([self.categories.astype(np.int16), states, *numbers]))
 
 
-def canonical_order(states: Ints, groups: Ints) -> Ints:
+def canonical_order(states: Ints, groups: Ints | None = None) -> Ints:
     """Rows by group and then by answers, so that nothing depends on a file's order."""
-    key = np.column_stack([groups.astype(np.int16), states]).astype(">u2")
-    return np.argsort(row_keys(key), kind="stable")
+    key = states if groups is None else np.column_stack([groups.astype(np.int16), states])
+    return np.argsort(row_keys(key.astype(">u2")), kind="stable")
+
+
+def thinned(count: int, most: int) -> slice:
+    """Evenly spaced positions, at most `most` of `count`."""
+    return slice(None, None, math.ceil(count / most))
 
 
 def row_keys(matrix: NDArray[Any]) -> NDArray[np.void]:

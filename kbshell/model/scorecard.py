@@ -6,19 +6,21 @@ from functools import cached_property
 
 import numpy as np
 
-from kbshell.model.questions import OPEN, Question
+from kbshell.model.questions import OPEN, UNKNOWN, Question
 from kbshell.model.rows import Flags, Floats, Ints
 
 Term = tuple[tuple[int, int], ...]
 """A combination of answers, as (question, state) pairs. It earns its points when all of them are given."""
 
 _CELLS_AT_ONCE = 1 << 17
+"""Answers scored in one step: few enough to stay in the processor's cache."""
 _FEW_ROWS = 16
+"""Below about this many rows, looking points up is quicker than multiplying matrices."""
 
 
 def slot_offsets(questions: Sequence[Question]) -> Ints:
     """Where each question's states start in one list of all states, and last where that list ends."""
-    return np.cumsum([0, *(len(question.options) + 1 for question in questions)])
+    return np.cumsum([0, *(question.state_count for question in questions)])
 
 
 def terms_held(terms: Sequence[Term], states: Ints, or_open: bool = False) -> Flags:
@@ -61,6 +63,20 @@ class Scorecard:
         if self.terms:
             total += self.term_scores(terms_held(self.terms, states), self.term_points)
         return total
+
+    def points_by_state(self, q: int) -> Ints:
+        """One question's points, a row per state."""
+        return self.points[self.offsets[q] : self.offsets[q + 1]]
+
+    def points_for(self, states: Ints) -> Ints:
+        """The points of one answer set, a row per question. An open question has those of don't know."""
+        points: Ints = self.points[self.offsets[:-1] + states.clip(UNKNOWN)]
+        return points
+
+    def gains(self, states: Ints) -> Ints:
+        """What each answer of one answer set adds to what don't know would give, a row per question."""
+        gains: Ints = self.points_for(states) - self.points[self.offsets[:-1] + UNKNOWN]
+        return gains
 
     @cached_property
     def _planes(self) -> list[tuple[int, Ints | slice, Floats]]:

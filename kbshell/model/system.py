@@ -8,15 +8,16 @@ import numpy as np
 from kbshell.model.definition import Form
 from kbshell.model.ground_rules import Rules
 from kbshell.model.prior import Prior
-from kbshell.model.questions import UNKNOWN, Answer, Question, points_between
+from kbshell.model.questions import Answer, Question, points_between
 from kbshell.model.rows import Answers, Examples, Flags, Ints, Rows
 from kbshell.model.scorecard import Scorecard
-from kbshell.model.truth import Truth, evaluate
+from kbshell.model.truth import Bounds, Truth, evaluate
 from kbshell.model.words import DONT_KNOW
 
 Outcome = tuple[int, ...]
 """The leading categories: one for a verdict, several for a tie, none when there is no verdict."""
 
+NO_CATEGORY = -1
 TYPICAL = "typical case"
 """The name of a landmark that stands for a category's cases."""
 
@@ -27,20 +28,20 @@ published statistics."""
 
 @dataclass(frozen=True, eq=False)
 class Situation:
-    """Answer sets after the `assume` rules. Each pair of flags is (surely, possibly), given the open questions.
+    """Answer sets after the `assume` rules. In `rows`, a question whose assumption is undecided is open.
 
-    In `rows`, a question whose assumption is undecided is open.
+    `assumed` is per row and question. `clash` marks the rows in which rules assume different answers to one question.
     """
 
     rows: Rows
     truth: Truth
-    assumed: tuple[Flags, Flags]
-    clash: tuple[Flags, Flags]
+    assumed: Bounds
+    clash: Bounds
 
 
 @dataclass(frozen=True, eq=False)
 class Decision:
-    """The verdicts of complete answer sets. `concluded` is the category that a rule gave, or -1."""
+    """The verdicts of complete answer sets. `concluded` is the category that a rule gave, or NO_CATEGORY."""
 
     leaders: Flags
     scores: Ints | None
@@ -52,8 +53,8 @@ class Decision:
 
     @property
     def categories(self) -> Ints:
-        """Each row's verdict, or -1 for a tie or none."""
-        return np.where(self.leaders.sum(axis=1) == 1, self.leaders.argmax(axis=1), -1)
+        """Each row's verdict, or NO_CATEGORY for a tie or none."""
+        return np.where(self.leaders.sum(axis=1) == 1, self.leaders.argmax(axis=1), NO_CATEGORY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,22 +114,22 @@ class System:
     def situation(self, given: Rows) -> Situation:
         """Apply the `assume` rules. They have no cycles, so repeating them reaches a fixed point."""
         rules = self.rules
-        assumed = np.zeros(given.states.shape, bool), np.zeros(given.states.shape, bool)
-        clash = np.zeros(len(given), bool), np.zeros(len(given), bool)
+        assumed = Bounds.nowhere(*given.states.shape)
+        clash = Bounds.nowhere(len(given))
         rows = given
         while True:
             truth = evaluate(rules, rules.deciding_nodes, rows)
             if not rules.assumptions:
                 return Situation(rows, truth, assumed, clash)
             updated = given.copy()
-            clash[0][:] = clash[1][:] = False
+            clash.surely[:] = clash.possibly[:] = False
             for q, effects in rules.assumptions.items():
-                surely, possibly = truth.holds([effect.node for effect in effects])
+                surely, possibly = truth.holds(effects)
                 values = list(dict.fromkeys(effect.value for effect in effects))
                 gives = np.array([[effect.value == value for effect in effects] for value in values])
                 sure_values, possible_values = gives @ surely, gives @ possibly
-                assumed[0][:, q], assumed[1][:, q] = surely.any(axis=0), possibly.any(axis=0)
-                clash[0][sure_values.sum(axis=0) > 1] = clash[1][possible_values.sum(axis=0) > 1] = True
+                assumed.surely[:, q], assumed.possibly[:, q] = surely.any(axis=0), possibly.any(axis=0)
+                clash.surely[sure_values.sum(axis=0) > 1] = clash.possibly[possible_values.sum(axis=0) > 1] = True
                 for value, sure, possible in reversed(list(zip(values, sure_values, possible_values, strict=True))):
                     updated.put(possible, q, self.questions[q], None)
                     updated.put(sure, q, self.questions[q], value)
@@ -144,9 +145,9 @@ class System:
         """The verdict of each complete answer set."""
         situation = self.situation(given)
         allowed = np.full((len(given), len(self.form.categories)), self.scorecard is not None)
-        concluded = np.full(len(given), -1)
+        concluded = np.full(len(given), NO_CATEGORY)
         effects = self.rules.deciding[::-1]
-        for effect, fires in zip(effects, situation.truth.holds([e.node for e in effects])[0], strict=True):
+        for effect, fires in zip(effects, situation.truth.holds(effects).surely, strict=True):
             if effect.kind == "conclude":
                 concluded[fires] = effect.target
             elif effect.kind == "exclude":
@@ -156,10 +157,10 @@ class System:
             scores = self.scorecard.scores(situation.rows.states)
             eligible = np.where(allowed, scores, np.iinfo(np.int64).min)
             leaders = allowed & (eligible == eligible.max(axis=1, keepdims=True))
-        ruled = concluded >= 0
+        ruled = concluded != NO_CATEGORY
         leaders[ruled] = np.arange(leaders.shape[1]) == concluded[ruled, None]
-        real = ((given.states > UNKNOWN) & ~situation.assumed[0]).any(axis=1)
-        leaders[~real | situation.clash[0]] = False
+        real = (given.real & ~situation.assumed.surely).any(axis=1)
+        leaders[~real | situation.clash.surely] = False
         return Decision(leaders, scores, concluded, situation)
 
 

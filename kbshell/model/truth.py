@@ -5,13 +5,30 @@ bits: one per row for "surely, however the open questions are answered", then on
 Every connective is monotone on the rails, so the same few bit operations give both bounds.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from kbshell.model.ground_rules import Expression, Node, Rules, questions_in
+from kbshell.model.conditions import (
+    AllOf,
+    AnyOf,
+    AtLeast,
+    Comparison,
+    Expression,
+    IsDontKnow,
+    IsOption,
+    IsVerdict,
+    Node,
+    Not,
+    Operation,
+    Test,
+    Value,
+    questions_in,
+)
+from kbshell.model.ground_rules import Effect, Rules
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Flags, Floats, Rows
 
@@ -30,29 +47,50 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
 _COMPARISONS = {"<": np.less, "=<": np.less_equal, "=:=": np.equal}
 
 
+_SURELY, _POSSIBLY = 0b01, 0b10
+"""A rail's two bits, where there is a single row."""
+
+
+class Bounds(NamedTuple):
+    """Where something holds however the open questions are answered, and where it does for some answers to them."""
+
+    surely: Flags
+    possibly: Flags
+
+    @classmethod
+    def nowhere(cls, *shape: int) -> "Bounds":
+        return cls(np.zeros(shape, bool), np.zeros(shape, bool))
+
+
 @dataclass(frozen=True)
 class Truth:
-    """The rails of the evaluated nodes, over `size` rows."""
+    """The rails of the evaluated nodes, over `size` rows. Only `holds` is for more than a single row."""
 
     size: int
-    true: dict[int, int]
-    false: dict[int, int]
+    _true: dict[int, int]
+    _false: dict[int, int]
 
-    def holds(self, nodes: Sequence[int]) -> tuple[Flags, Flags]:
-        """Whether each node is surely true, and whether it is possibly true: a row per node."""
-        width = (2 * self.size + 7) // 8
-        packed = b"".join(self.true[node].to_bytes(width, "little") for node in nodes)
-        bytes_ = np.frombuffer(packed, np.uint8).reshape(len(nodes), width)
+    def holds(self, effects: Sequence[Effect]) -> Bounds:
+        """Whether each effect's rule is true, with a row of flags per effect."""
+        width = math.ceil(2 * self.size / 8)
+        packed = b"".join(self._true[effect.node].to_bytes(width, "little") for effect in effects)
+        bytes_ = np.frombuffer(packed, np.uint8).reshape(len(effects), width)
         bits = np.unpackbits(bytes_, axis=1, bitorder="little").view(bool)
-        return bits[:, : self.size], bits[:, self.size : 2 * self.size]
+        return Bounds(bits[:, : self.size], bits[:, self.size : 2 * self.size])
+
+    def surely(self, effect: Effect) -> bool:
+        return self._true[effect.node] & _SURELY != 0
+
+    def possibly(self, effect: Effect) -> bool:
+        return self._true[effect.node] & _POSSIBLY != 0
+
+    def unknown(self, effect: Effect) -> bool:
+        """Whether don't-knows keep its rule from being true, without its being false."""
+        return not self.possibly(effect) and not self._false[effect.node] & _SURELY
 
     def undecided(self, node: int, wanted: bool = True) -> bool:
-        """For a single row: whether open questions still decide if the node has the wanted truth value."""
-        return (self.true if wanted else self.false)[node] == 0b10
-
-    def unknown(self, node: int) -> bool:
-        """For a single row: whether don't-knows keep the node from being true, without its being false."""
-        return not self.true[node] and not self.false[node] & 1
+        """Whether open questions still decide if the node has the wanted truth value."""
+        return (self._true if wanted else self._false)[node] == _POSSIBLY
 
 
 def evaluate(rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | None = None) -> Truth:
@@ -66,28 +104,30 @@ def evaluate(rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | No
     false: dict[int, int] = {}
     tests = _tests(rules, nodes, rows, leaders)
     for n in nodes:
-        op, data, parts = rules.nodes[n]
+        node = rules.nodes[n]
+        parts = node.parts
         if n in tests:
             true[n], false[n] = tests[n] & everywhere, tests[n] >> 2 * size
-        elif op in ("all", "rule"):
+        elif isinstance(node, AllOf):
             true[n], false[n] = _every(true, parts, everywhere), _some(false, parts)
-        elif op in ("any", "finding"):
+        elif isinstance(node, AnyOf):
             true[n], false[n] = _some(true, parts), _every(false, parts, everywhere)
-        elif op == "not":
+        elif isinstance(node, Not):
             true[n], false[n] = false[parts[0]], true[parts[0]]
-        else:
-            true[n] = _at_least(data[0], true, parts, everywhere)
-            false[n] = _at_least(len(parts) - data[0] + 1, false, parts, everywhere)
+        elif isinstance(node, AtLeast):
+            true[n] = _at_least(node.count, true, parts, everywhere)
+            false[n] = _at_least(len(parts) - node.count + 1, false, parts, everywhere)
     return Truth(size, true, false)
 
 
 def _tests(rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | None) -> dict[int, int]:
     """Both rails of each test, in one integer. Tests for an option are the bulk, and are done all at once."""
-    options = [n for n in nodes if rules.nodes[n].op == "answer"]
-    others = [n for n in nodes if rules.nodes[n].op in ("dont_know", "known", "compare", "category")]
-    if not options and not others:
+    tests = {n: node for n in nodes if isinstance(node := rules.nodes[n], Test)}
+    options = {n: node for n, node in tests.items() if isinstance(node, IsOption)}
+    others = [n for n in tests if n not in options]
+    if not tests:
         return {}
-    asked, wanted = np.array([rules.nodes[n].data for n in options], np.int16).reshape(-1, 2).T
+    asked, wanted = np.array([(node.question, node.state) for node in options.values()], np.int16).reshape(-1, 2).T
     states = np.ascontiguousarray(rows.states.T).take(asked, axis=0)
     chosen = states == wanted[:, None]
     results = [
@@ -96,7 +136,7 @@ def _tests(rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | None
     ]
     holds, fails, waiting = (np.vstack(part) for part in zip(*results, strict=True))
     packed = np.packbits(np.hstack([holds, holds | waiting, fails, fails | waiting]), axis=1, bitorder="little")
-    return {n: int.from_bytes(bits.tobytes(), "little") for n, bits in zip(options + others, packed, strict=True)}
+    return {n: int.from_bytes(bits.tobytes(), "little") for n, bits in zip([*options, *others], packed, strict=True)}
 
 
 def _every(rail: dict[int, int], parts: Sequence[int], bits: int) -> int:
@@ -124,29 +164,29 @@ def _at_least(count: int, rail: dict[int, int], parts: Sequence[int], everywhere
 
 def _test(node: Node, rows: Rows, leaders: Flags | None) -> tuple[Flags, Flags, Flags]:
     """The rows in which a test holds, those in which it fails, and those in which it awaits an answer."""
-    if node.op == "category":
-        nowhere = np.zeros(len(rows), bool)
+    nowhere = np.zeros(len(rows), bool)
+    if isinstance(node, IsVerdict):
         if leaders is None:
             return nowhere, nowhere, ~nowhere
-        leading, count = leaders[:, node.data[0]], leaders.sum(axis=1)
+        leading, count = leaders[:, node.category], leaders.sum(axis=1)
         return leading & (count == 1), ~leading & (count > 0), nowhere
-    if node.op == "compare":
+    states = rows.states[:, questions_in(node)]
+    if isinstance(node, Comparison):
         with np.errstate(all="ignore"):
-            left, right = (value_of(side, rows) for side in node.data[1:])
-            holds = _COMPARISONS[node.data[0]](left, right)
-        states = rows.states[:, questions_in(node)]
+            left, right = value_of(node.left, rows), value_of(node.right, rows)
+            holds = _COMPARISONS[node.operator](left, right)
         waiting = (states == OPEN).any(axis=1) & (states != UNKNOWN).all(axis=1)
         return holds, ~holds & ~np.isnan(left) & ~np.isnan(right), waiting
-    state = rows.states[:, node.data[0]]
+    [state] = states.T
     real, waiting = state > UNKNOWN, state == OPEN
-    return (state == UNKNOWN, real, waiting) if node.op == "dont_know" else (real, np.zeros_like(real), waiting)
+    return (state == UNKNOWN, real, waiting) if isinstance(node, IsDontKnow) else (real, nowhere, waiting)
 
 
 def value_of(expression: Expression, rows: Rows) -> Floats:
     """An expression's value per row: NaN where a number is missing or the result isn't finite."""
-    if not isinstance(expression, list):
+    if isinstance(expression, Value):
+        return rows.numbers[expression.question]
+    if not isinstance(expression, Operation):
         return np.array(float(expression))
-    if expression[0] == "value":
-        return rows.numbers[expression[1]]
-    result = _OPERATORS[expression[0]](*(value_of(operand, rows) for operand in expression[1:]))
+    result = _OPERATORS[expression.operator](*(value_of(operand, rows) for operand in expression.operands))
     return np.where(np.isfinite(result), result, np.nan)

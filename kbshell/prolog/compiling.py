@@ -2,13 +2,16 @@
 
 import graphlib
 import re
+from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from kbshell.errors import AnswerError, FileError, listed
+from kbshell.model.conditions import IsVerdict
 from kbshell.model.definition import Form
-from kbshell.model.ground_rules import Effect, Node, Rules
+from kbshell.model.ground_rules import Effect, Rules
 from kbshell.prolog import engine, faults
+from kbshell.prolog.node_terms import node_from
 
 MOST_CHARACTERS = 5_000_000
 MOST_NESTING = 200
@@ -19,18 +22,24 @@ _BRACKETS = re.compile(rf"{_COMMENT}|{_LITERAL}|([(\[{{])|([)\]}}])", re.DOTALL)
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
 
 
+class Candidate(NamedTuple):
+    """A way to solve a goal, if its `node` is true. Each binding is a variable's name, its text and any formula."""
+
+    bindings: list[tuple[str, str, Any]]
+    node: int
+
+
 def compile_rules(source: str, form: Form, path: str = "rules.pl") -> Rules:
     """Read, check and expand a rule file. A fault raises FileError with its line."""
     return expand(source, form, path)[0] if source.strip() else Rules(source)
 
 
-def expand(source: str, form: Form, path: str, query: str | None = None) -> tuple[Rules, list[Any]]:
-    """The ground rules, and for a `query` its solutions, each as [bindings, node]."""
+def expand(source: str, form: Form, path: str, query: str | None = None) -> tuple[Rules, list[Candidate]]:
+    """The ground rules, and for a `query` the ways in which it might hold."""
     _check_size(source, path)
     _check_size(query or "", path)
     questions = [
-        [question.id, q, question.kind, [] if question.kind == "number" else _numbered(question.options, 1)]
-        for q, question in enumerate(form.questions)
+        [question.id, q, question.kind, _numbered(question.offered, 1)] for q, question in enumerate(form.questions)
     ]
     options = (option for question in form.questions for option in question.choices)
     letters = engine.letters(source, query or "", *form.categories, *options)
@@ -46,9 +55,9 @@ def expand(source: str, form: Form, path: str, query: str | None = None) -> tupl
     distinct: dict[tuple[object, ...], Effect] = {}
     for effect in (_effect(Effect(*fields), form, path) for fields in effects):
         distinct.setdefault((effect.kind, effect.node, effect.target, effect.value), effect)
-    rules = Rules(source, tuple(Node(*node) for node in nodes), tuple(distinct.values()))
+    rules = Rules(source, tuple(node_from(*node) for node in nodes), tuple(distinct.values()))
     _check_order(rules, form, path)
-    return rules, solutions
+    return rules, [Candidate(*solution) for solution in solutions]
 
 
 def without_comments(source: str) -> str:
@@ -66,9 +75,9 @@ def without_layout(source: str) -> str:
     return re.sub(rf"({_LITERAL})|\s+", lambda found: found[1] or " ", bare, flags=re.DOTALL).strip()
 
 
-def _numbered(names: tuple[object, ...], first: int) -> list[list[object]]:
+def _numbered(names: Sequence[str], first: int) -> list[list[object]]:
     """Names with their positions. One that is a whole number is a number to the rules too."""
-    return [[int(str(name)) if _WHOLE.fullmatch(str(name)) else name, i] for i, name in enumerate(names, first)]
+    return [[int(name) if _WHOLE.fullmatch(name) else name, i] for i, name in enumerate(names, first)]
 
 
 def _effect(effect: Effect, form: Form, path: str) -> Effect:
@@ -98,7 +107,7 @@ def _check_order(rules: Rules, form: Form, path: str) -> None:
     """Refuse rules that need their own result: the verdict, or an answer that they assume."""
     needs_verdict: set[int] = set()
     for n in rules.deciding_nodes:
-        if rules.nodes[n].op == "category" or not needs_verdict.isdisjoint(rules.nodes[n].parts):
+        if isinstance(rules.nodes[n], IsVerdict) or not needs_verdict.isdisjoint(rules.nodes[n].parts):
             needs_verdict.add(n)
     for effect in rules.deciding:
         if effect.node in needs_verdict:

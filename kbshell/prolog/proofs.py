@@ -1,7 +1,7 @@
 """Has Prolog prove a verdict and the truth of rules, and returns the proofs as plain data."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -10,10 +10,19 @@ from kbshell.model.questions import Answer, Question
 from kbshell.model.rows import Answers
 from kbshell.model.system import Outcome, System
 from kbshell.prolog import engine
+from kbshell.prolog.node_terms import node_term
 
 Status = Literal["true", "false", "unknown", "open"]
-Justification = dict[int, tuple[Status, list[int]]]
-"""Per node, its truth and the nodes that this rests on."""
+
+
+class Justified(NamedTuple):
+    """A node's truth, and the nodes that this rests on."""
+
+    truth: Status
+    grounds: list[int]
+
+
+Justification = dict[int, Justified]
 
 
 def prove_forced(system: System, reason: Answers, outcome: Outcome, plans: Plans) -> dict[int, int | None] | None:
@@ -50,7 +59,7 @@ def justify(system: System, answers: Answers, outcome: Outcome | None, nodes: Se
         return {}
     given = list(map(_answer, system.questions, answers))
     steps = engine.call("prove", "proofs", _rules(system), given, "open" if outcome is None else outcome, nodes)
-    return {node: (status, grounds) for node, status, grounds in steps}
+    return {node: Justified(status, grounds) for node, status, grounds in steps}
 
 
 def _rules(system: System) -> list[object]:
@@ -60,7 +69,10 @@ def _rules(system: System) -> list[object]:
             nodes.setdefault(effect.value, []).append(effect.node)
         return [[_answer(question, answer), ids] for answer, ids in nodes.items()]
 
-    return [system.rules.nodes, [assumptions(q, question) for q, question in enumerate(system.questions)]]
+    return [
+        list(map(node_term, system.rules.nodes)),
+        [assumptions(q, question) for q, question in enumerate(system.questions)],
+    ]
 
 
 def _answer(question: Question, answer: Answer | None) -> object:

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from kbshell.errors import Error, FileError
+from kbshell.model.conditions import AnyOf, Finding
 from kbshell.model.definition import Form
 from kbshell.model.ground_rules import Rules
 from kbshell.prolog import engine
@@ -88,5 +89,6 @@ def _mentions(source: str, what: What, name: str) -> list[tuple[int, int, int, l
 
 
 def _meaning(rules: Rules) -> object:
-    nodes = [(op, None if op == "finding" else data, parts) for op, data, parts in rules.nodes]
+    """All but the names of findings, which may hold the old name."""
+    nodes = [AnyOf(node.parts) if isinstance(node, Finding) else node for node in rules.nodes]
     return nodes, [(effect.kind, effect.node, effect.target) for effect in rules.effects]

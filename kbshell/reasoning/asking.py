@@ -9,11 +9,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
 from kbshell.model.ground_rules import Effect
-from kbshell.model.questions import OPEN, UNKNOWN
+from kbshell.model.questions import OPEN
 from kbshell.model.rows import Flags, Floats, Ints, Rows, row_keys
 from kbshell.model.system import Outcome, Situation, System
 from kbshell.model.truth import Truth
@@ -21,12 +22,19 @@ from kbshell.reasoning.forcing import Claim, Settling, settling
 from kbshell.reasoning.needs import needs, undecided_assumptions
 from kbshell.reasoning.reasons import cover
 
+# These two were set by trial with benchmarks/questions.py, for few questions and high agreement.
 CONFIDENT = 0.965
 """The share of likely completions that must agree before a quick consultation stops."""
 
 CLOSING = 0.8
+"""The share from which a settled consultation turns from finding the verdict to forcing it."""
 SAMPLES = 600
+"""Likely completions. A share near CONFIDENT then has a standard error of under one point."""
+_FEWEST_SAMPLES = 200
+_WORK = 2e7
+"""A budget: completions times questions times categories."""
 _MOST_RULES = 100
+"""A budget: the undecided rules that have a say in the next question."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +45,13 @@ class Forecast:
     which: Ints
     outcomes: list[Outcome]
     shares: Floats
+
+
+class _Closing(NamedTuple):
+    """The questions that would force the leading outcome if answered as expected, and others that bear on it."""
+
+    forcing: list[int]
+    bearing: list[int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +74,7 @@ class Position:
 
     @cached_property
     def askable(self) -> Flags:
-        askable: Flags = (self.row.states[0] == OPEN) & ~self.situation.assumed[0][0]
+        askable: Flags = (self.row.states[0] == OPEN) & ~self.situation.assumed.surely[0]
         return askable
 
     @cached_property
@@ -73,10 +88,11 @@ class Position:
     @cached_property
     def forecast(self) -> Forecast:
         system = self.system
-        count = int(np.clip(2e7 // (len(system.questions) * len(system.form.categories)), 200, SAMPLES))
+        count = int(np.clip(_WORK // (len(system.questions) * len(system.form.categories)), _FEWEST_SAMPLES, SAMPLES))
         rows = system.expected.completions(system.questions, self.row, count)
         decision = system.decide(rows)
-        _, first, which, counts = np.unique(row_keys(np.packbits(decision.leaders, axis=1)), True, True, True)
+        outcomes = row_keys(np.packbits(decision.leaders, axis=1))
+        _, first, which, counts = np.unique(outcomes, return_index=True, return_inverse=True, return_counts=True)
         order = np.argsort(-counts, kind="stable")
         shares = counts[order] / (count + 1)  # Never quite certain.
         return Forecast(rows, np.argsort(order)[which], [decision.outcome(i) for i in first[order]], shares)
@@ -89,7 +105,7 @@ class Position:
     @property
     def confident(self) -> bool:
         """Without examples there is nothing to base confidence on."""
-        if not len(self.system.expected.examples) or not (self.row.states > UNKNOWN).any():
+        if not len(self.system.expected.examples) or not self.row.real.any():
             return False
         return len(self.forecast.outcomes[0]) == 1 and bool(self.forecast.shares[0] >= CONFIDENT)
 
@@ -109,13 +125,13 @@ class Position:
     def remaining(self, mode: str) -> int:
         """About how many more questions it will take."""
         if mode == "all" or self._can_stop(mode):
-            return len(self._wanted(mode, False))
+            return len(self._wanted(mode, in_order=False))
         forecast = self.forecast
         doubt = -float(forecast.shares @ np.log2(forecast.shares))
         finding = ceil(doubt / max(0.25, float(self._information.max())))
         if mode == "quick" and self.system.scorecard:
             return max(1, min(finding, int(self.askable.sum())))
-        return max(1, min(max(finding, len(self._closing[0]) + finding // 2), int(self.askable.sum())))
+        return max(1, min(max(finding, len(self._closing.forcing) + finding // 2), int(self.askable.sum())))
 
     def _awaited_by_advice(self) -> list[int]:
         """The open questions that could still add advice or a conflict to the leading outcome."""
@@ -124,7 +140,7 @@ class Position:
         if not effects:
             return []
         truth = self.system.truth(self.situation.rows, self.system.marked(self.leading))
-        said = {(effect.kind, effect.value) for effect in effects if truth.true[effect.node] & 1}
+        said = {(effect.kind, effect.value) for effect in effects if truth.surely(effect)}
         unsaid = [effect for effect in effects if (effect.kind, effect.value) not in said]
         return list(dict.fromkeys(q for q, _ in needs(rules, truth, self.situation.rows, unsaid)))
 
@@ -145,14 +161,14 @@ class Position:
         telling = [q for q in np.argsort(-information, kind="stable").tolist() if information[q] > 0]
         if telling and self.forecast.shares[0] < (CONFIDENT if mode == "quick" else CLOSING):
             return list(dict.fromkeys(telling + everything))
-        return list(dict.fromkeys([*self._closing[0], *self._closing[1], *telling, *everything]))
+        return list(dict.fromkeys([*self._closing.forcing, *self._closing.bearing, *telling, *everything]))
 
     @cached_property
     def _information(self) -> Floats:
         """Per open question, how many bits its answer tells of the outcome."""
         forecast, system = self.forecast, self.system
         asked = np.flatnonzero(self.askable)
-        width, kinds = max(map(len, (question.options for question in system.questions))) + 1, len(forecast.outcomes)
+        width, kinds = max(question.state_count for question in system.questions), len(forecast.outcomes)
         cells = (np.arange(len(asked)) * width + forecast.rows.states[:, asked]) * kinds + forecast.which[:, None]
         joint = np.bincount(cells.ravel(), minlength=len(asked) * width * kinds).reshape(
             len(asked), width, kinds
@@ -165,23 +181,22 @@ class Position:
         return bits.round(9)
 
     @cached_property
-    def _closing(self) -> tuple[list[int], list[int]]:
-        """The questions that would force the leading outcome if answered as expected, and others that bear on it."""
+    def _closing(self) -> _Closing:
         system, forecast, states = self.system, self.forecast, self.situation.rows.states[0]
         claim = Claim(system, forecast.outcomes[0])
         by_rules = self._most_needed(claim.threats(self.row, self.situation) or [])
         if claim.leads is None:
-            return by_rules, []
+            return _Closing(by_rules, [])
         rest = np.flatnonzero(self.askable)
         likely = forecast.rows.states[forecast.which == 0][:100]
         lacking = (1 - claim.leads.floor(states)).clip(0) * ~system.marked(claim.outcome)[0]
         for effect in system.rules.deciding:
-            if effect.kind != "assume" and self.situation.truth.true[effect.node] & 1:
+            if effect.kind != "assume" and self.situation.truth.surely(effect):
                 lacking[effect.target if effect.kind == "exclude" else slice(None)] = 0
         gains = claim.leads.expected_gains(states, likely)[rest]
         bearing = rest[np.argsort(-(gains @ (lacking > 0)), kind="stable")]
         sways = claim.leads.sways()[:, (lacking > 0) | system.marked(claim.outcome)[0]].sum(axis=1)
-        return by_rules + rest[cover(gains, lacking)].tolist(), [q for q in bearing.tolist() if sways[q]]
+        return _Closing(by_rules + rest[cover(gains, lacking)].tolist(), [q for q in bearing.tolist() if sways[q]])
 
     def _most_needed(self, effects: list[Effect]) -> list[int]:
         """Backward chaining, from the question that the most undecided rules await. No later conclusion counts once
@@ -189,8 +204,8 @@ class Position:
         rules, truth = self.system.rules, self.situation.truth
         awaited: Counter[int] = Counter()
         concluded = False
-        for effect in [e for e in effects if truth.true[e.node]][:_MOST_RULES]:
+        for effect in [e for e in effects if truth.possibly(e)][:_MOST_RULES]:
             if not (concluded and effect.kind == "conclude"):
                 awaited.update(dict.fromkeys((q for q, _ in needs(rules, truth, self.situation.rows, [effect])), 1))
-            concluded |= effect.kind == "conclude" and bool(truth.true[effect.node] & 1)
+            concluded |= effect.kind == "conclude" and truth.surely(effect)
         return [q for q, _ in awaited.most_common()]

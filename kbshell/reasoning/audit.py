@@ -8,7 +8,7 @@ import numpy as np
 
 from kbshell.model.questions import UNKNOWN
 from kbshell.model.rows import Examples, Floats, Ints, Rows, row_keys
-from kbshell.model.system import Decision, System
+from kbshell.model.system import NO_CATEGORY, Decision, System
 from kbshell.reasoning.changes import find_route
 
 
@@ -77,22 +77,21 @@ def reversals(system: System, examples: Examples, rows: Rows) -> Reversals:
     example = None
     before = system.decide(rows).categories
     for q, question in enumerate(system.questions):
-        if question.kind == "choice":
+        if not (ladder := question.ladder):
             continue
-        ladder = [*question.options] if question.kind == "number" else ["no", "don't know", "yes"]
-        rung = np.full(len(question.options) + 1, np.nan)
+        rung = np.full(question.state_count, np.nan)
         rung[[question.state(answer) for answer in ladder]] = range(len(ladder))
         known = ~np.isnan(heights := rung[examples.rows.states[:, q]])
         grades = examples.categories[known]
         trend = round(float(heights[known] @ (grades - grades.mean())), 6) if known.any() else 0
-        ladder = ladder[:: -1 if trend > 0 else 1] if trend else []
+        ladder = ladder[:: -1 if trend > 0 else 1] if trend else ()
         better = rows.copy()
         for low, high in pairwise(ladder):
             better.put(rows.states[:, q] == question.state(low), q, question, high)
-        moved = np.flatnonzero((better.states[:, q] != rows.states[:, q]) & (before >= 0))
+        moved = np.flatnonzero((better.states[:, q] != rows.states[:, q]) & (before != NO_CATEGORY))
         after = system.decide(better.take(moved)).categories
         worse = moved[after > before[moved]]
-        count, steps = count + len(worse), steps + int((after >= 0).sum())
+        count, steps = count + len(worse), steps + int((after != NO_CATEGORY).sum())
         if len(worse) and example is None:
             example = rows.take(worse[:1]), better.take(worse[:1]), q
     return Reversals(count, steps, example)
@@ -106,7 +105,7 @@ def worth_labelling(system: System, candidates: Rows, most: int = 5) -> Rows:
     best = np.argsort(-decision.scores, axis=1, kind="stable")[:, :2]
     gap: Floats = -np.diff(np.take_along_axis(decision.scores, best, axis=1))[:, 0]
     known = np.isin(row_keys(candidates.states), row_keys(system.landmarks.rows.states))
-    eligible = decision.leaders.any(axis=1) & (decision.concluded < 0) & ~known
+    eligible = decision.leaders.any(axis=1) & (decision.concluded == NO_CATEGORY) & ~known
     order = np.lexsort(((candidates.states == UNKNOWN).sum(axis=1), gap))
     order = order[eligible[order]]
     _, first = np.unique(row_keys(np.sort(best[order], axis=1)), return_index=True)

@@ -15,7 +15,9 @@ from kbshell.model.system import System
 from kbshell.reasoning.forcing import Claim, completed
 
 WORK = 600_000
+"""A budget: the answer sets kept at a time, times their size. It is set to keep `why not` interactive."""
 _FIRST_WIDTH = 12
+"""A narrow search goes first, since any route that it finds lets the wide one drop far more."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +41,11 @@ def find_route(system: System, row: Rows, target: int) -> Route:
         return Route(None, proved)
     found, claim = search.best, Claim(system, (target,))
     for q, question in enumerate(system.questions):
-        unasked, changed = row.states[0, q] == OPEN, found.states[0, q] == UNKNOWN != row.states[0, q]
-        for answer in [None] * int(unasked) + list(system.domains[q][:-1]) * int(changed):
-            plainer = found.copy()
-            plainer.put(slice(None), q, question, answer)
+        # Leave an unasked question open if that will do, and prefer a real answer to a change to don't know.
+        given, now = row.states[0, q], found.states[0, q]
+        plainer_answers = (None,) if given == OPEN else system.domains[q][:-1] if now == UNKNOWN != given else ()
+        for answer in plainer_answers:
+            plainer = found.with_answer(q, question, answer)
             if claim.test(plainer).plans:
                 found = plainer
                 break
@@ -68,7 +71,7 @@ class _Search:
         self.assumable = list(self.rules.assumptions)
         matters = np.zeros(len(self.price), bool)
         if self.card:
-            now = self.card.points[self.card.offsets[:-1] + self.start.states[0]]
+            now = self.card.points_for(self.start.states[0])
             self.gains = np.maximum.reduceat(self.card.points, self.card.offsets[:-1]) - now
             # A rule may assume any answer, so for the bounds such a question is always at its best.
             self.lead = self.card.bias + now.sum(axis=0) + self.gains[self.assumable].sum(axis=0)
@@ -108,7 +111,7 @@ class _Search:
                 part = slice(i * len(parents), (i + 1) * len(parents))
                 fresh.put(part, q, question, answer)
                 if self.card and q not in self.assumable:
-                    points = self.card.points[self.card.offsets[q] :]
+                    points = self.card.points_by_state(q)
                     fresh_leads[part] += points[question.state(answer)] - points[state]
             self._note(fresh, costs[picked] + self.price[q], fresh_leads)
             rows, leads = Rows.joined([rows, fresh]), np.vstack([leads, fresh_leads])
@@ -165,11 +168,8 @@ class _Search:
         concluding, barred, decided = (np.zeros(len(rows), bool) for _ in range(3))
         excluded = np.zeros((len(rows), len(self.rivals)), bool)
         if self.rules.deciding:
-            opened = rows.copy()
-            for q in rest:
-                opened.put(slice(None), q, self.system.questions[q], None)
             effects = self.rules.of_kind("conclude", "exclude")
-            holds = self.system.situation(opened).truth.holds([effect.node for effect in effects])
+            holds = self.system.situation(rows.without(*rest)).truth.holds(effects)
             for effect, surely, possibly in zip(effects, *holds, strict=True):
                 if effect.kind == "conclude":
                     concluding |= possibly & ~decided & (effect.target == self.target)

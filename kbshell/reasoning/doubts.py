@@ -11,6 +11,7 @@ from kbshell.model.system import Situation, System
 from kbshell.reasoning.forcing import Claim
 
 _MOST_TRIED = 3**7
+"""A budget: every way to answer seven yes/no don't-knows is tried outright. More are left to the search."""
 
 
 class Hinges(NamedTuple):
@@ -66,9 +67,9 @@ def _suspects(system: System, opened: Rows, leaders: Flags) -> tuple[Flags, Ints
             worst[group[close]] = card.lowest_states(np.full_like(worst[0], OPEN)).T[floors[close].argmin(axis=1)]
     if system.rules.deciding:
         _add_rule_suspects(system, situation, leaders, within_reach, suspects)
-    unanswered = (count == 0) & ~situation.clash[0] & ~((opened.states > UNKNOWN) & ~situation.assumed[1]).any(axis=1)
+    unanswered = (count == 0) & ~situation.clash.surely & ~(opened.real & ~situation.assumed.possibly).any(axis=1)
     suspects[unanswered] = True
-    return suspects & ~situation.assumed[0], worst
+    return suspects & ~situation.assumed.surely, worst
 
 
 def _add_rule_suspects(
@@ -78,9 +79,7 @@ def _add_rule_suspects(
     rules = system.rules
     effects = sorted(rules.deciding, key=lambda effect: effect.kind != "conclude")
     tested, decided = np.zeros_like(suspects), np.zeros(len(leaders), bool)
-    for effect, surely, possibly in zip(
-        effects, *situation.truth.holds([effect.node for effect in effects]), strict=True
-    ):
+    for effect, surely, possibly in zip(effects, *situation.truth.holds(effects), strict=True):
         undecided = possibly & ~surely & (~decided | (effect.kind == "assume"))
         if effect.kind == "exclude":
             undecided &= within_reach[:, effect.target]

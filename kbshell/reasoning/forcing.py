@@ -20,6 +20,7 @@ from kbshell.model.system import Outcome, Situation, System
 from kbshell.reasoning.needs import needs
 
 STEPS = 400
+"""A budget: the cases that one search may open. Prolog must go through them all again."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,12 +100,8 @@ class Claim:
         if q is None or self._left <= 0:
             raise _Stop
         self._left -= len(self.system.domains[q])
-        cases = []
-        for answer in self.system.domains[q]:
-            case = row.copy()
-            case.put(slice(None), q, self.system.questions[q], answer)
-            cases.append(self._close(case, doubt_of))
-        return Split(q, cases)
+        cases = (row.with_answer(q, self.system.questions[q], answer) for answer in self.system.domains[q])
+        return Split(q, [self._close(case, doubt_of) for case in cases])
 
     def _duel_doubt(self, leader: int, rival: int, row: Rows, situation: Situation) -> _Doubt | None:
         rules, truth = self.system.rules, situation.truth
@@ -113,7 +110,7 @@ class Claim:
             for effect in rules.deciding
             if effect.kind == "conclude" or (effect.kind == "exclude" and effect.target == rival)
         ]
-        if any(truth.true[effect.node] & 1 for effect in closers):
+        if any(truth.surely(effect) for effect in closers):
             return None
         if (leader, rival) not in self._cards and self.system.scorecard:
             self._cards[leader, rival] = self.system.scorecard.leads(leader, [rival])
@@ -144,27 +141,27 @@ class Claim:
 
     def _threats_to_a_verdict(self, row: Rows, situation: Situation) -> list[Effect] | None:
         """The rules that may still take the verdict from the leaders, or None if nothing but scores can."""
-        rules, true = self.system.rules, situation.truth.true
-        if situation.clash[1][0] or not ((row.states > UNKNOWN) & ~situation.assumed[1]).any():
+        rules, truth = self.system.rules, situation.truth
+        if situation.clash.possibly[0] or not (row.real & ~situation.assumed.possibly).any():
             return rules.of_kind("assume")
         own: list[Effect] = []
         for effect in rules.of_kind("conclude"):
-            if true[effect.node] and (effect.target,) != self.outcome:
+            if truth.possibly(effect) and (effect.target,) != self.outcome:
                 return [effect, *own]
-            if true[effect.node] & 1:
+            if truth.surely(effect):
                 return None
             own.append(effect)
-        against = [e for e in rules.of_kind("exclude") if e.target in self.outcome and true[e.node]]
+        against = [e for e in rules.of_kind("exclude") if e.target in self.outcome and truth.possibly(e)]
         return [*against, *own] if against or not self.system.scorecard else None
 
     def _threats_to_none(self, row: Rows, situation: Situation) -> list[Effect] | None:
         """The rules on which there being no verdict still depends, or None if that is certain."""
-        rules, true = self.system.rules, situation.truth.true
-        if situation.clash[0][0] or ((row.states == UNKNOWN) | situation.assumed[0]).all():
+        rules, truth = self.system.rules, situation.truth
+        if situation.clash.surely[0] or ((row.states == UNKNOWN) | situation.assumed.surely).all():
             return None
-        excluded = {effect.target for effect in rules.of_kind("exclude") if true[effect.node] & 1}
+        excluded = {effect.target for effect in rules.of_kind("exclude") if truth.surely(effect)}
         scored = self.system.scorecard and len(excluded) < len(self.system.form.categories)
-        return rules.deciding if scored or any(true[e.node] for e in rules.of_kind("conclude")) else None
+        return rules.deciding if scored or any(truth.possibly(e) for e in rules.of_kind("conclude")) else None
 
     def _awaited(self, situation: Situation, effects: list[Effect]) -> int | None:
         rules = self.system.rules

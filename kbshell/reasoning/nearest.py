@@ -6,11 +6,13 @@ import numpy as np
 
 from kbshell.model.distance import differences
 from kbshell.model.questions import OPEN
-from kbshell.model.rows import Ints
+from kbshell.model.rows import Ints, thinned
 from kbshell.model.system import Outcome, System
 
 _FAR = 1 / 3
+"""The share of differing answers that is far. A judgement, not a measurement."""
 _SAMPLE = 40
+"""A budget: this many references are compared with each other."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def _usual(system: System, states: Ints) -> float:
     other. It is never under one answer, nor under what the knowledge base's own cases show.
     """
     asked = states != OPEN
-    sample = system.landmarks.rows.states[:: -(-len(system.landmarks) // _SAMPLE)]
+    sample = system.landmarks.rows.states[thinned(len(system.landmarks), _SAMPLE)]
     pairs = len(sample) * (len(sample) - 1)
     spread = differences(system.questions, sample[:, None], sample)[..., asked].sum() / pairs if pairs else np.inf
     return float(max(1.0, min(_FAR * asked.sum(), spread), system.reach * asked.sum()))

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from kbshell.model.ground_rules import Effect, Rules, questions_in
+from kbshell.model.conditions import Not, questions_in
+from kbshell.model.ground_rules import Effect, Rules
 from kbshell.model.questions import OPEN
 from kbshell.model.rows import Rows
 from kbshell.model.truth import Truth
@@ -26,7 +27,7 @@ def needs(rules: Rules, truth: Truth, row: Rows, effects: Sequence[Effect]) -> I
             continue
         seen.add((n, wanted))
         node = rules.nodes[n]
-        stack += [((*chain, part), wanted != (node.op == "not")) for part in reversed(node.parts)]
+        stack += [((*chain, part), wanted != isinstance(node, Not)) for part in reversed(node.parts)]
         for q in questions_in(node):
             if row.states[0, q] == OPEN:
                 pending = undecided_assumptions(rules, truth, q)

@@ -31,8 +31,7 @@ def find_reason(system: System, row: Rows, outcome: Outcome) -> Reason | None:
         return None
     minimal = True
     for q in _by_usefulness(claim, row.states[0])[::-1]:
-        fewer = row.copy()
-        fewer.put(slice(None), q, system.questions[q], None)
+        fewer = row.without(q)
         forcing = claim.test(fewer)
         if forcing.plans:
             row, plans = fewer, forcing.plans

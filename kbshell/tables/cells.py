@@ -43,9 +43,7 @@ class Reader:
         for i in np.flatnonzero((block.widths <= max(needed, default=0)) | (block.widths > len(table.header))).tolist():
             faults[i] = FileError(table.path, table.ragged(block.widths[i]), table.place(block.lines[i]))
         states, numbers = np.empty((len(self.columns), len(block)), np.int16), {}
-        numeric = (
-            at for at, question in zip(self.columns, self.form.questions, strict=True) if question.kind == "number"
-        )
+        numeric = (at for at, question in zip(self.columns, self.form.questions, strict=True) if question.takes_numbers)
         mark = words.decimal_mark(
             text for at in numeric for text in block.column(at)[0] if words.is_number(text.strip())
         )

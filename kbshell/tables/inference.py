@@ -273,9 +273,9 @@ def _first_place(table: Table, block: Block, column: Column, value: str) -> str:
 
 
 def _extended(table: Table, block: Block, question: Question, column: Column, choices: Choices) -> Question:
-    if question.kind == "number" and choices.decimal:
+    if question.takes_numbers and choices.decimal:
         return replace(question, decimal=choices.decimal)
-    if question.kind != "choice":
+    if not question.choices:
         return question
     unread = [
         option for option in column.options if not question.accepts(option) or question.read(option) == words.DONT_KNOW

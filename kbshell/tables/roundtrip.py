@@ -65,9 +65,7 @@ def write_workbook(stream: IO[bytes], form: Form, references: Examples) -> None:
         KEY_COLUMN,
     ]
     keys, last = row_ids(form, references), len(references) + _SPARE_ROWS
-    offered = [() if q.kind == "number" else (*map(str, q.options), words.DONT_KNOW) for q in form.questions] + [
-        form.categories
-    ]
+    offered = [q.offered and (*q.offered, words.DONT_KNOW) for q in form.questions] + [form.categories]
     with workbook(stream) as book:
         sheet, lists = text_sheet(book, _SHEET), text_sheet(book, LISTS_SHEET)
         lists.hide()

@@ -93,7 +93,7 @@ class Dialogue:
                 return False
             except AnswerError as error:
                 if command is None:
-                    cause = str(error) if question.kind == "number" else f"Please answer {question.expects}."
+                    cause = str(error) if question.takes_numbers else f"Please answer {question.expects}."
                     raise Error(f"{cause}{near_miss(line, [*question.choices, *prompt_commands.NAMES])}") from None
         if command:
             command.run(self, argument)
@@ -109,7 +109,7 @@ class Dialogue:
         document: Document = [Heading(f"{number}. {question.text}")]
         if question.help:
             document.append(Text(question.help, depth=1, tone="quiet"))
-        if question.kind != "yes/no" or not answers:
+        if not question.is_binary or not answers:
             document.append(Text(f"Answer {question.expects}.", depth=1, tone="quiet"))
         if question.id in answers:
             document.append(Text("The answer now is", question.write(answers[question.id]), depth=1, tone="quiet"))
@@ -135,5 +135,5 @@ class Dialogue:
         outlook = consultation.outlook()
         leading = ", ".join(f"{name} {min(share, 0.99):.0%}" for name, share in outlook.candidates.items())
         ahead = f"about {outlook.remaining} to go" + (f" | {leading}" if leading and consultation.answers else "")
-        keys = "y yes, n no, ? don't know" if question.kind == "yes/no" else "Tab completes, ? don't know"
+        keys = "y yes, n no, ? don't know" if question.is_binary else "Tab completes, ? don't know"
         return f" {progress} | {ahead}\n {keys} | why, back, skip, done, help"

@@ -93,7 +93,7 @@ def _move(grid: Grid, key: str) -> None:
 def _answer(grid: Grid, key: str) -> Script:
     """answer"""
     question = grid.question
-    if question and (question.kind == "yes/no" or key == "?"):
+    if question and (question.is_binary or key == "?"):
         grid.draft.set_reference(_current(grid).row, {question.id: key})
         grid.move(columns=int(question is not grid.draft.form.questions[-1]))
     elif question:

@@ -135,7 +135,7 @@ class Grid:
         question, reference = self.question, self.reference
         if question:
             position = f"({self.column - FIRST_QUESTION + 1}/{len(self.draft.form.questions)})"
-            text = f"{question.text} {position}" + ("" if question.kind == "yes/no" else f" Takes {question.expects}.")
+            text = f"{question.text} {position}" + ("" if question.is_binary else f" Takes {question.expects}.")
         else:
             text = f"{self._title(self.column).capitalize()}: {self.cell(reference, self.column) if reference else ''}"
         found = list(Canvas(width).lines([Text(text)]))

@@ -66,7 +66,7 @@ class Interview:
                 raise Error(f"Please answer {question.expects}.")
             return question.read(reply)
 
-        hint = "" if question.kind == "yes/no" else f" ({question.expects})"
+        hint = "" if question.is_binary else f" ({question.expects})"
         return self.ask(f"{question.text}{hint} ", read, [*question.choices, words.DONT_KNOW])
 
     def names(self, noun: str, least: int, each: Callable[[str], T]) -> list[T]:

@@ -80,7 +80,7 @@ def completions(dialogue: "Dialogue", typed: str) -> Iterator[tuple[str, str]]:
 
 
 def answer_words(question: Question) -> list[str]:
-    return [*(option for option in question.options if isinstance(option, str)), DONT_KNOW]
+    return [*question.offered, DONT_KNOW]
 
 
 def _answered(dialogue: "Dialogue") -> Iterator[tuple[str, str]]:

@@ -10,15 +10,16 @@ from kbshell.consulting.entries import Mode
 from kbshell.consulting.resuming import Today, today
 from kbshell.consulting.verdict import Summary, Verdict
 from kbshell.explaining.alternatives import Contributions, WhatIf, WhyNot
-from kbshell.explaining.explanation import Explanation, Proof
+from kbshell.explaining.explanation import Explanation
 from kbshell.explaining.outlook import Outlook, Purpose
+from kbshell.explaining.proof_steps import Proof
 from kbshell.model.questions import Answer, Kind, Question
 from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
 
 Cell = bool | float | str | None
 
 
-class Answers(BaseModel):
+class AnswerSet(BaseModel):
     answers: list[Cell] | dict[str, Cell] = Field(description="In question order, or by question id.")
 
 
@@ -95,7 +96,7 @@ def json_api(store: Store) -> APIRouter:
 
     @router.post("/classify")
     @in_turn
-    def classify(body: Answers) -> Classified:
+    def classify(body: AnswerSet) -> Classified:
         """The verdict for one answer set, and its explanation. Nothing is stored."""
         verdict = store.kb.classify(body.answers)
         return Classified(**vars(verdict.summary()), why=verdict.why())

@@ -171,8 +171,8 @@ def _question_page(
 ) -> Response:
     answers, waiting = consultation.answers, consultation.next_question()
     earlier = list(answers)[: list(answers).index(question.id)] if question.id in answers else list(answers)
-    options = [] if question.kind == "number" else list(map(str, question.options))
-    keys = ["y", "n"] if question.kind == "yes/no" else _digit_keys(options)
+    options = list(question.offered)
+    keys = ["y", "n"] if question.is_binary else _digit_keys(options)
     given = answers.get(question.id)
     return page(
         request,

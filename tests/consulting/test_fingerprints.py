@@ -22,8 +22,8 @@ def test_other_weights_from_the_same_files_are_no_change(kb, cli, monkeypatch, s
     cli("consult", kb.folder, "--answers", "y,n,y,n")
     before = cli("why").out
 
-    def elsewhere(definition, train=building.train):
-        card, training = train(definition)
+    def elsewhere(definition, memory, train=building.train):
+        card, training = train(definition, memory)
         return replace(card, points=sign * card.points + 1, bias=sign * card.bias), training
 
     monkeypatch.setattr(building, "train", elsewhere)

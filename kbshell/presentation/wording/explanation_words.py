@@ -2,7 +2,8 @@
 
 from kbshell.consulting.verdict import Verdict
 from kbshell.errors import counted, listed
-from kbshell.explaining.explanation import Explanation, LearnedRule, Proof, Step
+from kbshell.explaining.explanation import Explanation, LearnedRule
+from kbshell.explaining.proof_steps import Proof, Step
 from kbshell.model.definition import Form
 from kbshell.presentation.document import Document, Heading, Text, figure
 from kbshell.presentation.wording.verdict_words import answered, asked, at_line, nearest_document, outcome

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from kbshell.consulting.verdict import Verdict
 from kbshell.errors import counted, listed, rows_phrase
 from kbshell.explaining.alternatives import Contributions, WhatIf, WhyNot
-from kbshell.explaining.explanation import Proof
 from kbshell.explaining.outlook import Purpose
+from kbshell.explaining.proof_steps import Proof
 from kbshell.explaining.rule_queries import Solution
 from kbshell.model.definition import Form
 from kbshell.presentation.document import Bar, Bars, Code, Document, Heading, Text, figure

@@ -93,4 +93,4 @@ def knowledge_base_report(kb: KnowledgeBase, references: list[Reference], check:
 
 
 def _takes(question: Question) -> str:
-    return listed(map(question.label, range(1, len(question.options) + 1)), "or", most=40)
+    return listed(map(question.label, question.real_states), "or", most=40)
