@@ -47,7 +47,7 @@ def measure_fold(train: Data, test: Data) -> list[float]:
     assert len(kb.definition.cases) + len(kb.definition.references)  # Read now, since the peers get parsed rows too.
     learned, ours = timed(kb.learned_rules)
     reasons = [len(kb.classify(each).why().answers) for each in answers[:: 1 + len(answers) // 40]]
-    fired = (learned.firing(kb.form.read_answers(each)) for each in answers)
+    fired = (learned.firing(kb.form.questions.read(each)) for each in answers)
     by_rules = np.array([rule.category if rule else commonest for rule in fired])
 
     x, unseen, _ = one_hot(train, test)

@@ -45,15 +45,16 @@ def steps() -> None:
     floor, rng = median(process(*IMPORTS)[0] for _ in range(7)), random.Random(0)
     for data in tables("animals", "soybean"):
         kb, times = data.knowledge_base(), {name: [] for name in ("next question", "why", "why not", "retraining")}
+        draft = kbshell.draft(kb.folder)
         for given in rng.sample(data.answers(kb), 40):
             consultation = kb.consult()
             while times["next question"].append(timed(consultation.next_question)) or consultation.next_question():
                 consultation.answer(id := consultation.next_question().id, given[id])
             times["why"].append(timed(consultation.verdict().why))
             times["why not"].append(timed(consultation.verdict().why_not, rng.choice(kb.categories)))
-            draft = kbshell.draft(kb.folder)
             draft.add_reference(consultation.verdict().category or kb.categories[0], given | {kb.questions[0].id: "?"})
-            times["retraining"].append(timed(lambda state: state.problems, draft.state))
+            times["retraining"].append(timed(lambda revision: revision.problems, draft.revision))
+            draft.undo()
         for name, taken in times.items():
             row(f"{name}, {data.name}, 95th percentile, against F", np.percentile(taken, 95), floor)
 
@@ -79,7 +80,7 @@ def training() -> None:
 
     seeds = itertools.count(1)
 
-    def retrain() -> None:  # Another seed each time, so that nothing is remembered.
+    def retrain() -> None:
         train(replace(kb.definition, method=Method(seed=next(seeds))))
 
     for name, work, arguments, right in (

@@ -9,42 +9,41 @@ from typing import TYPE_CHECKING, Any
 from kbshell.errors import AnswerError, Error, FileError
 
 if TYPE_CHECKING:
-    from kbshell.analysis.checking import check as check
     from kbshell.authoring.creating import copy as copy
-    from kbshell.authoring.creating import export as export
     from kbshell.authoring.creating import new as new
-    from kbshell.authoring.creating import undo as undo
     from kbshell.authoring.discovery import discover as discover
     from kbshell.authoring.draft import Draft as Draft
+    from kbshell.authoring.draft import check as check
     from kbshell.authoring.draft import draft as draft
     from kbshell.authoring.draft import edit as edit
     from kbshell.authoring.importing import import_table as import_table
+    from kbshell.authoring.saving import undo as undo
     from kbshell.consulting.consultation import Consultation as Consultation
+    from kbshell.consulting.knowledge_base import KnowledgeBase as KnowledgeBase
+    from kbshell.consulting.knowledge_base import load as load
+    from kbshell.consulting.listing import saved_consultations as saved_consultations
     from kbshell.consulting.resuming import resume as resume
-    from kbshell.consulting.resuming import saved_consultations as saved_consultations
     from kbshell.consulting.verdict import Verdict as Verdict
-    from kbshell.knowledge_base import KnowledgeBase as KnowledgeBase
-    from kbshell.knowledge_base import load as load
     from kbshell.model.questions import Question as Question
 
 _HOMES = {
     "Consultation": "consulting.consultation",
     "Draft": "authoring.draft",
-    "KnowledgeBase": "knowledge_base",
+    "KnowledgeBase": "consulting.knowledge_base",
     "Question": "model.questions",
     "Verdict": "consulting.verdict",
-    "check": "analysis.checking",
+    "check": "authoring.draft",
     "copy": "authoring.creating",
     "discover": "authoring.discovery",
     "draft": "authoring.draft",
     "edit": "authoring.draft",
-    "export": "authoring.creating",
+    "export": "authoring.exporting",
     "import_table": "authoring.importing",
-    "load": "knowledge_base",
+    "load": "consulting.knowledge_base",
     "new": "authoring.creating",
     "resume": "consulting.resuming",
-    "saved_consultations": "consulting.resuming",
-    "undo": "authoring.creating",
+    "saved_consultations": "consulting.listing",
+    "undo": "authoring.saving",
 }
 __all__ = ["AnswerError", "Error", "FileError", *_HOMES]
 

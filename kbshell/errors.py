@@ -1,11 +1,33 @@
-"""Everything that kbshell raises for bad input."""
+"""Messages and errors, as data. Their sentences are in presentation/messages, under each one's kind."""
 
-from collections.abc import Iterable, Sequence
 from os import PathLike
+from typing import Any, Self
 
 
-class Error(Exception):
-    """Bad input or a missing prerequisite. The message is written for the user."""
+class Message:
+    """Something to tell the user. Code looks at its `kind` and `details`, and `str` puts it into words."""
+
+    def __init__(self, kind: str, /, **details: Any) -> None:
+        self.kind, self.details = kind, details
+        self.advice: list[Message] = []
+
+    def advising(self, *advice: "Message") -> Self:
+        """Add what to do about it, where only the caller knows."""
+        self.advice += advice
+        return self
+
+    def __str__(self) -> str:
+        # The one import that points up: a traceback, or a program that prints an error, must show a sentence.
+        from kbshell.presentation.messages.catalogue import worded
+
+        return " ".join([worded(self.kind, self.details), *map(str, self.advice)])
+
+
+class Error(Message, Exception):
+    """Bad input or a missing prerequisite.
+
+    Pickling calls the class again with the positional arguments, so a subclass must require no others.
+    """
 
 
 class AnswerError(Error):
@@ -13,41 +35,34 @@ class AnswerError(Error):
 
 
 class FileError(Error):
-    """A fault in a file. `place` is a line, or a row and column, where one is known."""
+    """A fault in a file, at a `place` if one is known."""
 
-    def __init__(self, path: str | PathLike[str], cause: str, place: str = "") -> None:
-        super().__init__(f"{path}, {place}: {cause}" if place else f"{path}: {cause}")
-        self.path, self.cause, self.place = path, cause, place
+    def __init__(self, path: str | PathLike[str], kind: str, place: Message | None = None, /, **details: Any) -> None:
+        super().__init__(kind, **details)
+        self.path, self.place = path, place
 
+    @classmethod
+    def caused_by(cls, path: str | PathLike[str], cause: Message, place: Message | None = None) -> Self:
+        return cls(path, cause.kind, place, **cause.details).advising(*cause.advice)
 
-def near_miss(word: str, known: Iterable[str]) -> str:
-    """A sentence that suggests the known word most like `word`, or nothing."""
-    import difflib
+    @property
+    def cause(self) -> Message:
+        """What is wrong, without where."""
+        return Message(self.kind, **self.details).advising(*self.advice)
 
-    folded = {name.casefold(): name for name in known}
-    close = difflib.get_close_matches(word.casefold()[:100], folded, n=1)
-    return f" Did you mean {folded[close[0]]}?" if close else ""
+    @property
+    def line(self) -> int | None:
+        return self.place.details.get("line") if self.place else None
 
-
-def quoted(text: object) -> str:
-    """A user's text in quotes, cut short enough for a message."""
-    shown = str(text)
-    return f'"{shown}"' if len(shown) <= 60 else f'"{shown[:57]}..."'
-
-
-def listed(items: Iterable[object], last: str = "and", most: int = 12) -> str:
-    """Items as a phrase: "a, b and c"."""
-    words = [str(item) for item in items]
-    if len(words) > most:
-        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+    def __str__(self) -> str:
+        where = Message("place_in_file", path=self.path, place=self.place) if self.place else self.path
+        return str(Message("located", where=where, cause=self.cause))
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """A number with its noun: "1 row", "2,000 rows"."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def at_line(line: int) -> Message:
+    return Message("line", line=line)
 
 
-def rows_phrase(lines: Sequence[int], most: int = 8) -> str:
-    """Row numbers as a phrase: "rows 2 and 5"."""
-    return f"{'rows' if len(lines) > 1 else 'row'} {listed(lines, most=most)}"
+def at_rows(*rows: int) -> Message:
+    """Rows as a spreadsheet numbers them."""
+    return Message("rows", rows=rows)

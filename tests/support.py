@@ -9,8 +9,10 @@ from pathlib import Path
 import numpy as np
 
 import kbshell
-from kbshell.consulting.edition import Classifier
+from kbshell.consulting.edition import Edition
+from kbshell.model.categories import Categories
 from kbshell.model.definition import Form
+from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Question
 from kbshell.model.rows import Examples, Rows
 from kbshell.model.scorecard import Scorecard, slot_offsets
@@ -50,7 +52,7 @@ def random_form(rng):
         kind = rng.choice(["yes/no", "yes/no", "choice", "number"])
         shape = {"choice": {"choices": ("red", "green", "blue")}, "number": {"bands": (2.0,)}}.get(kind, {})
         questions.append(Question(f"q{q}", f"Q{q}?", kind, **shape))
-    return Form("random", ("x", "y", "z")[: rng.randint(2, 3)], tuple(questions))
+    return Form("random", Categories(("x", "y", "z")[: rng.randint(2, 3)]), Questionnaire(questions))
 
 
 def random_test(rng, question):
@@ -121,7 +123,7 @@ def random_classifier(seed):
     rules = random_rules(rng, form, must_conclude=seed % 6 == 1) if seed % 3 else ""
     card = None if seed % 6 == 1 else random_scorecard(rng, form)
     nobody = Examples.unnamed(Rows.of(form.questions, []), [])
-    return Classifier(System(form, card, compile_rules(rules, form), nobody), "random")
+    return Edition(System(form, card, compile_rules(rules, form), nobody), "random")
 
 
 def possible_answers(question):
@@ -144,7 +146,7 @@ class BruteForce:
         self.sets = list(itertools.product(*map(possible_answers, kb.questions)))
         decision = kb.system.decide(Rows.of(kb.questions, self.sets))
         self.outcomes = {
-            answers: tuple(kb.categories[c] for c in decision.outcome(i)) for i, answers in enumerate(self.sets)
+            answers: tuple(kb.categories[c] for c in decision.leading(i)) for i, answers in enumerate(self.sets)
         }
 
     def completions(self, given):

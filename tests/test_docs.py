@@ -9,7 +9,6 @@ import pytest
 from support import ROOT
 
 import kbshell
-from kbshell.cli.arguments import build_parser
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -68,10 +67,10 @@ def test_the_example_knowledge_base_and_rules_load():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere_and_commands_and_flags_exist(page, capsys):
+def test_links_lead_somewhere_and_commands_and_flags_exist(page, cli):
     text = page.read_text("utf-8")
     assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (page.parent / link).exists()] == []
     for command, rest in re.findall(r"(?m)(?:^|`)kbshell (refs \w+|[a-z]+) ([^`#\n]*)", "".join(blocks(page, "sh"))):
-        with pytest.raises(SystemExit, match="0"):
-            build_parser().parse_args([*command.split(), "--help"])
-        assert set(re.findall(r"--[\w-]+", rest)) <= set(re.findall(r"--[\w-]+", capsys.readouterr().out))
+        helped = cli(*command.split(), "--help")
+        assert helped.status == 0
+        assert set(re.findall(r"--[\w-]+", rest)) <= set(re.findall(r"--[\w-]+", helped.out))

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from kbshell.errors import Error, FileError
+from kbshell.errors import Error, FileError, Message
 from kbshell.model.ground_rules import EffectKind
 from kbshell.model.rows import Flags, Ints, Rows, row_keys
 from kbshell.model.system import NO_CATEGORY, Decision, System
@@ -23,6 +23,7 @@ from kbshell.tables.headers import open_table
 from kbshell.tables.outputs import Batch, Coded
 
 _CELLS = 1 << 19
+"""Cells read at a time: enough for numpy to pay, and few enough for any table to take little memory."""
 _SAID: tuple[EffectKind, ...] = ("advice", "conflict")
 
 
@@ -47,7 +48,7 @@ class Classification:
     def __init__(self, system: System, path: Path, why: bool = False, sheet: str = "", encoding: str = "") -> None:
         self._system, self._why = system, why
         self._table = open_table(Grid(path, sheet=sheet, encoding=encoding), system.form)
-        self._reader = reader_for(self._table, system.form)
+        self._reader = reader_for(self._table, system.questions)
         self._said = [kind for kind in _SAID if system.rules.of_kind(kind)]
         doubts = ["may_hinge_on"] * needs_search(system)
         added = ["verdict", "tied", "hinges_on", *self._said, *["reason"] * why, *doubts, "problem"]
@@ -67,9 +68,9 @@ class Classification:
             return
         path = Path(target).expanduser()
         if path.suffix.lower() not in outputs.WRITERS:
-            raise Error(f"Can't write {path}: give a name that ends in .csv, .tsv, .xlsx or .jsonl.")
+            raise Error("wrong_ending", path=path, endings=[ending for ending in outputs.WRITERS if ending])
         if path.exists() and path.samefile(self._table.path):
-            raise Error(f"{path} is the table being classified. Choose another name for the result.")
+            raise Error("output_is_input", path=path)
         with results.writing(path, disk.audience_of(self._table.path)) as stream:
             outputs.WRITERS[path.suffix.lower()](stream, self.header, self._batches())
 
@@ -106,7 +107,8 @@ class Classification:
         self._count(verdicts, tied, faults)
         problems = np.zeros(len(block), np.intp)
         problems[list(faults)] = range(1, len(faults) + 1)
-        return [*columns, Coded([None, *(f"{fault.place}: {fault.cause}" for fault in faults.values())], problems)]
+        causes = (str(Message("located", where=fault.place, cause=fault.cause)) for fault in faults.values())
+        return [*columns, Coded([None, *causes], problems)]
 
     def _reasons(self, rows: Rows, decision: Decision, wanted: Flags) -> Coded:
         questions = self._system.questions
@@ -116,7 +118,7 @@ class Classification:
         for i in np.flatnonzero(wanted).tolist():
             answers = rows.answers(questions, i)
             if answers not in found:
-                reason = find_reason(self._system, rows.at(i), decision.outcome(i))
+                reason = find_reason(self._system, rows.at(i), decision.leading(i))
                 found[answers] = len(values)
                 values.append(
                     [f"{questions[q].id} = {questions[q].write(answers[q] or 0.0)}" for q in reason.questions]

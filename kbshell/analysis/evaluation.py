@@ -3,30 +3,39 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from kbshell.consulting.building import assemble, with_prior
-from kbshell.consulting.consultation import Consultation
-from kbshell.consulting.edition import Classifier
 from kbshell.errors import Error, FileError
-from kbshell.knowledge_base import KnowledgeBase
+from kbshell.learning.assembling import assemble, with_prior
 from kbshell.learning.landmarks import sampled
 from kbshell.learning.trials import FOLDS, can_cross_validate, folds, wilson, with_wrong_answers
 from kbshell.model.definition import METHODS, Definition
-from kbshell.model.rows import Examples, Ints
+from kbshell.model.ground_rules import Rules
+from kbshell.model.questions import OPEN, Answer
+from kbshell.model.rows import Answers, Examples, Ints
 from kbshell.model.system import System
+from kbshell.reasoning.asking import Position, Positions
 from kbshell.tables.grids import Grid
 from kbshell.tables.headers import open_table
 from kbshell.tables.inference import read_test_table
 
 WRONG_SHARES = (0.0, 0.05, 0.1, 0.2)
 NO_VERDICT = "no verdict"
-_TRIALS, _REPLAYS, _COMPARED_SHARE = 4000, 60, 0.1
+_COMPARED_SHARE = 0.1
+_TRIALS = 4000
+"""Noisy rows enough to measure a share to about a point and a half."""
+_REPLAYS = 60
+_REPLAYED_ANSWERS = 2400
+"""Budgets for replaying consultations: the rows, and those times the questions."""
 
 How = Literal["cross-validation", "test table", "wrong answers"]
-Trial = tuple[System, Examples]
+
+
+class Trial(NamedTuple):
+    system: System
+    tests: Examples
 
 
 @dataclass(frozen=True)
@@ -69,33 +78,34 @@ class Evaluation:
     methods: list[Accuracy] = field(default_factory=list)
 
 
-def evaluate(kb: KnowledgeBase, test: Path | None, compare: bool, sheet: str = "", encoding: str = "") -> Evaluation:
-    definition, form = kb.definition, kb.form
-    pool = definition.cases if len(definition.cases) else definition.references
+def evaluate(
+    system: System, definition: Definition, test: Path | None, compare: bool, sheet: str = "", encoding: str = ""
+) -> Evaluation:
+    form, pool = system.form, _pool(definition)
     how: How = "test table" if test else "cross-validation" if can_cross_validate(pool) else "wrong answers"
     if test:
         tests = read_test_table(open_table(Grid(test, sheet=sheet, encoding=encoding), form), form)
         if not len(tests):
-            raise FileError(test, "no row has a category to test against.")
+            raise FileError(test, "no_row_to_test")
     elif not len(pool):
-        raise Error("There are no references or cases to evaluate on. Give a labelled table with --test.")
+        raise Error("nothing_to_evaluate")
     else:
         tests = pool if how == "cross-validation" else _noisy(definition, _COMPARED_SHARE)
 
     def trials(method: str) -> list[Trial]:
-        chosen = replace(definition, method=replace(definition.method, name=method))
+        chosen, is_own = definition.with_method(method), method == definition.method.name
         if how == "cross-validation":
-            return list(_cross_validation(kb, chosen))
-        return [(kb.system if method == definition.method.name else assemble(chosen, kb.system.rules).system, tests)]
+            return list(_cross_validation(chosen, system.rules, for_replays=is_own))
+        return [Trial(system if is_own else assemble(chosen, system.rules), tests)]
 
     own = trials(definition.method.name)
     counts = _confusion(own)
     names = [*form.categories, NO_VERDICT]
-    methods = [name for name in METHODS if compare and kb.training and (form.ranked or name != "graded")]
-    result = _accuracy(kb.method, counts)
+    methods = [name for name in METHODS if compare and system.training and (form.categories.ranked or name != "graded")]
+    result = _accuracy(system.method, counts)
     return Evaluation(
         how=how,
-        method=kb.method,
+        method=system.method,
         rows=int(counts.sum()),
         accuracy=result.accuracy,
         interval=result.interval,
@@ -105,43 +115,48 @@ def evaluate(kb: KnowledgeBase, test: Path | None, compare: bool, sheet: str = "
         },
         questions=_questions(own),
         robustness={
-            share: _accuracy("", _confusion([(kb.system, _noisy(definition, share))])).accuracy
+            share: _accuracy("", _confusion([Trial(system, _noisy(definition, share))])).accuracy
             for share in (WRONG_SHARES if how == "wrong answers" else ())
         },
-        methods=[result if name == kb.method else _accuracy(name, _confusion(trials(name))) for name in methods],
+        methods=[result if name == system.method else _accuracy(name, _confusion(trials(name))) for name in methods],
     )
 
 
-def _cross_validation(kb: KnowledgeBase, definition: Definition) -> Iterator[Trial]:
+def _cross_validation(definition: Definition, rules: Rules, for_replays: bool) -> Iterator[Trial]:
     """Among cases, the references bind every fold."""
-    part = "cases" if len(definition.cases) else "references"
-    pool: Examples = getattr(definition, part)
+    pool = _pool(definition)
     fold = folds(pool, definition.method.seed)
     for held_out in range(FOLDS):
-        rest = replace(definition, **{part: pool.take(np.flatnonzero(fold != held_out))})  # type: ignore[arg-type]
-        trained = assemble(rest, kb.system.rules)
-        yield (
-            (with_prior(trained, rest) if definition.method == kb.definition.method else trained).system,
-            pool.take(np.flatnonzero(fold == held_out)),
-        )
+        kept = pool.take(np.flatnonzero(fold != held_out))
+        rest = replace(definition, cases=kept) if len(definition.cases) else replace(definition, references=kept)
+        system = assemble(rest, rules)
+        yield Trial(with_prior(system, rest) if for_replays else system, pool.take(np.flatnonzero(fold == held_out)))
+
+
+def _pool(definition: Definition) -> Examples:
+    return definition.cases if len(definition.cases) else definition.references
 
 
 def _questions(trials: list[Trial]) -> Questions:
     """Long questionnaires get fewer replays."""
     counts = []
     for system, tests in trials:
-        kb, form = Classifier(system, ""), system.form
-        rows = sampled(tests, max(2, min(_REPLAYS, 40 * _REPLAYS // len(form.questions)) // len(trials))).rows
-        decision = system.decide(rows)
+        rows = sampled(tests, max(2, min(_REPLAYS, _REPLAYED_ANSWERS // len(system.questions)) // len(trials))).rows
+        decision, positions = system.decide(rows), Positions(system)
         for i in range(len(rows)):
-            answers = form.by_id(rows.answers(form.questions, i))
-            settled, quick = Consultation(kb), Consultation(kb, "quick")
-            for consultation in (settled, quick):
-                while question := consultation.next_question():
-                    consultation.answer(question.id, answers[question.id])
-            agrees = (quick.verdict().category, quick.verdict().tied) == form.named(decision.outcome(i))
-            counts.append([(~decision.situation.assumed.surely[i]).sum(), len(settled.asked), len(quick.asked), agrees])
+            answers = rows.answers(system.questions, i)
+            settled, quick = (_replayed(positions, answers, mode) for mode in ("settled", "quick"))
+            asked = [(end.row.states != OPEN).sum() for end in (settled, quick)]
+            counts.append([(~decision.situation.assumed.surely[i]).sum(), *asked, quick.leading == decision.leading(i)])
     return Questions(len(counts), *np.mean(counts, axis=0).tolist())
+
+
+def _replayed(positions: Positions, answers: Answers, mode: str) -> Position:
+    """Where a consultation with these answers ends."""
+    given: list[Answer | None] = [None] * len(answers)
+    while (q := positions.after(tuple(given)).next_question(mode)) is not None:
+        given[q] = answers[q]
+    return positions.after(tuple(given))
 
 
 def _noisy(definition: Definition, share: float) -> Examples:
@@ -153,7 +168,7 @@ def _noisy(definition: Definition, share: float) -> Examples:
 
 def _confusion(trials: list[Trial]) -> Ints:
     """A row per true category, and a column per verdict. The last column is for a tie or no verdict."""
-    count = len(trials[0][0].form.categories)
+    count = len(trials[0].system.categories)
     counts = np.zeros((count, count + 1), np.int64)
     for system, tests in trials:
         np.add.at(counts, (tests.categories, system.decide(tests.rows).categories), 1)

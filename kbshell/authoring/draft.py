@@ -1,290 +1,274 @@
 """Editing a knowledge base: changes are made to a draft, previewed, and saved in one step."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from kbshell.analysis.checking import Check, Problem, check_definition, reference_problems
-from kbshell.authoring.preview import Preview, Version, preview
-from kbshell.authoring.workspace import Workspace, exclusively
-from kbshell.consulting.building import assemble
-from kbshell.errors import Error, listed, near_miss, quoted
+from kbshell.analysis.checking import Check, Problem, check_definition
+from kbshell.authoring.file_contents import render
+from kbshell.authoring.preview import Preview, preview
+from kbshell.authoring.revision import Origins, Revision, Trainer
+from kbshell.consulting.parsing import parse
+from kbshell.errors import Error, Message
 from kbshell.model import edits, words
 from kbshell.model.definition import Definition, Form, method_named
-from kbshell.model.questions import Answer, Kind, Question
+from kbshell.model.questionnaire import GivenAnswers
+from kbshell.model.questions import Kind, Question
+from kbshell.model.references import Reference, Which, each_reference, identified, position_of
 from kbshell.model.rows import Examples, Rows
-from kbshell.model.training import Trained
 from kbshell.prolog import rewriting
-from kbshell.prolog.compiling import compile_rules
 from kbshell.storage.folders import RULES
+from kbshell.storage.open_folder import ChangedOnDisk as ChangedOnDisk
+from kbshell.storage.open_folder import OpenFolder, exclusively
+from kbshell.storage.open_folder import Shipped as Shipped
 from kbshell.storage.schema import checked, make_id
-
-Given = Iterable[object] | Mapping[str, object]
-_compiled = lru_cache(maxsize=2)(compile_rules)
 
 
 class Refused(Error):
     """An edit that would break the expert's word. `switch` names a method that could learn it, if one would."""
 
-    def __init__(self, problems: list[Problem], switch: str) -> None:
-        way_out = f" Switch to the {switch} method (--method {switch}), or change the answers." if switch else ""
-        super().__init__("Nothing was saved. " + " ".join(problem.message for problem in problems[:5]) + way_out)
+    def __init__(self, problems: list[Problem], switch: str, /) -> None:
+        super().__init__("refused", problems=[problem.cause for problem in problems[:5]])
         self.problems, self.switch = problems, switch
-
-
-@dataclass(frozen=True)
-class Reference:
-    """`row` is its row in references.csv, as a spreadsheet shows it."""
-
-    row: int
-    name: str
-    category: str
-    answers: dict[str, Answer]
-    note: str
-
-
-@dataclass(frozen=True, eq=False)
-class State:
-    """The draft after one edit. The origins map ids and category names to those that are saved."""
-
-    definition: Definition
-    rules_path: str
-    questions: Mapping[str, str]
-    categories: Mapping[str, str]
-    summary: str = ""
-
-    @cached_property
-    def trained(self) -> Trained:
-        definition = self.definition
-        return assemble(definition, _compiled(definition.rules, definition.form, self.rules_path))
-
-    @cached_property
-    def problems(self) -> list[Problem]:
-        return list(reference_problems(self.definition, self.trained))
+        if switch:
+            self.advising(Message("switch_method", method=switch))
 
 
 class Draft:
-    """A reference is named by its row or its name, a question by its id. Nothing is written until `save`."""
+    """A reference is named by itself, its id, its row or its name, and a question by its id.
 
-    def __init__(self, workspace: Workspace, start: Definition | None = None) -> None:
-        self._open(workspace, start)
+    Nothing is written until `save`. `start` is the definition to begin with, where the folder has none yet.
+    """
 
-    def _open(self, workspace: Workspace, start: Definition | None = None) -> None:
-        definition = workspace.definition or start
-        if definition is None:
-            raise Error(f"There is no knowledge base in {workspace.folder}.")
-        form = definition.form
-        same = [{name: name for name in names} for names in ([q.id for q in form.questions], form.categories)]
-        self.workspace = workspace
-        self._saved = State(definition, str(workspace.folder / RULES), same[0], same[1])
-        self._done: list[State] = []
-        self._undone: list[State] = []
+    def __init__(self, folder: OpenFolder, start: Definition | None = None) -> None:
+        self._trainer = Trainer(folder.path / RULES)
+        self._open(folder, start or parse(folder))
+
+    def _open(self, folder: OpenFolder, definition: Definition) -> None:
+        self.folder = folder
+        self._saved = self._revision(Message("created"), definition, Origins.of(definition.form))
+        self._done: list[Revision] = []
+        self._undone: list[Revision] = []
 
     @property
-    def state(self) -> State:
+    def revision(self) -> Revision:
         return self._done[-1] if self._done else self._saved
 
     @property
+    def definition(self) -> Definition:
+        return self.revision.definition
+
+    @property
     def form(self) -> Form:
-        return self.state.definition.form
+        return self.definition.form
 
     @property
     def changed(self) -> bool:
-        return bool(self._done) or not self.workspace.contents
+        return bool(self._done) or not self.folder.contents
 
     @property
     def references(self) -> list[Reference]:
-        return [self.reference_at(i) for i in range(len(self._references))]
+        return each_reference(self.form, self._references)
+
+    def reference(self, which: Which) -> Reference:
+        """A reference as it is now."""
+        return self.reference_at(self.position(which))
 
     def reference_at(self, position: int) -> Reference:
-        found, form = self._references, self.form
-        answers = form.by_id(found.rows.answers(form.questions, position))
-        category = form.categories[found.categories[position]]
-        return Reference(found.lines[position], found.names[position], category, answers, found.notes[position])
+        return Reference.at(self.form, self._references, position)
+
+    def position(self, which: Which) -> int:
+        return position_of(self._references, which)
 
     def add_reference(
-        self, category: str, answers: Given, name: str = "", note: str = "", after: int | None = None
+        self, category: str, answers: GivenAnswers, name: str = "", note: str = "", after: Which | None = None
     ) -> int:
-        """Add a reference, last or `after` a row, and return its row. Answers left out of a mapping are don't know."""
-        at = len(self._references) if after is None else self._position(after) + 1
-        self._splice(f"add a reference of {category}", at, at, self._example(category, answers, name, note))
-        return at + 2
+        """Add a reference, last or `after` another, and return its row. Answers left out are don't know."""
+        at = len(self._references) if after is None else self.position(after) + 1
+        new = edits.spliced(self._references, at, at, self._example(category, answers, name, note))
+        self._replace_references(Message("added_reference", category=category), new)
+        return self._references.lines[at]
 
     def set_reference(
         self,
-        reference: int | str,
-        answers: Given | None = None,
+        reference: Which,
+        answers: GivenAnswers | None = None,
         category: str = "",
         name: str | None = None,
         note: str | None = None,
     ) -> None:
         """Change what is given, and keep the rest."""
-        at = self._position(reference)
+        at, questions = self.position(reference), self.form.questions
         old = self.reference_at(at)
-        merged = old.answers | (self.form.by_id(self.form.read_answers(answers)) if answers else {})
+        merged = old.answers | (questions.by_id(questions.read(answers)) if answers else {})
         new = self._example(
-            category or old.category, merged, old.name if name is None else name, old.note if note is None else note
+            category or old.category,
+            merged,
+            old.name if name is None else name,
+            old.note if note is None else note,
+            old.id,
         )
-        self._splice(f"change row {old.row}", at, at + 1, new)
+        self._replace_references(
+            Message("changed_reference", row=old.row), edits.spliced(self._references, at, at + 1, new)
+        )
 
-    def remove_reference(self, *references: int | str) -> None:
-        gone = [self._position(reference) for reference in references]
-        summary = f"remove row {listed(self._references.lines[at] for at in gone)}"
-        self.replace_references(summary, self._references.take(np.delete(np.arange(len(self._references)), gone)))
-
-    def replace_references(self, summary: str, references: Examples) -> None:
-        self.apply(summary, edits.with_examples(self.state.definition, references))
+    def remove_reference(self, *references: Which) -> None:
+        gone = list(map(self.position, references))
+        summary = Message("removed_references", rows=[self._references.lines[at] for at in gone])
+        self._replace_references(summary, self._references.take(np.delete(np.arange(len(self._references)), gone)))
 
     def add_question(self, text: str, kind: Kind = "yes/no", options: Sequence[str] = (), id: str = "") -> str:
         """Add a question, to which every reference and case so far answers don't know. Returns its id."""
-        ids = {question.id: question.id for question in self.form.questions}
-        question = Question(id or make_id(text, ids), text, "choice" if options else kind, choices=tuple(options))
-        form = checked(replace(self.form, questions=(*self.form.questions, question)))
-        self.apply(f"add the question {question.id}", edits.with_questions(self.state.definition, form, ids))
+        questions = self.form.questions
+        question = Question(
+            id or make_id(text, questions.positions), text, "choice" if options else kind, choices=tuple(options)
+        )
+        form = checked(self.form.with_questions((*questions, question)))
+        self.apply(Message("added_question", id=question.id), edits.with_questions(self.definition, form))
         return question.id
 
     def reword_question(self, id: str, text: str) -> None:
-        self.apply(f"reword {id}", replace(self.state.definition, form=self._with_question(id, text=text)))
+        self.apply(Message("reworded", id=id), replace(self.definition, form=self._with_question(id, text=text)))
 
     def rename_question(self, id: str, new: str) -> None:
         """Give a question another id, in the rules too. Tables with the old header can still be read."""
-        old = self.form.question(id)
+        old = self.form.questions.named(id)
         form = self._with_question(id, id=new, source=replace(old.source, column=old.source.column or old.id))
-        definition = self.state.definition
-        rules = rewriting.renamed(definition.rules, self.form, form, "question", old.id, new)
-        origins = {new if now == old.id else now: saved for now, saved in self.state.questions.items()}
-        self.apply(f"rename {old.id} to {new}", replace(definition, form=form, rules=rules), questions=origins)
+        rules = rewriting.renamed(self.definition.rules, self.form, form, "question", old.id, new)
+        origins = self.revision.origins.with_question(old.id, new)
+        self.apply(Message("renamed", old=old.id, new=new), replace(self.definition, form=form, rules=rules), origins)
 
     def remove_question(self, id: str) -> list[int]:
         """Returns the lines of the rules that needed it, which become comments."""
-        gone = self.form.question(id)
-        form = checked(replace(self.form, questions=tuple(q for q in self.form.questions if q is not gone)))
-        rules, lines = rewriting.without(self.state.definition.rules, self.form, form, "question", gone.id)
-        definition = edits.with_questions(self.state.definition, form, {q.id: q.id for q in form.questions})
-        origins = {now: saved for now, saved in self.state.questions.items() if now != gone.id}
-        self.apply(f"remove the question {gone.id}", replace(definition, rules=rules), questions=origins)
+        gone = self.form.questions.named(id)
+        form = checked(self.form.with_questions(question for question in self.form.questions if question is not gone))
+        rules, lines = rewriting.without(self.definition.rules, self.form, form, "question", gone.id)
+        definition = replace(edits.with_questions(self.definition, form), rules=rules)
+        self.apply(
+            Message("removed_question", id=gone.id), definition, self.revision.origins.with_question(gone.id, None)
+        )
         return lines
 
     def add_category(self, name: str, before: str = "") -> None:
         """`before` places a new grade on a ranked scale."""
         names = list(self.form.categories)
-        names.insert(self.form.category_index(before) if before else len(names), name)
-        form = checked(replace(self.form, categories=tuple(names)))
-        self.apply(f"add the category {name}", edits.with_categories_of(self.state.definition, form))
+        names.insert(self.form.categories.position(before) if before else len(names), name)
+        form = checked(self.form.with_categories(names))
+        self.apply(Message("added_category", name=name), edits.with_categories_of(self.definition, form))
 
     def rename_category(self, name: str, new: str) -> None:
-        old, new = self.form.categories[self.form.category_index(name)], words.tidy(new)
-        form = checked(replace(self.form, categories=tuple(new if c == old else c for c in self.form.categories)))
-        rules = rewriting.renamed(self.state.definition.rules, self.form, form, "category", old, new)
-        origins = {new if now == old else now: saved for now, saved in self.state.categories.items()}
-        self.apply(f"rename {old} to {new}", replace(self.state.definition, form=form, rules=rules), categories=origins)
+        old, new = self.form.categories.spelled(name), words.tidy(new)
+        form = checked(self.form.with_categories(new if each == old else each for each in self.form.categories))
+        rules = rewriting.renamed(self.definition.rules, self.form, form, "category", old, new)
+        origins = self.revision.origins.with_category(old, new)
+        self.apply(Message("renamed", old=old, new=new), replace(self.definition, form=form, rules=rules), origins)
 
     def remove_category(self, name: str) -> list[int]:
         """Its references and cases go too. Returns the lines of the rules that needed it, which become comments."""
-        old = self.form.categories[c := self.form.category_index(name)]
-        definition = edits.without_category(self.state.definition, c)
+        old = self.form.categories.spelled(name)
+        definition = edits.without_category(self.definition, self.form.categories.position(name))
         rules, lines = rewriting.without(definition.rules, self.form, checked(definition.form), "category", old)
-        self.apply(f"remove the category {old}", replace(definition, rules=rules))
+        self.apply(Message("removed_category", name=old), replace(definition, rules=rules))
         return lines
 
     def set_method(self, name: str) -> None:
-        definition = self.state.definition
-        self.apply(
-            f"use the {name} method", replace(definition, method=replace(definition.method, name=method_named(name)))
-        )
+        self.apply(Message("chose_method", method=name), self.definition.with_method(method_named(name)))
 
-    def apply(self, summary: str, definition: Definition, **origins: Mapping[str, str]) -> None:
-        self._done.append(replace(self.state, definition=definition, summary=summary, **origins))  # type: ignore[arg-type]
+    def apply(self, summary: Message, definition: Definition, origins: Origins | None = None) -> None:
+        """Any edit. One that renames or removes something must give the new `origins`."""
+        self._done.append(self._revision(summary, definition, origins or self.revision.origins))
         self._undone.clear()
 
     def undo(self) -> str:
         """Take back the last unsaved edit, and say what it was."""
         if not self._done:
-            raise Error("There is no unsaved edit to undo.")
+            raise Error("nothing_to_undo")
         self._undone.append(self._done.pop())
-        return self._undone[-1].summary
+        return str(self._undone[-1].summary)
 
     def redo(self) -> str:
         if not self._undone:
-            raise Error("There is nothing to redo.")
+            raise Error("nothing_to_redo")
         self._done.append(self._undone.pop())
-        return self.state.summary
+        return str(self.revision.summary)
 
     def check(self) -> Check:
-        return check_definition(self.workspace.folder, self.state.definition)
+        return check_definition(self.folder.path, self.definition)
 
     def validate(self) -> None:
         """Raise Refused if a reference would lose its category. Faults that were saved already don't count."""
-        if not self.state.problems:
-            return
-
-        def sign(state: State, problem: Problem) -> object:
-            return problem.kind, frozenset((state.questions.get(id), answer) for id, answer in problem.example.items())
-
-        known = [sign(self._saved, problem) for problem in self._saved.problems] if self.workspace.contents else []
-        if fresh := [problem for problem in self.state.problems if sign(self.state, problem) not in known]:
+        if fresh := self.revision.problems_since(self._saved) if self.folder.contents else self.revision.problems:
             raise Refused(fresh, "margin" if all(problem.kind == "not learned" for problem in fresh) else "")
 
     def preview(self) -> Preview:
         """What saving would change."""
-        state, saved = self.state, self._saved
-        before = Version(saved.trained.system, saved.definition.cases)
-        summaries = [done.summary for done in self._done]
-        return preview(self.workspace.folder, summaries, before, state.trained, state.questions, state.categories)
+        return preview(self.folder.path, self._summaries, self._saved, self.revision)
 
     def save(self, overwrite: bool = False) -> None:
         """Raises Refused, or ChangedOnDisk unless told to `overwrite`. Either way, nothing is written."""
         self.validate()
-        contents = self.workspace.render(self.state.definition, self.state.questions)
-        summary = listed(dict.fromkeys(state.summary for state in self._done), most=5) or "create"
-        self._open(self.workspace.save(contents, summary, overwrite))
+        before = self._saved.definition if self.folder.contents else None
+        contents = render(self.definition, before, self.folder.contents, self.revision.origins.questions)
+        summary = Message("edits", edits=list(dict.fromkeys(self._summaries))) if self._done else Message("created")
+        folder = self.folder.save(contents, str(summary), overwrite)
+        saved = parse(folder)
+        self._open(folder, replace(saved, references=replace(saved.references, ids=self._references.ids)))
 
     @property
     def _references(self) -> Examples:
-        return self.state.definition.references
+        return self.definition.references
 
-    def _position(self, reference: int | str) -> int:
-        found, word = self._references, words.fold(str(reference))
-        matches = [i for i, line in enumerate(found.lines) if str(line) == word]
-        matches = matches or [i for i, name in enumerate(found.names) if word and words.fold(name) == word]
-        if len(matches) > 1:
-            raise Error(
-                f"Rows {listed(found.lines[i] for i in matches)} are all called {quoted(reference)}. Give the row."
-            )
-        if not matches:
-            hint = near_miss(word, found.names) or " `kbshell refs list` shows their rows and names."
-            raise Error(f"There is no reference {quoted(reference)}.{hint}")
-        return matches[0]
+    @property
+    def _summaries(self) -> list[str]:
+        return [str(revision.summary) for revision in self._done]
 
-    def _example(self, category: str, answers: Given, name: str, note: str) -> Examples:
-        given = [words.DONT_KNOW if answer is None else answer for answer in self.form.read_answers(answers)]
-        categories = np.array([self.form.category_index(category)])
-        return Examples(Rows.of(self.form.questions, [given]), categories, [name.strip()], [note.strip()], [0])
+    def _revision(self, summary: Message, definition: Definition, origins: Origins) -> Revision:
+        references = identified(definition.form, definition.references)
+        return Revision(replace(definition, references=references), origins, summary, self._trainer)
 
-    def _splice(self, summary: str, start: int, stop: int, new: Examples) -> None:
-        self.replace_references(summary, edits.spliced(self._references, start, stop, new))
+    def _example(self, category: str, answers: GivenAnswers, name: str, note: str, id: str = "") -> Examples:
+        given = [words.DONT_KNOW if answer is None else answer for answer in self.form.questions.read(answers)]
+        example = Examples.unnamed(Rows.of(self.form.questions, [given]), [self.form.categories.position(category)])
+        return replace(example, names=[name.strip()], notes=[note.strip()], ids=[id])
 
-    def _with_question(self, which: str, **changes: Any) -> Form:
-        at = self.form.question_index(which)
-        questions = tuple(replace(old, **changes) if q == at else old for q, old in enumerate(self.form.questions))
-        return checked(replace(self.form, questions=questions))
+    def _replace_references(self, summary: Message, references: Examples) -> None:
+        self.apply(summary, edits.with_examples(self.definition, references))
+
+    def _with_question(self, which: str, /, **changes: Any) -> Form:
+        questions, q = self.form.questions, self.form.questions.position(which)
+        return checked(replace(self.form, questions=questions.replacing(q, replace(questions[q], **changes))))
 
 
 def draft(kb: str | PathLike[str]) -> Draft:
     """A draft to keep for a while. Its `save` refuses to overwrite what others saved meanwhile."""
-    return Draft(Workspace.open(kb))
+    return Draft(OpenFolder.to_change(kb))
+
+
+def draft_to_read(kb: str | PathLike[str]) -> Draft:
+    """A draft that won't be saved, so that a shipped knowledge base will do too."""
+    return Draft(OpenFolder.to_read(kb))
+
+
+@contextmanager
+def exclusive_draft(kb: str | PathLike[str]) -> Iterator[Draft]:
+    """A draft for which other editors wait, so that all of their edits land."""
+    with exclusively(kb) as folder:
+        yield Draft(folder)
 
 
 @contextmanager
 def edit(kb: str | PathLike[str]) -> Iterator[Draft]:
-    """A draft that is saved when the block ends. Other editors wait, so all of their edits land."""
-    with exclusively(kb) as workspace:
-        opened = Draft(workspace)
+    """A draft that is saved when the block ends. Other editors wait meanwhile."""
+    with exclusive_draft(kb) as opened:
         yield opened
         if opened.changed:
             opened.save()
+
+
+def check(kb: str | PathLike[str]) -> Check:
+    """Check a folder or a shipped name. It need not be fit to load."""
+    return draft_to_read(kb).check()

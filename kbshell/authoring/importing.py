@@ -8,23 +8,26 @@ from typing import Any
 
 import numpy as np
 
-from kbshell.authoring.workspace import Workspace, exclusively
-from kbshell.errors import Error, FileError, counted, listed, quoted
-from kbshell.knowledge_base import KnowledgeBase
-from kbshell.model.definition import ALL_UNKNOWN, Definition, Form, Method, reference_faults
+from kbshell.authoring.file_contents import render
+from kbshell.consulting.knowledge_base import KnowledgeBase
+from kbshell.consulting.parsing import parse
+from kbshell.errors import Error, FileError, Message
+from kbshell.model.definition import Definition, Form
 from kbshell.model.edits import with_categories_of, with_examples
 from kbshell.model.questions import UNKNOWN
+from kbshell.model.references import reference_faults
+from kbshell.model.repeats import new_cases, new_references
 from kbshell.model.rows import Examples, Rows
-from kbshell.storage import disk, results
+from kbshell.storage import disk, folders, results
+from kbshell.storage.open_folder import OpenFolder, exclusively
 from kbshell.tables.grids import Grid
 from kbshell.tables.headers import open_table
-from kbshell.tables.inference import UNANSWERED, Choices, read_labelled
 from kbshell.tables.inference import CategoryUnclear as CategoryUnclear
+from kbshell.tables.inference import Choices, Imported, Skipped, read_labelled
 from kbshell.tables.inference import ColumnReading as ColumnReading
+from kbshell.tables.inference import Skip as Skip
 from kbshell.tables.roundtrip import Merge, holds_only_references, merge_edits
 from kbshell.tables.table import Table
-
-_TELLING = 20  # Fewer cases than this could start a new file by chance.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +44,7 @@ class ImportResult:
     updated: int
     removed: int
     columns: list[ColumnReading]
-    skipped: dict[str, list[int]]
+    skipped: Skipped
     encoding: str
 
 
@@ -59,82 +62,59 @@ def import_table(
 ) -> ImportResult:
     """Import a table of `references` or of `cases`. `choices` are the command's other options, such as `category`."""
     if (references is None) == (cases is None):
-        raise Error("Give one table: either references or cases.")
+        raise Error("one_table")
     path, binding = Path(references or cases or ""), cases is None
-    with nullcontext(Workspace.open(kb, create=True)) if dry_run else exclusively(kb, create=True) as workspace:
-        before = workspace.definition
-        table = open_table(Grid(path, sheet=sheet, encoding=encoding), before.form if before else None, transpose)
-        imported = read_labelled(table, before.form if before else None, Choices(**choices), observed=not binding)
-        form, skipped = imported.form, dict(imported.skipped)
-        if binding and (blank := skipped.get(UNANSWERED)):
-            raise FileError(path, ALL_UNKNOWN, table.place(blank[0]))
-        nothing = Examples.none(form.questions)
-        start = with_categories_of(before, form) if before else Definition(form, Method(), nothing, nothing)
-        if before and not again:
-            _refuse_second_reading(path, before.form, start, imported.examples, binding)
-        if not binding:
-            merge = _appended(
-                start.cases,
-                imported.examples,
-                imported.examples if again else _new_cases(start.cases, imported.examples),
-                skipped,
-            )
-            definition = replace(start, cases=merge.examples)
-        else:
-            if before and imported.keys is not None:
-                merge = merge_edits(path, form, start.references, imported.examples, imported.keys)
-            else:
-                merge = _appended(
-                    start.references, imported.examples, _new_references(start.references, imported.examples), skipped
-                )
+    with nullcontext(OpenFolder.to_change(kb, create=True)) if dry_run else exclusively(kb, create=True) as folder:
+        before = parse(folder) if folder.contents else None
+        known = before.form if before else None
+        table = open_table(Grid(path, sheet=sheet, encoding=encoding), known, transpose)
+        imported = read_labelled(table, known, Choices(**choices), observed=not binding)
+        if binding and (blank := imported.skipped.get(Skip.ONLY_DONT_KNOWS)):
+            raise table.fault(Message("all_unknown"), blank[0])
+        start = with_categories_of(before, imported.form) if before else Definition.blank(imported.form)
+        if known and not again:
+            _refuse_second_reading(path, known, start, imported.examples, binding)
+        if binding:
+            merge = _merged_references(path, start, imported, is_new=not before)
             definition = with_examples(start, merge.examples)
             _refuse_contradictions(definition, table, merge, imported.readings)
+        else:
+            offered = imported.examples
+            merge = _appended(start.cases, offered, offered if again else new_cases(start.cases, offered))
+            definition = replace(start, cases=merge.examples)
         changes = merge.added + merge.updated + merge.removed
-        contents = workspace.render(definition) if changes or not before or form != before.form else workspace.contents
-        result, kind = workspace.trained(contents), "reference" if binding else "case"
+        contents = (
+            render(definition, before, folder.contents, {}) if changes or imported.form != known else folder.contents
+        )
+        result = KnowledgeBase(replace(folder, contents=contents))
         if not dry_run:
-            workspace = replace(workspace, audience=disk.audience_of(path))
-            workspace.save(contents, f"import {counted(changes, kind)} from {path.name}")
+            summary = Message("imported_references" if binding else "imported_cases", n=changes, file=path.name)
+            replace(folder, audience=disk.audience_of(path)).save(contents, str(summary))
             if binding and imported.is_whole_export and holds_only_references(path):
                 results.mark_replaceable(path)
     return ImportResult(
-        result,
-        not before,
-        kind,
-        merge.added,
-        merge.updated,
-        merge.removed,
-        imported.readings,
-        skipped,
-        table.legacy_encoding,
+        kb=result,
+        created=not before,
+        kind="reference" if binding else "case",
+        added=merge.added,
+        updated=merge.updated,
+        removed=merge.removed,
+        columns=imported.readings,
+        skipped=imported.skipped | ({Skip.ALREADY_THERE: merge.repeats} if merge.repeats else {}),
+        encoding=table.legacy_encoding,
     )
 
 
-def _appended(present: Examples, offered: Examples, fresh: Examples, skipped: dict[str, list[int]]) -> Merge:
-    if repeats := sorted(set(offered.lines) - set(fresh.lines)):
-        skipped["already there"] = repeats
-    return Merge(Examples.joined([present, fresh]), dict(enumerate(fresh.lines, len(present))), len(fresh))
+def _merged_references(path: Path, start: Definition, imported: Imported, is_new: bool) -> Merge:
+    present, offered = start.references, imported.examples
+    if imported.keys is not None and not is_new:
+        return merge_edits(path, imported.form, present, offered, imported.keys)
+    return _appended(present, offered, new_references(present, offered))
 
 
-def _new_references(present: Examples, offered: Examples) -> Examples:
-    """A reference is there already if one has its answers and category."""
-    known = set(present.identities())
-    return offered.take(np.flatnonzero([key not in known for key in offered.identities()]))
-
-
-def _new_cases(present: Examples, offered: Examples) -> Examples:
-    """Equal cases are common, so only whole files count: one imported before, or one that has grown since."""
-    if not len(present):
-        return offered
-    old, new = (np.array(list(map(hash, part.identities()))).view(np.uint64) for part in (present, offered))
-    sums = np.concatenate([np.zeros(1, np.uint64), old.cumsum()])
-    if len(new) <= len(old) and (sums[len(new) :] - sums[: -len(new)] == new.sum()).any():
-        return offered.take(np.arange(0))
-    # The file has grown if it starts with the latest cases.
-    overlap = min(len(old), len(new))
-    lengths = np.flatnonzero(old[::-1][:overlap].cumsum() == new[:overlap].cumsum()) + 1
-    longest = int(lengths.max(initial=0))
-    return offered.take(np.arange(longest, len(new))) if longest >= min(_TELLING, max(3, len(old))) else offered
+def _appended(present: Examples, offered: Examples, fresh: Examples) -> Merge:
+    lines, repeats = dict(enumerate(fresh.lines, len(present))), sorted(set(offered.lines) - set(fresh.lines))
+    return Merge(Examples.joined([present, fresh]), lines, len(fresh), repeats=repeats)
 
 
 def _refuse_second_reading(path: Path, before: Form, start: Definition, offered: Examples, binding: bool) -> None:
@@ -146,18 +126,20 @@ def _refuse_second_reading(path: Path, before: Form, start: Definition, offered:
     reread = {offered.lines[i] for i in np.flatnonzero((states != offered.rows.states).any(axis=1)).tolist()}
     if reread:
         as_before = replace(offered, rows=Rows(states, offered.rows.numbers))
-        fresh = _new_references(start.references, as_before) if binding else _new_cases(start.cases, as_before)
+        fresh = new_references(start.references, as_before) if binding else new_cases(start.cases, as_before)
         if reread - set(fresh.lines):
-            cause = "these rows were imported before, with don't know in place of that option."
-            raise FileError(path, f"{cause} Undo that with `kbshell refs undo`, or import into a new folder.")
+            raise FileError(path, "imported_with_dont_know")
 
 
 def _refuse_contradictions(definition: Definition, table: Table, merge: Merge, columns: list[ColumnReading]) -> None:
+    def place(i: int) -> Message:
+        if i in merge.lines:
+            return table.place(merge.lines[i])
+        return Message("row_of_file", row=definition.references.lines[i], file=folders.REFERENCES)
+
     for positions, cause in reference_faults(definition.form, definition.references):
-        places = [
-            table.place(merge.lines[i]) if i in merge.lines else f"row {i + 2} of references.csv" for i in positions
-        ]
-        hint = " If the rows are observations, import them with --cases." if len(positions) > 1 else ""
-        if left_out := [quoted(c.column) for c in columns if c.role in ("id", "timestamp", "free text")]:
-            hint += f" If they differ in {listed(left_out, 'or')}, which was left out, add --keep with it."
-        raise FileError(table.path, cause + hint, " and ".join(places))
+        if len(positions) > 1:
+            cause.advising(Message("try_as_cases"))
+        if left_out := [c.column for c in columns if c.role in ("id", "timestamp", "free text")]:
+            cause.advising(Message("try_keeping", columns=left_out))
+        raise FileError.caused_by(table.path, cause, Message("places", places=list(map(place, positions))))

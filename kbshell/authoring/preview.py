@@ -1,27 +1,22 @@
 """What an edit changes: the verdicts of saved consultations, of cases, and of answer sets at large."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from kbshell.consulting.edition import Classifier
-from kbshell.consulting.resuming import Result, result_of
+from kbshell.authoring.revision import Origins, Revision
+from kbshell.consulting.edition import Edition
+from kbshell.errors import at_rows
 from kbshell.model.edits import carried
+from kbshell.model.outcome import Outcome
 from kbshell.model.rows import Examples, Flags
 from kbshell.model.sampling import answer_sets
 from kbshell.model.system import Decision, System
-from kbshell.model.training import Trained
 from kbshell.storage import consultation_files, folders
 
 _LISTED = 1000
-
-
-@dataclass(frozen=True, eq=False)
-class Version:
-    system: System
-    cases: Examples
 
 
 @dataclass(frozen=True)
@@ -30,8 +25,8 @@ class Shift:
 
     which: str
     subject: str
-    before: Result
-    after: Result | None
+    before: Outcome
+    after: Outcome | None
 
 
 @dataclass(frozen=True)
@@ -47,57 +42,67 @@ class Preview:
     off_scale: list[int]
 
 
-def preview(
-    folder: Path,
-    edits: list[str],
-    before: Version,
-    trained: Trained,
-    questions: Mapping[str, str],
-    categories: Mapping[str, str],
-) -> Preview:
-    """`questions` and `categories` map the new names to the old ones."""
-    old, new = before.system, trained.system
-    now_called = {origin: name for name, origin in categories.items()}
-    renamed = [now_called.get(name, name) for name in old.form.categories]
-    same = np.array([[name == other for other in new.form.categories] for name in renamed])
+def preview(folder: Path, edits: list[str], saved: Revision, edited: Revision) -> Preview:
+    comparison = _Comparison(saved.system, edited.system, edited.origins)
+    consultations, off_scale = (
+        list(comparison.consultations(folder)),
+        edited.system.training.off_scale if edited.system.training else [],
+    )
+    return Preview(
+        edits, *comparison.answer_sets(), consultations, *comparison.cases(saved.definition.cases), off_scale
+    )
 
-    def differs(one: Decision, other: Decision) -> Flags:
-        gone = one.leaders[:, ~same.any(axis=1)].any(axis=1)
-        return np.asarray(gone | (one.leaders @ same != other.leaders).any(axis=1))
 
-    # Sample over the questions of both versions, so that added and removed ones count.
-    removed = [q for q, question in enumerate(old.questions) if question.id not in questions.values()]
-    both = [*new.questions, *(old.questions[q] for q in removed)]
-    rows, exact = answer_sets(both, [*new.domains, *(old.domains[q] for q in removed)])
-    places = {questions.get(question.id): q for q, question in enumerate(new.questions)}
-    places |= {old.questions[q].id: len(new.questions) + i for i, q in enumerate(removed)}
-    then = old.decide(rows.select([places[question.id] for question in old.questions]).banded(old.questions))
-    share = differs(then, new.decide(rows.select(range(len(new.questions))))).mean()
+@dataclass(frozen=True, eq=False)
+class _Comparison:
+    """Two systems' results, which don't differ merely because something was renamed."""
 
-    cases = before.cases
-    one, other = old.decide(cases.rows), new.decide(carried(cases.rows, old.form, new.form, questions))
-    moved = np.flatnonzero(differs(one, other)).tolist()
-    shifts = [
-        Shift(
-            f"row {cases.lines[i]}",
-            cases.names[i],
-            Result.of(old.form, one.outcome(i)),
-            Result.of(new.form, other.outcome(i)),
+    old: System
+    new: System
+    origins: Origins
+
+    def answer_sets(self) -> tuple[float, bool]:
+        """The share that differs, and whether it is exact. It is taken over the questions of both versions, so that
+        added and removed ones count."""
+        old, new, origins = self.old, self.new, self.origins.questions
+        removed = [q for q, question in enumerate(old.questions) if question.id not in origins.values()]
+        both = [*new.questions, *(old.questions[q] for q in removed)]
+        rows, whole = answer_sets(both, [*new.domains, *(old.domains[q] for q in removed)])
+        places = {origins.get(question.id): q for q, question in enumerate(new.questions)}
+        places |= {old.questions[q].id: len(new.questions) + i for i, q in enumerate(removed)}
+        then = old.decide(rows.select([places[question.id] for question in old.questions]).banded(old.questions))
+        share = self._differs(then, new.decide(rows.select(range(len(new.questions))))).mean()
+        return float(share), whole and not (old.rules.computed or new.rules.computed)  # Arithmetic has endless cases.
+
+    def cases(self, cases: Examples) -> tuple[int, list[Shift]]:
+        """How many differ, and the first of them."""
+        old, new = self.old, self.new
+        then, now = (
+            old.decide(cases.rows),
+            new.decide(carried(cases.rows, old.questions, new.questions, self.origins.questions)),
         )
-        for i in moved[:_LISTED]
-    ]
-    consultations = list(_consultations(folder, Classifier(old, ""), Classifier(new, ""), questions, now_called))
-    off_scale = trained.training.off_scale if trained.training else []
-    exact = exact and not (old.rules.computed or new.rules.computed)  # Arithmetic has no finite list of cases.
-    return Preview(edits, float(share), exact, consultations, len(moved), shifts, off_scale)
+        moved = np.flatnonzero(self._differs(then, now)).tolist()
 
+        def shift(i: int) -> Shift:
+            before, after = old.categories.outcome(then.leading(i)), new.categories.outcome(now.leading(i))
+            return Shift(str(at_rows(cases.lines[i])), cases.names[i], before, after)
 
-def _consultations(
-    folder: Path, old: Classifier, new: Classifier, questions: Mapping[str, str], now_called: Mapping[str, str]
-) -> Iterator[Shift]:
-    for path, saved in consultation_files.of_knowledge_base(folders.source_of(folder)):
-        answers = {entry.question: entry.answer for entry in saved.answers}
-        before = result_of(old, answers)
-        after = result_of(new, {id: answers[origin] for id, origin in questions.items() if origin in answers})
-        if before and (not after or {now_called.get(name, name) for name in before.leaders} != set(after.leaders)):
-            yield Shift(path.stem, saved.subject, before, after)
+        return len(moved), list(map(shift, moved[:_LISTED]))
+
+    def consultations(self, folder: Path) -> Iterator[Shift]:
+        old, new, origins = Edition(self.old, ""), Edition(self.new, ""), self.origins.questions
+        for path, saved in consultation_files.of_knowledge_base(folders.source_of(folder)):
+            answers = {entry.question: entry.answer for entry in saved.answers}
+            before = old.outcome_for(answers)
+            after = new.outcome_for({id: answers[origin] for id, origin in origins.items() if origin in answers})
+            if before and (not after or set(map(self._now_called, before.leaders)) != set(after.leaders)):
+                yield Shift(path.stem, saved.subject, before, after)
+
+    def _now_called(self, category: str) -> str:
+        return next((name for name, origin in self.origins.categories.items() if origin == category), category)
+
+    def _differs(self, then: Decision, now: Decision) -> Flags:
+        renamed = map(self._now_called, self.old.categories)
+        same = np.array([[name == other for other in self.new.categories] for name in renamed])
+        gone = then.leaders[:, ~same.any(axis=1)].any(axis=1)
+        return np.asarray(gone | (then.leaders @ same != now.leaders).any(axis=1))

@@ -5,27 +5,51 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
-from kbshell.cli.arguments import build_parser
+import click
+
+from kbshell.cli.command_group import COMMAND_NAMES, LazyGroup
 from kbshell.errors import Error
+from kbshell.presentation.language import say
+from kbshell.terminal.drawing import tell
 
-INTERRUPTED, PIPE_CLOSED = 130, 141
+BAD_INPUT = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+@click.group(
+    cls=LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    help=say(
+        "An expert-system shell that learns. With no command, it opens a shell.\n\n"
+        "KB is a knowledge base: a folder, or a shipped name."
+    ),
+)
+@click.pass_context
+def kbshell(context: click.Context) -> None:
+    if context.invoked_subcommand is None:
+        from kbshell.cli.shell import shell
+
+        commands = ((name, kbshell.get_command(context, name)) for name in COMMAND_NAMES)
+        shell({name: command.get_short_help_str(100) for name, command in commands if command}, run)
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Run one command line. Each command's module is imported only when it is used."""
-    from kbshell.terminal.drawing import tell
-
-    options = build_parser().parse_args(arguments)
-    module, function = options.handler.split(":")
+    """Run one command line, and return its exit status."""
     try:
-        return getattr(import_module(f"kbshell.cli.{module}"), function)(options) or 0
+        with kbshell.make_context("kbshell", list(arguments)) as context:
+            return kbshell.invoke(context) or 0
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.ClickException as misuse:
+        misuse.show()
     except Error as error:
         tell(f"kbshell: {error}")
-        return 2
     except KeyboardInterrupt:
         return INTERRUPTED
+    return BAD_INPUT
 
 
 def main() -> int:
@@ -44,6 +68,6 @@ def main() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return PIPE_CLOSED
-        print(f"kbshell: {error.filename or 'the output'}: {error.strerror}.", file=sys.stderr)
-        return 2
+        print(f"kbshell: {error.filename or say('the output')}: {error.strerror}.", file=sys.stderr)
+        return BAD_INPUT
     return status

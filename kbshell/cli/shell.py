@@ -1,29 +1,32 @@
 """Bare kbshell: a shell that lists the knowledge bases and takes the same commands as the command line."""
 
 import shlex
-from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
-from kbshell.cli.main import run
-from kbshell.consulting.resuming import saved_consultations
-from kbshell.errors import near_miss, quoted
-from kbshell.knowledge_base import available
+from kbshell.consulting.knowledge_base import available
+from kbshell.consulting.listing import saved_consultations
 from kbshell.presentation.document import Document, Heading, Table, Text
+from kbshell.presentation.language import did_you_mean, say
 from kbshell.terminal.drawing import show, tell
+from kbshell.terminal.prompt_loop import not_a_command
 from kbshell.terminal.prompts import Prompter
 
-_OWN = {"list": "list the knowledge bases", "help": "show this list, or help COMMAND for its options", "quit": "leave"}
 
-
-def shell(options: Namespace) -> None:
-    commands: dict[str, str] = options.summaries | _OWN
-    prompter = Prompter()
+def shell(summaries: Mapping[str, str], run: Callable[[Sequence[str]], int]) -> None:
+    """`summaries` describe the commands that `run` takes."""
+    own = {
+        "list": say("List the knowledge bases."),
+        "help": say("Show this list, or help COMMAND for its options."),
+        "quit": say("Leave."),
+    }
+    commands, prompter = {**summaries, **own}, Prompter()
     show(_listing())
     while True:
         try:
             line = prompter.read(
-                "kbshell> ", lambda typed: _completions(commands, typed), " a number or a name consults | help, quit"
+                "kbshell> ", partial(_completions, commands), say("a number or a name consults | help, quit")
             )
             first, *rest = shlex.split(line.removeprefix("kbshell ")) or [""]
         except EOFError:
@@ -31,7 +34,7 @@ def shell(options: Namespace) -> None:
         except KeyboardInterrupt:
             continue
         except ValueError:
-            tell("A quote is not closed. Put an answer such as don't know in double quotes.")
+            tell(say("A quote is not closed. Put an answer such as don't know in double quotes."))
             continue
         names = list(available())
         by_number = {str(number): name for number, name in enumerate(names, 1)}
@@ -41,29 +44,22 @@ def shell(options: Namespace) -> None:
         if word == "list":
             show(_listing())
         elif word == "help" and not rest:
-            show([Heading("Commands"), Table(["type", "to"], list(commands.items()))])
+            show([Heading(say("Commands")), Table([say("type"), say("to")], list(commands.items()))])
         elif word in commands:
-            _run([rest[0], "--help"] if word == "help" else [word, *rest])
+            run([rest[0], "--help"] if word == "help" else [word, *rest])
         elif first in names or first in by_number:
-            _run(["consult", by_number.get(first, first), *rest])
+            run(["consult", by_number.get(first, first), *rest])
         elif first:
-            tell(f"{quoted(first)} is not a command.{near_miss(first, [*commands, *names]) or ' Type help.'}")
-
-
-def _run(arguments: list[str]) -> None:
-    try:
-        run(arguments)
-    except SystemExit:  # argparse has printed its help or its complaint.
-        return
+            tell(not_a_command(first, did_you_mean(first, [*commands, *names])))
 
 
 def _listing() -> Document:
     rows = [[str(number), name, title] for number, (name, title) in enumerate(available().items(), 1)]
     return [
-        Heading("Knowledge bases", main=True),
-        Table(["", "name", "title"], rows),
+        Heading(say("Knowledge bases"), main=True),
+        Table(["", say("name"), say("title")], rows),
         Text(""),
-        Text("Type a number to start a consultation, or help for the commands.", tone="quiet"),
+        Text(say("Type a number to start a consultation, or help for the commands."), tone="quiet"),
     ]
 
 

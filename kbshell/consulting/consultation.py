@@ -1,25 +1,24 @@
 """A consultation: questions put one at a time, until the verdict is settled."""
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
-from kbshell.consulting.edition import Classifier
-from kbshell.consulting.entries import Entries, merged
-from kbshell.consulting.entries import Mode as Mode
+from kbshell.consulting.edition import Edition
+from kbshell.consulting.entries import Entries, Mode, merged
 from kbshell.consulting.verdict import Verdict
-from kbshell.errors import AnswerError, Error, FileError, counted, listed, quoted
+from kbshell.errors import AnswerError, Error, FileError
 from kbshell.explaining.outlook import Outlook, Purpose, outlook, purpose
-from kbshell.explaining.rule_queries import Inquiry
+from kbshell.explaining.rule_queries import RuleQueries
+from kbshell.model.outcome import Leaders
+from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer, Question
 from kbshell.model.rows import Answers
-from kbshell.model.system import Outcome
 from kbshell.reasoning.asking import Position
 from kbshell.storage import consultation_files
 from kbshell.storage.consultation_files import Saved, SavedAnswer, SavedVerdict
@@ -29,132 +28,209 @@ class AnsweredElsewhere(Error):
     """Another writer of the same file changed an answer first. Theirs stands until it is changed again."""
 
 
+class _Guess(NamedTuple):
+    """A saved provisional verdict. It rests on cases that its snapshot lacks, so it stands until an answer changes."""
+
+    answers: Answers
+    leaders: Leaders
+    confidence: float
+
+
 class Consultation:
     """Once `save` has been called, every later change is saved to the same file, beside what others saved there.
 
     A change that can't be saved raises FileError and doesn't happen. If there is an `on_unsaved`, that is told
-    instead, and the change stays, `unsaved` until a later save works.
-
-    With `in_order`, questions come in the author's order, as they always do in the mode "all".
+    instead, and the change stays, `unsaved` until a later save works. All else changes only through its methods.
     """
 
-    def __init__(self, kb: Classifier, mode: Mode = "settled", subject: str = "") -> None:
+    def __init__(self, kb: Edition, mode: Mode = "settled", subject: str = "") -> None:
         if mode not in get_args(Mode):
-            raise Error(f"There is no mode {quoted(mode)}. Use {listed(get_args(Mode), 'or')}.")
-        self.kb, self.mode, self.subject = kb, mode, subject
-        self.date = datetime.now().astimezone().isoformat(timespec="seconds")
-        self.path: Path | None = None
+            raise Error("no_mode", name=mode, known=get_args(Mode))
         self.on_unsaved: Callable[[FileError], None] | None = None
-        self.unsaved = False
-        self._id = secrets.token_hex(8)
+        self._kb, self._id = kb, secrets.token_hex(8)
+        self._date = datetime.now().astimezone().isoformat(timespec="seconds")
+        self._entries = Entries({}, frozenset(), {}, mode, False, subject)
+        self._path: Path | None = None
         self._in_file: Entries | None = None
-        self.notes: dict[str, str] = {}
-        self._answers: dict[str, Answer] = {}
-        self._unasked: set[str] = set()
-        self.in_order = self._stopped = False
-        self._put_off: list[int] = []
-        self._guess: tuple[Answers, Outcome, float] | None = None
-        self._memo: tuple[object, Question | None] | None = None
+        self._unsaved = self._in_order = False
+        self._put_off: tuple[int, ...] = ()
+        self._guess: _Guess | None = None
+        self._last_choice: tuple[object, Question | None] | None = None
+        self._last_verdict: tuple[object, Verdict] | None = None
+
+    @classmethod
+    def from_saved(cls, kb: Edition, saved: Saved, path: Path) -> "Consultation":
+        consultation = cls(kb)
+        consultation._restore(saved, path)
+        return consultation
+
+    @property
+    def kb(self) -> Edition:
+        return self._kb
+
+    @property
+    def mode(self) -> Mode:
+        return self._entries.mode
+
+    @property
+    def subject(self) -> str:
+        return self._entries.subject
+
+    @property
+    def date(self) -> str:
+        return self._date
+
+    @property
+    def path(self) -> Path | None:
+        return self._path
+
+    @property
+    def unsaved(self) -> bool:
+        return self._unsaved
+
+    @property
+    def notes(self) -> dict[str, str]:
+        return dict(self._entries.notes)
 
     @property
     def answers(self) -> dict[str, Answer]:
         """The answers by question id, in the order in which they were given."""
-        return dict(self._answers)
+        return dict(self._entries.answers)
 
     @property
     def asked(self) -> list[str]:
         """The ids of the answered questions, without those that `fill` supplied and nothing needed."""
-        return [id for id in self._answers if id not in self._unasked]
+        return [id for id in self._entries.answers if id not in self._entries.unasked]
 
     def question(self, id: str) -> Question:
-        return self.kb.form.question(id)
+        return self._questions.named(id)
+
+    def listed_question(self, word: str) -> Question:
+        """A question by its id, or by its number in the list of answers."""
+        if not word.isdecimal():
+            return self.question(word)
+        if not 1 <= int(word[:9]) <= len(self._entries.answers):
+            raise AnswerError("no_such_answer", number=word)
+        return self.question(list(self._entries.answers)[int(word) - 1])
 
     def next_question(self) -> Question | None:
         """The question to ask now, or None when the consultation is finished."""
-        if self._stopped or self._saved_guess:
+        if self._entries.stopped or self._standing_guess:
             return None
-        key = (self.mode, self.in_order, self._given, tuple(self._put_off))
-        if self._memo is None or self._memo[0] != key:
-            q = self._position.next_question(self.mode, self.in_order, self._put_off)
-            self._memo = key, None if q is None else self.kb.form.questions[q]
-        return self._memo[1]
+        key = (self.mode, self._in_order, self._given, self._put_off)
+        if self._last_choice is None or self._last_choice[0] != key:
+            q = self._position.next_question(self.mode, self._in_order, self._put_off)
+            self._last_choice = key, None if q is None else self._questions[q]
+        return self._last_choice[1]
+
+    @property
+    def has_verdict(self) -> bool:
+        """Whether it is finished, or what is left to ask can't alter the verdict."""
+        return self.next_question() is None or self._position.settled is not None
+
+    def verdict(self) -> Verdict:
+        """The verdict that the whole questionnaire would give or, until that is settled, a provisional one."""
+        key = (self.kb, self._given, self._standing_guess)
+        if self._last_verdict is None or self._last_verdict[0] != key:  # A verdict remembers its explanation.
+            self._last_verdict = key, self._fresh_verdict()
+        return self._last_verdict[1]
+
+    def reached_verdict(self) -> Verdict:
+        """The verdict, for questions that make no sense before there is one."""
+        if not self.has_verdict:
+            raise Error("no_verdict_yet")
+        return self.verdict()
 
     def why_asked(self) -> Purpose:
         """What the answer to the next question would decide, and the rules that need it."""
-        return purpose(self._position, self.kb.form.question_index(self._waiting().id))
+        return purpose(self._position, self._waiting())
 
     def outlook(self) -> Outlook:
         return outlook(self._position, self.mode)
 
-    def inquiry(self) -> Inquiry:
+    def rule_queries(self) -> RuleQueries:
         """For `how`, `prove` and `trace`, also before there is a verdict."""
-        return Inquiry(self.kb.system, self._given, self._position.settled) if self.next_question() else self.verdict()
-
-    def skip(self) -> None:
-        """Put the next question off. It comes back only if nothing else can do instead."""
-        q = self.kb.form.question_index(self._waiting().id)
-        self._put_off = [*(other for other in self._put_off if other != q), q]
-
-    def done(self) -> None:
-        """Stop asking. The verdict is provisional unless it is settled."""
-        with self._saving():
-            self._stopped = True
-
-    def settle(self) -> None:
-        """Go on from a provisional verdict until it is settled."""
-        with self._saving():
-            self.mode, self._stopped, self._guess = "settled" if self.mode == "quick" else self.mode, False, None
-
-    def answer(self, id: str, value: object) -> None:
-        """Give an answer, or change one and keep the others. It may be whatever a table cell may hold."""
-        question = self.question(id)
-        with self._saving():
-            self._answers[question.id] = question.read(value)
-
-    def fill(self, values: Sequence[object]) -> None:
-        """Answer from a list in question order, which may stop short. Answers that aren't needed are kept too."""
-        questions = self.kb.questions
-        if len(values) > len(questions):
-            raise AnswerError(f"There are {counted(len(questions), 'question')}, and {len(values)} answers were given.")
-        supplied = {question.id: question.read(value) for question, value in zip(questions, values, strict=False)}
-        with self._saving():
-            self._answers |= {id: answer for id, answer in supplied.items() if id in self._answers}
-            while (question := self.next_question()) and question.id in supplied:
-                self._answers[question.id] = supplied[question.id]
-            self._unasked |= supplied.keys() - self._answers.keys()
-            self._answers |= supplied
-
-    def back(self) -> Question:
-        """Withdraw the last answer, and return its question."""
-        if not self._answers:
-            raise Error("There is no answer to take back.")
-        with self._saving():
-            id, _ = self._answers.popitem()
-            self._unasked.discard(id)
-            self._stopped = False
-        return self.question(id)
-
-    def note(self, id: str, text: str) -> None:
-        """Attach a note to an answer, after any that it has."""
-        id = self.question(id).id
-        with self._saving():
-            self.notes[id] = f"{self.notes[id]}; {text}" if id in self.notes else text
-
-    def verdict(self) -> Verdict:
-        """The verdict that the whole questionnaire would give or, until that is settled, a provisional one."""
-        position = self._position
-        if position.settled is not None:
-            return Verdict(self.kb, self._given, position.settled)
-        if not position.row.real.any():
-            return Verdict(self.kb, self._given, (), 0.0)
-        return Verdict(
-            self.kb, self._given, *(self._saved_guess or (position.leading, float(position.forecast.shares[0])))
-        )
+        return self.verdict() if self.has_verdict else RuleQueries(self.kb.system, self._given, None)
 
     def as_dict(self) -> dict[str, Any]:
         """The verdict and the consultation's own particulars, as JSON data."""
         particulars = {"asked": self.asked, "notes": self.notes, "subject": self.subject, "date": self.date}
         return asdict(self.verdict().summary()) | particulars | {"saved": self.path and str(self.path)}
+
+    def answer(self, id: str, value: object) -> None:
+        """Give an answer, or change one and keep the others. It may be whatever a table cell may hold."""
+        question = self.question(id)
+        self._change(answers=self.answers | {question.id: question.read(value)})
+
+    def fill(self, values: Sequence[object]) -> None:
+        """Answer from a list in question order, which may stop short. Answers that aren't needed are kept too."""
+        if len(values) > len(self._questions):
+            raise AnswerError("wrong_answer_count", n=len(self._questions), given=len(values))
+        supplied = {question.id: question.read(value) for question, value in zip(self._questions, values, strict=False)}
+        trial = self._unsaved_copy(self.kb)
+        trial._change(answers={id: supplied.get(id, answer) for id, answer in self.answers.items()})
+        while (question := trial.next_question()) and question.id in supplied:
+            trial.answer(question.id, supplied[question.id])
+        self._change(
+            answers=trial.answers | supplied, unasked=self._entries.unasked | (supplied.keys() - trial.answers.keys())
+        )
+
+    def back(self) -> Question:
+        """Withdraw the last answer, and return its question."""
+        if not (answers := self.answers):
+            raise Error("nothing_to_take_back")
+        id, _ = answers.popitem()
+        self._change(answers=answers, unasked=self._entries.unasked - {id}, stopped=False)
+        return self.question(id)
+
+    def note(self, id: str, text: str) -> None:
+        """Attach a note to an answer, after any that it has."""
+        id, notes = self.question(id).id, self.notes
+        self._change(notes=notes | {id: f"{notes[id]}; {text}" if id in notes else text})
+
+    def skip(self) -> None:
+        """Put the next question off. It comes back only if nothing else can do instead."""
+        q = self._waiting()
+        self._put_off = (*(other for other in self._put_off if other != q), q)
+
+    def done(self) -> None:
+        """Stop asking. The verdict is provisional unless it is settled."""
+        self._change(stopped=True)
+
+    def settle(self) -> None:
+        """Go on from a provisional verdict until it is settled."""
+        self.go_on("settled" if self.mode == "quick" else self.mode)
+
+    def go_on(self, mode: Mode) -> None:
+        """Ask on in this mode, even after a stop."""
+        self._guess = None
+        self._change(mode=mode, stopped=False)
+
+    def set_subject(self, subject: str) -> None:
+        self._change(subject=subject)
+
+    def ask_in_order(self) -> None:
+        """Put the questions in their author's order, as the mode "all" always does."""
+        self._in_order = True
+
+    def answers_for(self, questions: Questionnaire) -> dict[str, Answer]:
+        """The answers that another questionnaire takes, for the questions with the same id or else the same words."""
+        ids = {question.text: question.id for question in questions} | {id: id for id in questions.positions}
+        moved = ((ids.get(id) or ids.get(self.question(id).text), answer) for id, answer in self.answers.items())
+        return {id: answer for id, answer in moved if id and questions.named(id).accepts(answer)}
+
+    def moved_to(self, kb: Edition) -> "Consultation":
+        """A new, unsaved consultation with the same answers and notes, on a changed knowledge base."""
+        moved, answers = Consultation(kb, self.mode, self.subject), self.answers_for(kb.form.questions)
+        moved._in_order = self._in_order
+        for id, answer in answers.items():
+            moved.answer(id, answer)
+        moved._change(notes={id: note for id, note in self.notes.items() if id in answers})
+        return moved
+
+    def published(self) -> "Consultation":
+        """An unsaved copy, to be shown to people other than the expert."""
+        return self._unsaved_copy(self.kb.published)
 
     def save(self, path: str | PathLike[str] | None = None, later: bool = False) -> Path | None:
         """Save to `path`, or else in the sessions folder, now and after every change.
@@ -166,126 +242,114 @@ class Consultation:
         displaced = None
         if not self.path or target.resolve() != self.path.resolve():
             displaced, self._id, self._in_file = consultation_files.make_way(target), secrets.token_hex(8), None
-        self.path = target
+        self._path = target
         if not later:
             self._keep()
         return displaced
-
-    def restore(self, saved: Saved, path: Path) -> None:
-        """Take over the content of a saved consultation."""
-        self._id, self.date, self.path = saved.id, saved.date, path
-        self._in_file = self._entries = self._entries_in(saved)
-        if saved.verdict and saved.verdict.confidence is not None:
-            leaders = [saved.verdict.category] if saved.verdict.category else saved.verdict.tied
-            self._guess = self._given, tuple(map(self.kb.form.category_index, leaders)), saved.verdict.confidence
 
     def refresh(self) -> None:
         """Take in what others have saved to its file, where nothing is unsaved here."""
         if self.path and not self.unsaved:
             path, saved = consultation_files.latest(self.path, self._id)
-            if saved and self._entries_in(saved) != self._in_file:
-                self.restore(saved, path)
-
-    def published(self) -> "Consultation":
-        """An unsaved copy, to be shown to people other than the expert."""
-        shown = copy(self)
-        shown.kb, shown.path, shown._entries = self.kb.published, None, self._entries
-        return shown
+            if saved and Entries.from_saved(saved, self._questions) != self._in_file:
+                self._restore(saved, path)
 
     @property
-    def _entries(self) -> Entries:
-        return Entries(self.answers, frozenset(self._unasked), dict(self.notes), self.mode, self._stopped, self.subject)
-
-    @_entries.setter
-    def _entries(self, entries: Entries) -> None:
-        self._answers, self._unasked, self.notes = dict(entries.answers), set(entries.unasked), dict(entries.notes)
-        self.mode, self._stopped, self.subject = entries.mode, entries.stopped, entries.subject
-
-    def _entries_in(self, saved: Saved) -> Entries:
-        given = [(self.question(entry.question), entry) for entry in saved.answers]
-        return Entries(
-            {question.id: question.read(entry.answer) for question, entry in given},
-            frozenset(question.id for question, entry in given if not entry.asked),
-            {self.question(id).id: note for id, note in saved.notes.items()},
-            saved.mode,
-            saved.done,
-            saved.subject,
-        )
+    def _questions(self) -> Questionnaire:
+        return self.kb.form.questions
 
     @property
     def _given(self) -> Answers:
-        return tuple(self._answers.get(question.id) for question in self.kb.form.questions)
+        return tuple(map(self._entries.answers.get, self._questions.positions))
 
     @property
     def _position(self) -> Position:
-        return self.kb.position(self._given)
+        return self.kb.positions.after(self._given)
 
     @property
-    def _saved_guess(self) -> tuple[Outcome, float] | None:
-        """A provisional verdict rests on cases that its snapshot lacks, so it stands until an answer changes."""
-        return self._guess[1:] if self._guess and self._guess[0] == self._given else None
+    def _standing_guess(self) -> _Guess | None:
+        return self._guess if self._guess and self._guess.answers == self._given else None
 
-    def _waiting(self) -> Question:
+    def _fresh_verdict(self) -> Verdict:
+        position = self._position
+        if position.settled is not None:
+            return self.kb.verdict(self._given, position.settled)
+        if not position.row.real.any():
+            return self.kb.verdict(self._given, (), confidence=0.0)
+        guess = self._standing_guess or _Guess(self._given, position.leading, float(position.forecast.shares[0]))
+        return self.kb.verdict(*guess)
+
+    def _waiting(self) -> int:
         if (question := self.next_question()) is None:
-            raise Error("No question is waiting for an answer.")
-        return question
+            raise Error("nothing_waiting")
+        return self._questions.position(question.id)
 
-    @contextmanager
-    def _saving(self) -> Iterator[None]:
+    def _unsaved_copy(self, kb: Edition) -> "Consultation":
+        twin = copy(self)
+        twin._kb, twin._path = kb, None
+        return twin
+
+    def _restore(self, saved: Saved, path: Path) -> None:
+        self._id, self._date, self._path = saved.id, saved.date, path
+        self._in_file = self._entries = Entries.from_saved(saved, self._questions)
+        if saved.verdict and saved.verdict.confidence is not None:
+            leaders = tuple(map(self.kb.form.categories.position, saved.verdict.outcome.leaders))
+            self._guess = _Guess(self._given, leaders, saved.verdict.confidence)
+
+    def _change(self, **changes: Any) -> None:
+        """Every change to the entries comes through here, and so is saved."""
         before = self._entries
-        yield
+        self._entries = replace(before, **changes)
         try:
             self._keep()
         except FileError as error:
             if self.on_unsaved is None:
                 self._entries = before
                 raise
-            self.unsaved = True
+            self._unsaved = True
             self.on_unsaved(error)
 
     def _keep(self) -> None:
-        if self.path is None:
+        if self._path is None:
             return
         disputed: list[str] = []
         self.next_question()  # The slow part is remembered, so others needn't wait for it.
         with consultation_files.taking_turns():
-            self.path, saved = consultation_files.latest(self.path, self._id)
-            if saved and self._in_file and (theirs := self._entries_in(saved)) != self._in_file:
+            self._path, saved = consultation_files.latest(self._path, self._id)
+            if saved and self._in_file and (theirs := Entries.from_saved(saved, self._questions)) != self._in_file:
                 self._entries, disputed = merged(self._in_file, self._entries, theirs)
-            to_send = not consultation_files.is_in_a_sessions_folder(self.path, saved)
-            consultation_files.write(self.path, self._as_saved(self.kb.published if to_send else self.kb), to_send)
-        self._in_file, self.unsaved = self._entries, False
+            to_send = not consultation_files.is_in_a_sessions_folder(self._path, saved)
+            consultation_files.write(self._path, self._as_saved(self.kb.published if to_send else self.kb), to_send)
+        self._in_file, self._unsaved = self._entries, False
         if disputed:
-            question, answer = self.question(disputed[0]), self._answers.get(disputed[0])
-            now = "taken back" if answer is None else f"answered {quoted(question.write(answer))}"
-            raise AnsweredElsewhere(
-                f"{quoted(question.text)} was {now} in another window meanwhile, and that stands. You can change it."
-            )
+            question, answer = self.question(disputed[0]), self.answers.get(disputed[0])
+            if answer is None:
+                raise AnsweredElsewhere("taken_back_elsewhere", question=question.text)
+            raise AnsweredElsewhere("answered_elsewhere", question=question.text, answer=question.write(answer))
 
-    def _as_saved(self, kb: Classifier) -> Saved:
-        verdict = None if self.next_question() else self.verdict()
+    def _as_saved(self, kb: Edition) -> Saved:
+        entries, result = self._entries, None
+        if self.next_question() is None:
+            verdict = self.verdict()
+            confidence = verdict.confidence if verdict.provisional else None
+            result = SavedVerdict(
+                category=verdict.category, tied=verdict.tied, advice=verdict.advice, confidence=confidence
+            )
         return Saved(
             format=consultation_files.FORMAT,
             id=self._id,
             date=self.date,
-            subject=self.subject,
+            subject=entries.subject,
             knowledge_base=self.kb.source,
             title=self.kb.title,
-            mode=self.mode,
-            done=self._stopped,
+            mode=entries.mode,
+            done=entries.stopped,
             answers=[
-                SavedAnswer(question=id, answer=answer, asked=id not in self._unasked)
-                for id, answer in self._answers.items()
+                SavedAnswer(question=id, answer=answer, asked=id not in entries.unasked)
+                for id, answer in entries.answers.items()
             ],
             notes=self.notes,
-            verdict=None
-            if verdict is None
-            else SavedVerdict(
-                category=verdict.category,
-                tied=verdict.tied,
-                advice=verdict.advice,
-                confidence=verdict.confidence if verdict.provisional else None,
-            ),
+            verdict=result,
             fingerprint=self.kb.fingerprint,
             snapshot_id=kb.snapshot_id,
             snapshot=kb.snapshot,

@@ -1,40 +1,37 @@
-"""What a knowledge base and a saved snapshot of one have in common: they give verdicts."""
+"""One trained version of a knowledge base, whether from its folder, from a saved snapshot, or as published."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kbshell.consulting.publishing import published
 from kbshell.consulting.verdict import Verdict
-from kbshell.errors import AnswerError, listed
+from kbshell.errors import AnswerError
 from kbshell.model.definition import Form
+from kbshell.model.outcome import Leaders, Outcome
+from kbshell.model.questionnaire import GivenAnswers
 from kbshell.model.questions import Question
 from kbshell.model.rows import Answers, Examples
 from kbshell.model.system import System
-from kbshell.reasoning.asking import Position
+from kbshell.reasoning.asking import Positions
 from kbshell.storage.folders import folder_name
 from kbshell.storage.snapshots import snapshot_id, to_snapshot
 
 if TYPE_CHECKING:
-    from kbshell.analysis.classification import Classification
     from kbshell.explaining.learned_rules import LearnedRules
 
-_REMEMBERED = 100
 
-
-class Classifier:
-    """`source` is the shipped name or the full path by which the knowledge base can be loaded again.
+class Edition:
+    """All that a consultation needs. `source` is the shipped name or the full path by which it can be loaded again.
 
     An `original` was trained from the same files, and lends what a snapshot or a published copy lacks: the cases.
     """
 
-    def __init__(self, system: System, source: str, snapshot: Any = None, original: "Classifier | None" = None) -> None:
+    def __init__(self, system: System, source: str, snapshot: Any = None, original: "Edition | None" = None) -> None:
         self.system: System = replace(system, prior=original.system.prior) if original else system
         self.source, self._snapshot, self._original = source, snapshot, original
-        self._positions: dict[Answers, Position] = {}
+        self.positions = Positions(self.system)
 
     @property
     def form(self) -> Form:
@@ -66,13 +63,13 @@ class Classifier:
         return self.system.fingerprint or self.snapshot_id
 
     @cached_property
-    def published(self) -> "Classifier":
+    def published(self) -> "Edition":
         """As visitors, and files made to be sent, may have it."""
-        copy = Classifier(published(self.system), self.source, original=self)
+        copy = Edition(published(self.system), self.source, original=self)
         copy.published = copy
         return copy
 
-    def with_snapshot(self, id: str) -> "Classifier | None":
+    def with_snapshot(self, id: str) -> "Edition | None":
         """This one or its published copy, if that is what a snapshot holds."""
         if self.snapshot_id == id:
             return self
@@ -92,29 +89,21 @@ class Classifier:
             else None
         )
 
-    def position(self, answers: Answers) -> Position:
-        """What follows from some answers. Consultations often start alike, so recent ones are remembered."""
-        position = self._positions.pop(answers, None) or Position(self.system, self.system.row(answers))
-        self._positions[answers] = position
-        for old in list(self._positions)[:-_REMEMBERED]:
-            self._positions.pop(old, None)
-        return position
+    def verdict(self, answers: Answers, leaders: Leaders, confidence: float | None = None) -> Verdict:
+        return Verdict(self.system, answers, leaders, confidence, lambda: self.second_opinions)
 
-    def classify(self, answers: Iterable[object] | Mapping[str, object]) -> Verdict:
+    def classify(self, answers: GivenAnswers) -> Verdict:
         """The verdict for answers in question order, or by id. A mapping may omit answers that can't matter."""
-        given = self.form.read_answers(answers)
-        outcome = self.position(given).settled
-        if outcome is None:
+        given = self.form.questions.read(answers)
+        leaders = self.positions.after(given).settled
+        if leaders is None:
             missing = [q.id for q, answer in zip(self.questions, given, strict=True) if answer is None]
-            raise AnswerError(
-                f"The verdict depends on answers that are missing: {listed(missing)}. Use ? for don't know."
-            )
-        return Verdict(self, given, outcome)
+            raise AnswerError("missing_answers", questions=missing)
+        return self.verdict(given, leaders)
 
-    def classify_table(
-        self, table: str | PathLike[str], why: bool = False, sheet: str = "", encoding: str = ""
-    ) -> "Classification":
-        """The verdicts of a CSV file's or a workbook's rows, which are read as the result is used."""
-        from kbshell.analysis.classification import Classification
-
-        return Classification(self.system, Path(table), why, sheet, encoding)
+    def outcome_for(self, answers: Mapping[str, object]) -> Outcome | None:
+        """None if these answers don't settle it. Answers to questions that it doesn't have are ignored."""
+        try:
+            return self.classify({q.id: answers[q.id] for q in self.questions if q.id in answers}).outcome
+        except AnswerError:
+            return None

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer
+from kbshell.storage.consultation_files import Saved
 
 Mode = Literal["settled", "quick", "all"]
 T = TypeVar("T")
@@ -20,6 +22,18 @@ class Entries:
     mode: Mode
     stopped: bool
     subject: str
+
+    @classmethod
+    def from_saved(cls, saved: Saved, questions: Questionnaire) -> "Entries":
+        given = [(questions.named(entry.question), entry) for entry in saved.answers]
+        return cls(
+            {question.id: question.read(entry.answer) for question, entry in given},
+            frozenset(question.id for question, entry in given if not entry.asked),
+            {questions.named(id).id: note for id, note in saved.notes.items()},
+            saved.mode,
+            saved.done,
+            saved.subject,
+        )
 
 
 def merged(base: Entries, mine: Entries, theirs: Entries) -> tuple[Entries, list[str]]:

@@ -16,4 +16,4 @@ def published(system: System) -> System:
     if "notes" not in system.form.publish:
         marks = replace(marks, notes=[""] * len(marks))
         rules = replace(rules, source=without_comments(rules.source))
-    return replace(system, landmarks=marks, rules=rules)
+    return replace(system, landmarks=marks, rules=rules, training=None)

@@ -1,5 +1,6 @@
 """The result of a consultation or of classifying one answer set."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,19 +11,20 @@ from kbshell.errors import Error
 from kbshell.explaining.alternatives import Contributions, WhatIf, WhyNot, contributions, what_if, what_ifs, why_not
 from kbshell.explaining.explanation import Explanation, Nearest, explain
 from kbshell.explaining.proof_steps import effect_text
-from kbshell.explaining.rule_queries import Inquiry
+from kbshell.explaining.rule_queries import RuleQueries
 from kbshell.model.conditions import Finding
 from kbshell.model.ground_rules import Effect, EffectKind
+from kbshell.model.outcome import Leaders, NoVerdict, Outcome
 from kbshell.model.questions import UNKNOWN, Answer
 from kbshell.model.rows import Answers, Rows
-from kbshell.model.system import TYPICAL, Outcome, Situation
+from kbshell.model.system import TYPICAL, Situation, System
 from kbshell.model.truth import Truth
 from kbshell.model.words import DONT_KNOW
 from kbshell.reasoning.doubts import Hinges, hinges
 from kbshell.reasoning.nearest import closest
 
 if TYPE_CHECKING:
-    from kbshell.consulting.edition import Classifier
+    from kbshell.explaining.learned_rules import LearnedRules
 
 Score = float | tuple[float, float]
 """A score, or its lowest and highest value while it depends on questions that weren't asked."""
@@ -48,12 +50,10 @@ class RuleNote:
 
 
 @dataclass(frozen=True)
-class Summary:
+class Summary(Outcome):
     """A verdict as plain data. The fields are those of Verdict."""
 
-    category: str | None
-    tied: list[str]
-    no_verdict: str | None
+    no_verdict: NoVerdict | None
     provisional: bool
     confidence: float
     scores: dict[str, Score]
@@ -69,17 +69,25 @@ class Summary:
     unknown_rules: list[RuleNote]
 
 
-class Verdict(Inquiry):
+class Verdict(RuleQueries):
     """`category` is None for a tie, whose categories are in `tied`, and when there is no verdict.
 
     A `provisional` one is only the likeliest result: `confidence` estimates the chance that the remaining answers
     leave it as it is.
     """
 
-    def __init__(self, kb: "Classifier", answers: Answers, outcome: Outcome, confidence: float | None = None) -> None:
-        super().__init__(kb.system, answers, outcome)
-        self._kb, self._outcome = kb, outcome
-        self.category, self.tied = kb.form.named(outcome)
+    def __init__(
+        self,
+        system: System,
+        answers: Answers,
+        leaders: Leaders,
+        confidence: float | None,
+        second_opinions: Callable[[], "LearnedRules | None"],
+    ) -> None:
+        super().__init__(system, answers, leaders)
+        self._leaders, self._second_opinions = leaders, second_opinions
+        self.outcome = system.categories.outcome(leaders)
+        self.category, self.tied = self.outcome.category, self.outcome.tied
         self.provisional, self.confidence = confidence is not None, 1.0 if confidence is None else confidence
 
     def __repr__(self) -> str:
@@ -88,7 +96,7 @@ class Verdict(Inquiry):
     @property
     def answers(self) -> dict[str, Answer]:
         """The given answers by question id. A question that wasn't asked isn't there."""
-        return self.form.by_id(self._answers)
+        return self.form.questions.by_id(self._answers)
 
     @cached_property
     def scores(self) -> dict[str, Score]:
@@ -128,7 +136,7 @@ class Verdict(Inquiry):
         """The rule that concluded the verdict, or else the rules that excluded categories."""
         concluded = [effect for effect in self._fired if effect.kind == "conclude"][:1]
         excluded = {effect.target: effect for effect in reversed(self._fired) if effect.kind == "exclude"}
-        return self._notes((concluded or list(excluded.values())[::-1]) if self._outcome or excluded else [])
+        return self._notes((concluded or list(excluded.values())[::-1]) if self._leaders or excluded else [])
 
     @property
     def unknown_rules(self) -> list[RuleNote]:
@@ -150,7 +158,7 @@ class Verdict(Inquiry):
     def nearest(self) -> Nearest | None:
         if not self._row.real.any():
             return None
-        found = closest(self._system, self._situation.rows.states[0], self._outcome)
+        found = closest(self._system, self._situation.rows.states[0], self._leaders)
         if found is None:
             return None
         marks, questions = self._system.landmarks, self.form.questions
@@ -161,17 +169,16 @@ class Verdict(Inquiry):
         return Nearest(marks.names[found.index], category, found.distance, differences, found.far)
 
     @property
-    def no_verdict(self) -> str | None:
-        """Why there is neither a verdict nor a tie."""
-        if self._outcome:
+    def no_verdict(self) -> NoVerdict | None:
+        if self._leaders:
             return None
         if self.provisional:
-            return "the answers so far don't point to any category"
+            return NoVerdict.TOO_EARLY
         if self._situation.clash.surely[0]:
-            return "rules assume different answers to the same question"
+            return NoVerdict.ASSUMPTIONS_CLASH
         if ((self._row.states == UNKNOWN) | self._situation.assumed.surely).all():
-            return "every answer is don't know"
-        return "the rules exclude every category" if self._system.scorecard else "no rule reaches a conclusion"
+            return NoVerdict.NOTHING_KNOWN
+        return NoVerdict.ALL_EXCLUDED if self._system.scorecard else NoVerdict.NOT_CONCLUDED
 
     def why(self) -> Explanation:
         """The answers that force this outcome, and the proofs, from SWI-Prolog."""
@@ -179,19 +186,19 @@ class Verdict(Inquiry):
 
     def why_not(self, category: str) -> WhyNot:
         """What stands against a category, and the fewest changed answers that would reach it."""
-        target = self.form.category_index(category)
-        return why_not(self._system, self._answers, self._outcome, target, self.provisional)
+        target = self.form.categories.position(category)
+        return why_not(self._system, self._answers, self._leaders, target, self.provisional)
 
     def what_if(self, question: str, answer: object) -> WhatIf:
         """The result with one answer changed. This verdict stays as it is."""
-        q = self.form.question_index(question)
+        q = self.form.questions.position(question)
         return what_if(self._system, self._answers, q, self.form.questions[q].read(answer))
 
     def what_ifs(self) -> list[WhatIf]:
         """Every single change that alters the result, or leaves it depending on an unasked question."""
         if self.provisional:
-            raise Error("The verdict isn't settled yet. Type continue to settle it, or name one change.")
-        return list(what_ifs(self._system, self._answers, self._outcome))
+            raise Error("not_settled")
+        return list(what_ifs(self._system, self._answers, self._leaders))
 
     @property
     def computed_on(self) -> list[str]:
@@ -201,10 +208,10 @@ class Verdict(Inquiry):
     def contributions(self, rival: str = "") -> Contributions:
         """What each answer gave the leader over a rival, by default the runner-up."""
         if not self.scores:
-            raise Error("This knowledge base has rules only, so there are no scores.")
+            raise Error("no_scores")
         middles = [np.mean(score) for score in self.scores.values()]
-        leader, *others = sorted(range(len(middles)), key=lambda c: (c not in self._outcome, -middles[c]))
-        chosen = self.form.category_index(rival) if rival else others[0]
+        leader, *others = sorted(range(len(middles)), key=lambda c: (c not in self._leaders, -middles[c]))
+        chosen = self.form.categories.position(rival) if rival else others[0]
         return contributions(self._system, self._answers, leader, others[0] if chosen == leader else chosen)
 
     def summary(self) -> Summary:
@@ -219,28 +226,37 @@ class Verdict(Inquiry):
         findings = self._proofs([*worded, *(effect for effect in fired if effect.kind in ("advice", "conflict"))])
         if self.provisional:
             why = Explanation(
-                self.category, self.tied, self._pointing(), False, {}, [], findings, self.nearest, forced=False
+                **vars(self.outcome),
+                answers=self._pointing(),
+                minimal=False,
+                leads={},
+                rules=[],
+                findings=findings,
+                nearest=self.nearest,
+                forced=False,
             )
         else:
-            why = explain(system, self._answers, self._outcome, findings, self.nearest)
-        learned = self._kb.second_opinions
-        return replace(why, second_opinion=learned.firing(self._answers)) if learned and self._outcome else why
+            why = explain(system, self._answers, self._leaders, findings, self.nearest)
+        learned = self._second_opinions()
+        return replace(why, second_opinion=learned.firing(self._answers)) if learned and self._leaders else why
 
     def _pointing(self) -> dict[str, Answer]:
         """The answers that score more for the leader than for the other categories on average."""
         card, states = self._system.scorecard, self._row.states[0]
-        if card is None or not self._outcome:
+        if card is None or not self._leaders:
             return self.answers
-        gains = card.leads(self._outcome[0]).gains(states).sum(axis=1)
+        gains = card.leads(self._leaders[0]).gains(states).sum(axis=1)
         return (
-            self.form.by_id(tuple(a if gain > 0 else None for a, gain in zip(self._answers, gains, strict=True)))
+            self.form.questions.by_id(
+                tuple(a if gain > 0 else None for a, gain in zip(self._answers, gains, strict=True))
+            )
             or self.answers
         )
 
     @cached_property
     def _hinges(self) -> Hinges:
         if not self.provisional:
-            return hinges(self._system, self._row, self._system.marked(self._outcome))
+            return hinges(self._system, self._row, self._system.marked(self._leaders))
         # With the result still open, any don't-know that counts at all might matter.
         card, rules, unknown = self._system.scorecard, self._system.rules, self._row.states == UNKNOWN
         counts = card.leads(0).sways().sum(axis=1) > 0 if card else np.zeros_like(unknown[0])
@@ -257,7 +273,7 @@ class Verdict(Inquiry):
 
     @cached_property
     def _truth(self) -> Truth:
-        return self._system.truth(self._situation.rows, self._system.marked(self._outcome))
+        return self._system.truth(self._situation.rows, self._system.marked(self._leaders))
 
     @cached_property
     def _fired(self) -> list[Effect]:

@@ -1,16 +1,17 @@
 """Why not another category, what other answers would give, and what each answer contributed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kbshell.explaining.explanation import prove
 from kbshell.explaining.proof_steps import Proof, proofs
+from kbshell.model.outcome import Leaders, Outcome
 from kbshell.model.questions import OPEN, UNKNOWN, Answer
 from kbshell.model.rows import Answers
 from kbshell.model.scorecard import terms_held
-from kbshell.model.system import Outcome, System
+from kbshell.model.system import System
 from kbshell.reasoning.asking import Position
 from kbshell.reasoning.changes import find_route
 from kbshell.reasoning.forcing import Claim
@@ -34,7 +35,7 @@ class WhyNot:
 
 
 @dataclass(frozen=True)
-class WhatIf:
+class WhatIf(Outcome):
     """The result under one change. If that isn't settled, it `depends_on` an unasked question.
 
     That isn't `proved` if the search gave up before it found two results.
@@ -42,8 +43,6 @@ class WhatIf:
 
     question: str
     answer: Answer
-    category: str | None
-    tied: list[str]
     depends_on: str | None = None
     proved: bool = True
 
@@ -67,15 +66,15 @@ class Contributions:
     unasked: tuple[float, float]
 
 
-def why_not(system: System, answers: Answers, outcome: Outcome, target: int, provisional: bool) -> WhyNot:
-    form, name = system.form, system.form.categories[target]
+def why_not(system: System, answers: Answers, outcome: Leaders, target: int, provisional: bool) -> WhyNot:
+    questions, name = system.questions, system.categories[target]
     if outcome == (target,) and not provisional:
         return WhyNot(name, {}, [], True, {}, True)
     route, changes = find_route(system, system.row(answers), target), {}
     if route.row:
-        reached = route.row.answers(form.questions, 0)
+        reached = route.row.answers(questions, 0)
         prove(system, reached, (target,), Claim(system, (target,)).test(route.row).plans)
-        changes = form.by_id(tuple(None if new == old else new for new, old in zip(reached, answers, strict=True)))
+        changes = questions.by_id(tuple(None if new == old else new for new, old in zip(reached, answers, strict=True)))
     effects = [e for e in system.rules.of_kind("conclude", "exclude") if e.kind == "conclude" or e.target == target]
     found = proofs(system, answers, None, effects)
     winner = [proof for proof in found if proof.kind == "conclude" and proof.truth == "true"][:1]
@@ -91,15 +90,20 @@ def why_not(system: System, answers: Answers, outcome: Outcome, target: int, pro
 
 
 def what_if(system: System, answers: Answers, q: int, answer: Answer) -> WhatIf:
-    position = Position(system, system.row((*answers[:q], answer, *answers[q + 1 :])))
-    if position.settled is None:
-        needed = position.next_question("settled")
-        depends_on = None if needed is None else system.questions[needed].id
-        return WhatIf(system.questions[q].id, answer, None, [], depends_on, proved=not position.settling.gave_up)
-    return WhatIf(system.questions[q].id, answer, *system.form.named(position.settled))
+    position = Position(system, system.row(answers).with_answer(q, system.questions[q], answer))
+    found = _changed(system, q, answer, position.settled or ())
+    if position.settled is not None:
+        return found
+    needed = position.next_question("settled")
+    depends_on = None if needed is None else system.questions[needed].id
+    return replace(found, depends_on=depends_on, proved=not position.settling.gave_up)
 
 
-def what_ifs(system: System, answers: Answers, outcome: Outcome) -> Iterator[WhatIf]:
+def _changed(system: System, q: int, answer: Answer, leaders: Leaders) -> WhatIf:
+    return WhatIf(**vars(system.categories.outcome(leaders)), question=system.questions[q].id, answer=answer)
+
+
+def what_ifs(system: System, answers: Answers, outcome: Leaders) -> Iterator[WhatIf]:
     """Every change of one given answer after which this outcome is no longer certain."""
     row, claim = system.row(answers), Claim(system, outcome)
     changes = [
@@ -116,15 +120,15 @@ def what_ifs(system: System, answers: Answers, outcome: Outcome) -> Iterator[Wha
     for i, (q, other) in enumerate(changes):
         if decision is None and not claim.test(rows.at(i)).plans:
             yield what_if(system, answers, q, other)
-        elif decision is not None and decision.outcome(i) != outcome:
-            yield WhatIf(system.questions[q].id, other, *system.form.named(decision.outcome(i)))
+        elif decision is not None and decision.leading(i) != outcome:
+            yield _changed(system, q, other, decision.leading(i))
 
 
 def contributions(system: System, answers: Answers, leader: int, rival: int) -> Contributions:
     assert system.scorecard
-    card, form = system.scorecard.leads(leader, [rival]), system.form
+    card, questions = system.scorecard.leads(leader, [rival]), system.questions
     row = system.counted(answers)
-    states, counted = row.states[0], form.by_id(row.answers(form.questions, 0))
+    states, counted = row.states[0], questions.answers_in(row)
     gains = card.gains(states)[:, 0].tolist()
     found = [([q], gains[q]) for q in np.flatnonzero(states != OPEN).tolist()]
     held = np.flatnonzero(terms_held(card.terms, row.states)[0])
@@ -132,8 +136,8 @@ def contributions(system: System, answers: Answers, leader: int, rival: int) -> 
     start = int(card.bias[0] + card.points_for(np.full_like(states, UNKNOWN)).sum())
     known = start + sum(gain for _, gain in found)
     parts = [
-        Contribution({id: counted[id] for id in (form.questions[q].id for q in asked)}, gain / card.scale)
+        Contribution({id: counted[id] for id in (questions[q].id for q in asked)}, gain / card.scale)
         for asked, gain in sorted(found, key=lambda each: -each[1])
     ]
     low, high = ((int(bound(states)[0]) - known) / card.scale for bound in (card.floor, card.ceiling))
-    return Contributions(form.categories[leader], form.categories[rival], start / card.scale, parts, (low, high))
+    return Contributions(system.categories[leader], system.categories[rival], start / card.scale, parts, (low, high))

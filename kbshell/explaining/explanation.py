@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from kbshell.errors import Error
 from kbshell.explaining.proof_steps import Proof, proofs
+from kbshell.model.outcome import Leaders, Outcome
 from kbshell.model.plans import Plans
 from kbshell.model.questions import Answer
 from kbshell.model.rows import Answers
-from kbshell.model.system import Outcome, System
+from kbshell.model.system import System
 from kbshell.prolog.proofs import prove_forced
 from kbshell.reasoning.reasons import find_reason
 
@@ -34,7 +35,7 @@ class LearnedRule:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Outcome):
     """Why the outcome is what it is.
 
     `answers` force it whatever the others are, and if `minimal`, none of them is spare. `leads` is the least
@@ -45,8 +46,6 @@ class Explanation:
     fires, which may disagree.
     """
 
-    category: str | None
-    tied: list[str]
     answers: dict[str, Answer]
     minimal: bool
     leads: dict[str, float | None]
@@ -58,20 +57,20 @@ class Explanation:
 
 
 def explain(
-    system: System, answers: Answers, outcome: Outcome, findings: list[Proof], nearest: Nearest | None
+    system: System, answers: Answers, outcome: Leaders, findings: list[Proof], nearest: Nearest | None
 ) -> Explanation:
     reason = find_reason(system, system.row(answers), outcome)
     if reason is None:
-        raise Error("The answers so far don't force a verdict, so there is no reason to give yet.")
+        raise Error("not_forced")
     kept = tuple(answer if q in reason.questions else None for q, answer in enumerate(answers))
     leads = prove(system, kept, outcome, reason.plans)
-    names, scale = system.form.categories, system.scorecard.scale if system.scorecard else 1
+    names, scale = system.categories, system.scorecard.scale if system.scorecard else 1
     deciding = [proof for proof in proofs(system, kept, None, system.rules.deciding) if proof.truth == "true"]
     concluded = [proof for proof in deciding if proof.kind == "conclude"][:1]
     deciding = [proof for proof in deciding if proof.kind == "assume" or (proof.kind == "exclude" and not concluded)]
     return Explanation(
-        *system.form.named(outcome),
-        answers=system.form.by_id(kept),
+        **vars(system.categories.outcome(outcome)),
+        answers=system.questions.by_id(kept),
         minimal=reason.minimal,
         leads={names[rival]: None if lead is None else lead / scale for rival, lead in leads.items()},
         rules=sorted(deciding, key=lambda proof: proof.kind != "assume") + concluded,
@@ -80,7 +79,7 @@ def explain(
     )
 
 
-def prove(system: System, answers: Answers, outcome: Outcome, plans: Plans | None) -> dict[int, int | None]:
+def prove(system: System, answers: Answers, outcome: Leaders, plans: Plans | None) -> dict[int, int | None]:
     """The least leads that Prolog proves. Nothing is claimed that it rejects."""
     leads = None if plans is None else prove_forced(system, answers, outcome, plans)
     if leads is None:

@@ -5,17 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
+from kbshell.errors import Message
 from kbshell.explaining.explanation import LearnedRule
 from kbshell.learning.induction import Condition, Induced, contradictory, induce
 from kbshell.model.definition import Form
 from kbshell.model.ground_rules import Rules
-from kbshell.model.questions import UNKNOWN
+from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.rows import Answers, Examples
 from kbshell.model.system import System
 from kbshell.model.words import write_number
+from kbshell.prolog.clause_text import answer_goal, conclusion, other_answer_goal, range_goal
 from kbshell.prolog.compiling import compile_rules
 from kbshell.prolog.proofs import justify
-from kbshell.prolog.rewriting import atom
 
 _PREAMBLE = """\
 % Rules learned by kbshell. Each is true only of rows of its own category.
@@ -78,35 +79,22 @@ def described(form: Form, rule: Induced) -> LearnedRule:
     by_question: dict[int, list[Condition]] = {}
     for condition in rule.conditions:
         by_question.setdefault(condition.question, []).append(condition)
-    parts = [_phrased(form, q, conditions) for q, conditions in by_question.items()]
+    parts = [_phrased(form.questions[q], q, conditions) for q, conditions in by_question.items()]
     category = form.categories[rule.category]
-    prolog = f"conclude({atom(category)}) :-\n    " + ",\n    ".join(goal for _, goal in parts) + "."
-    said = [(form.questions[q].id, phrase) for q, (phrase, _) in zip(by_question, parts, strict=True)]
+    prolog = conclusion(category, (goal for _, goal in parts))
+    said = [(form.questions[q].id, str(phrase)) for q, (phrase, _) in zip(by_question, parts, strict=True)]
     return LearnedRule(category, said, rule.support, prolog)
 
 
-def _phrased(form: Form, q: int, conditions: list[Condition]) -> tuple[str, str]:
+def _phrased(question: Question, q: int, conditions: list[Condition]) -> tuple[Message | str, str]:
     """All that a rule asks of one question, in words and in Prolog."""
-    question, variable = form.questions[q], f"A{q + 1}"
-    id = atom(question.id)
     if exact := next((condition for condition in conditions if condition.test == "is"), None):
-        label = question.label(exact.state)
-        if exact.state == UNKNOWN:
-            return label, f"dont_know({id})"
-        return label, f"{label}({id})" if question.is_binary else f"answer({id}, {atom(label)})"
-    if question.choices:
-        labels = [question.label(condition.state) for condition in conditions]
-        # Binding the option and comparing it would multiply out over every such question in the rule.
-        goals = [f"\\+ dont_know({id})", *(f"\\+ answer({id}, {atom(label)})" for label in labels)]
-        return f"not {' or '.join(labels)}", ", ".join(goals)
-    cuts = [
-        (c.test, write_number(question.bands[c.state - 2])) for c in sorted(conditions, reverse=True) if c.state > 1
-    ]
-    if not cuts:
-        return "any number", f"value({id}, _)"
-    phrase = " and ".join(f"{cut} or more" if test == "from" else f"under {cut}" for test, cut in cuts)
-    tests = (
-        f"{variable} {'>=' if test == 'from' else '<'} {cut if '.' in cut else cut.replace('e', '.0e')}"
-        for test, cut in cuts
-    )
-    return phrase, ", ".join([f"value({id}, {variable})", *tests])
+        return (answer := question.label(exact.state)), answer_goal(question, answer)
+    if not question.takes_numbers:
+        options = [question.label(condition.state) for condition in conditions]
+        return Message("none_of", options=options), other_answer_goal(question, options)
+    # The band of state 1 has no lower edge, and each later one starts at a cut.
+    cuts = [(c.test == "from", question.bands[c.state - 2]) for c in sorted(conditions, reverse=True) if c.state > 1]
+    phrases = [Message("from" if is_lower else "under", cut=write_number(cut)) for is_lower, cut in cuts]
+    goal = range_goal(question, f"A{q + 1}", [(">=" if is_lower else "<", cut) for is_lower, cut in cuts])
+    return Message("all_of", phrases=phrases) if cuts else Message("any_number"), goal

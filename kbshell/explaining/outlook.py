@@ -6,11 +6,15 @@ from itertools import pairwise
 from kbshell.explaining.proof_steps import effect_text
 from kbshell.model.conditions import Finding, Rule
 from kbshell.model.ground_rules import EffectKind
+from kbshell.model.outcome import Outcome
 from kbshell.model.questions import Answer
 from kbshell.reasoning.asking import Position
 from kbshell.reasoning.needs import needs
 
-_MOST_CHAINS, _MOST_ANSWERS, _MOST_CANDIDATES = 3, 12, 3
+# As many as can be taken in at a glance.
+_MOST_CHAINS = 3
+_MOST_ANSWERS = 12
+_MOST_CANDIDATES = 3
 
 
 @dataclass(frozen=True)
@@ -22,13 +26,11 @@ class Outlook:
 
 
 @dataclass(frozen=True)
-class Consequence:
+class Consequence(Outcome):
     """What one answer would do. If it doesn't settle the result, that is the likeliest one, with its `chance`."""
 
     answer: Answer
     settles: bool
-    category: str | None
-    tied: list[str]
     chance: float
 
 
@@ -50,7 +52,7 @@ class Purpose:
 
 
 def outlook(position: Position, mode: str) -> Outlook:
-    names, forecast = position.system.form.categories, position.forecast
+    names, forecast = position.system.categories, position.forecast
     pairs = zip(forecast.outcomes, forecast.shares.tolist(), strict=True)
     likely = [(names[outcome[0]], share) for outcome, share in pairs if len(outcome) == 1 and share >= 0.01]
     return Outlook(dict(likely[:_MOST_CANDIDATES]), position.remaining(mode))
@@ -62,22 +64,17 @@ def purpose(position: Position, q: int) -> Purpose:
     for answer in system.domains[q][-_MOST_ANSWERS:] if position.settled is None else ():
         after = Position(system, position.row.with_answer(q, question, answer))
         settles = after.settled is not None
-        consequences.append(
-            Consequence(
-                answer, settles, *system.form.named(after.leading), 1.0 if settles else float(after.forecast.shares[0])
-            )
-        )
+        outcome, chance = system.categories.outcome(after.leading), 1.0 if settles else float(after.forecast.shares[0])
+        consequences.append(Consequence(**vars(outcome), answer=answer, settles=settles, chance=chance))
     rules, chains = system.rules, []
     for effect in (effect for effect in rules.effects if effect.kind != "finding"):
-        for _, chain in (
-            need for need in needs(rules, position.truth, position.situation.rows, [effect]) if need[0] == q
-        ):
+        waiting = needs(rules, position.truth, position.situation.rows, [effect])
+        if chain := next((chain for awaited, chain in waiting if awaited == q), None):
             steps = pairwise(rules.nodes[n] for n in chain)
             findings = [
                 (node.text, rule.line) for node, rule in steps if isinstance(node, Finding) and isinstance(rule, Rule)
             ]
             chains.append(RuleChain(effect.kind, effect_text(system, effect), effect.line, findings))
-            break
         if len(chains) == _MOST_CHAINS:
             break
     return Purpose(question.id, consequences, chains)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from kbshell.errors import Message
 from kbshell.model import words
 from kbshell.model.conditions import (
     AllOf,
@@ -23,9 +24,10 @@ from kbshell.model.conditions import (
     questions_in,
 )
 from kbshell.model.ground_rules import Effect, EffectKind
+from kbshell.model.outcome import Leaders
 from kbshell.model.questions import Answer
 from kbshell.model.rows import Answers
-from kbshell.model.system import Outcome, System
+from kbshell.model.system import System
 from kbshell.prolog.proofs import Justification, Status, justify
 
 StepKind = Literal["finding", "rule", "answer", "comparison", "category", "all", "any", "not", "at_least"]
@@ -66,7 +68,7 @@ class Proof:
 
 def effect_text(system: System, effect: Effect) -> str:
     if effect.kind in ("conclude", "exclude"):
-        return system.form.categories[effect.target]
+        return system.categories[effect.target]
     if effect.kind == "assume":
         question = system.questions[effect.target]
         return f"{question.text} {question.write(effect.value)}"
@@ -75,7 +77,7 @@ def effect_text(system: System, effect: Effect) -> str:
 
 
 def proofs(
-    system: System, answers: Answers, outcome: Outcome | None, effects: Sequence[Effect], shown: set[int] | None = None
+    system: System, answers: Answers, outcome: Leaders | None, effects: Sequence[Effect], shown: set[int] | None = None
 ) -> list[Proof]:
     """Each effect's proof. With `shown`, a finding is proved only the first time that it comes up."""
     justification = justify(system, answers, outcome, [effect.node for effect in effects])
@@ -110,7 +112,9 @@ def proof_steps(
         elif isinstance(node, Test):
             steps.append(_test_step(system, answers, node, depth, truth))
         else:
-            text = f"{node.count} of {len(node.parts)}" if isinstance(node, AtLeast) else ""
+            text = (
+                str(Message("some_of_all", some=node.count, all=len(node.parts))) if isinstance(node, AtLeast) else ""
+            )
             steps.append(Step(depth, _CONNECTIVES[type(node)], truth, text, line))
         # A comparison shows by itself that its numbers were given.
         implied = {IsNumber(q) for g in grounds if isinstance(nodes[g], Comparison) for q in questions_in(nodes[g])}
@@ -122,7 +126,7 @@ def _test_step(system: System, answers: Answers, node: Test, depth: int, truth: 
     looked_at = {system.questions[q].id: answers[q] for q in questions_in(node)}
     match node:
         case IsVerdict(category):
-            return Step(depth, "category", truth, system.form.categories[category])
+            return Step(depth, "category", truth, system.categories[category])
         case Comparison(operator, left, right):
             sign, mirrored = _SIGNS[operator]
             if isinstance(left, int | float):
@@ -131,9 +135,8 @@ def _test_step(system: System, answers: Answers, node: Test, depth: int, truth: 
             return Step(depth, "comparison", truth, text, answers=looked_at)
         case IsOption(q, state):
             return Step(depth, "answer", truth, system.questions[q].label(state), answers=looked_at)
-    return Step(
-        depth, "answer", truth, "a number" if isinstance(node, IsNumber) else words.DONT_KNOW, answers=looked_at
-    )
+    tested = Message("a_number") if isinstance(node, IsNumber) else words.DONT_KNOW
+    return Step(depth, "answer", truth, str(tested), answers=looked_at)
 
 
 def _formula(system: System, expression: Expression, outermost: bool = False) -> str:

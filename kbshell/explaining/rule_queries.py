@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kbshell.errors import Error, FileError, near_miss, quoted
+from kbshell.errors import Error, FileError
 from kbshell.explaining.proof_steps import Proof, Step, effect_text, proof_steps, proofs
 from kbshell.model import words
 from kbshell.model.conditions import Expression
 from kbshell.model.definition import Form
 from kbshell.model.ground_rules import Effect
+from kbshell.model.outcome import Leaders
 from kbshell.model.rows import Answers, Rows
-from kbshell.model.system import Outcome, System
+from kbshell.model.system import System
 from kbshell.model.truth import value_of
 from kbshell.prolog.compiling import expand
 from kbshell.prolog.node_terms import expression_from
@@ -30,10 +31,10 @@ class Solution:
     steps: list[Step]
 
 
-class Inquiry:
+class RuleQueries:
     """`outcome` is None while the verdict is still open."""
 
-    def __init__(self, system: System, answers: Answers, outcome: Outcome | None) -> None:
+    def __init__(self, system: System, answers: Answers, outcome: Leaders | None) -> None:
         self._system, self._answers, self._known_outcome = system, answers, outcome
 
     @property
@@ -61,8 +62,7 @@ class Inquiry:
         try:
             solutions = self.prove(finding)
         except Error:
-            hint = near_miss(wanted, self.finding_names) or " Type trace to list them."
-            raise Error(f"There is no finding {quoted(finding)}.{hint}") from None
+            raise Error("no_finding", name=finding, known=self.finding_names) from None
         proved = [
             Proof("finding", finding, solution.truth, 0, [step.deeper() for step in solution.steps])
             for solution in solutions
@@ -85,7 +85,7 @@ class Inquiry:
         try:
             rules, solutions = expand(self._system.rules.source, self.form, "rules.pl", f"({text}\n).")
         except FileError as error:
-            raise Error(f"That goal can't be proved: {error.cause}") from None
+            raise Error("bad_goal", cause=error.cause) from None
         system = replace(self._system, rules=rules)
         proved = justify(system, self._answers, self._known_outcome, [node for _, node in solutions])
         row = system.counted(self._answers)

@@ -32,7 +32,7 @@ class Points:
     def __init__(self, points: ArrayLike) -> None:
         x = np.asarray(points)
         if x.ndim != 2 or not x.size:
-            raise Error("Give a list of equally long numeric points.")
+            raise Error("bad_points")
         missing = np.isnan(x)
         self.x = np.where(missing, 0, x) if missing.any() or x.dtype.kind == "f" else x.astype(float)
         self.present = (~missing).astype(self.x.dtype) if missing.any() else None
@@ -82,7 +82,7 @@ def threshold(points: ArrayLike, limit: float, most: int = MOST_GROUPS) -> Clust
         if not (nearest > limit).any():
             return Clustering(labels, space.at(chosen))
         if len(chosen) == most:
-            raise Error(f"That makes more than {most} groups. Use a larger threshold.")
+            raise Error("threshold_too_small", most=most)
         chosen.append(int((nearest > limit).argmax()))
 
 
@@ -92,7 +92,7 @@ def maximin(points: ArrayLike, fraction: float = 0.5) -> Clustering:
     nearest, labels, chosen, total = space.distances(0), np.zeros(len(space), np.intp), [0], 0.0
     while nearest.max() > fraction * total / max(1, len(chosen) * (len(chosen) - 1) / 2):
         if len(chosen) == MOST_GROUPS:
-            raise Error(f"That makes more than {MOST_GROUPS} groups. Use a larger fraction, such as 0.8.")
+            raise Error("fraction_too_small", most=MOST_GROUPS)
         distances = space.distances(farthest := int(nearest.argmax()))
         total += float(distances[chosen].sum())
         labels[distances < nearest] = len(chosen)
@@ -108,7 +108,7 @@ def k_means(points: ArrayLike, starts: int | ArrayLike, seed: int = 0) -> Cluste
     if not isinstance(starts, int):
         return _settled(space, np.asarray(starts, float))[1]
     if not 1 <= starts <= min(len(space), MOST_GROUPS):
-        raise Error(f"The number of groups must be from 1 to {min(len(space), MOST_GROUPS)}.")
+        raise Error("bad_group_count", most=min(len(space), MOST_GROUPS))
     tries = int(np.clip(5_000_000 // space.x.size, 2, 10))
     return min((_settled(space, _spread_out(space, starts, random)) for _ in range(tries)), key=lambda run: run[0])[1]
 

@@ -1,5 +1,7 @@
 """The answer sets that a verdict is compared with: the references, or else each category's typical case."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kbshell.model.definition import Definition
@@ -20,7 +22,7 @@ def landmarks(definition: Definition) -> tuple[Examples, float]:
     for c in np.setdiff1d(cases.categories, references.categories).tolist():
         shared = _shared_answers(cases.rows.states[cases.categories == c])
         if (shared != UNKNOWN).any():
-            parts.append(Examples(Rows.of_states(questions, shared[None]), np.array([c]), [TYPICAL], [""], [0]))
+            parts.append(replace(Examples.unnamed(Rows.of_states(questions, shared[None]), [c]), names=[TYPICAL]))
     marks = Examples.joined(parts)
     if not len(cases):
         return marks, 0.0

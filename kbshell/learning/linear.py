@@ -40,7 +40,7 @@ def examples(points: ArrayLike, categories: ArrayLike) -> tuple[Floats, Ints, in
     """Points as a matrix, their categories numbered from 0, and how many categories there are."""
     x, y = np.asarray(points), np.asarray(categories)
     if x.ndim != 2 or y.shape != x.shape[:1] or not x.size or x.dtype.kind not in "biuf" or y.dtype.kind not in "iu":
-        raise Error("Give a list of equally long numeric points, and a category number for each.")
+        raise Error("bad_examples")
     if y.min() < 0 or not np.isfinite(x.sum()):
-        raise Error("Categories are numbered from 0, and points must be finite.")
+        raise Error("bad_example_values")
     return x if x.dtype.kind == "f" else x.astype(float), y.astype(np.intp), int(y.max()) + 1

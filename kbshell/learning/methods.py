@@ -22,7 +22,7 @@ def train(
     definition: Definition, memory: CaseMemory | None = None, observer: Observer | None = None
 ) -> tuple[Scorecard, Training]:
     form, references = definition.form, definition.references
-    name = definition.method.name or ("graded" if form.ranked else "margin")
+    name = definition.method.name or ("graded" if form.categories.ranked else "margin")
     card, model = _train(definition, name, memory, observer)
     missed = np.flatnonzero(~wins(card.scores(references.rows.states), references.categories))
     off_scale = [references.lines[i] for i in missed.tolist()] if name == "graded" else []
@@ -31,7 +31,8 @@ def train(
         card, model = _train(definition, name, memory, None)
     inputs, weights = weight_table(form.questions, card)
     bias = (card.bias / card.scale).tolist()
-    return card, Training(name, list(model.curve), model.converged, inputs, weights.tolist(), bias, off_scale)
+    examples = len(references) + len(definition.cases)
+    return card, Training(name, list(model.curve), model.converged, inputs, weights.tolist(), bias, off_scale, examples)
 
 
 def _train(

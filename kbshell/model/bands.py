@@ -53,7 +53,9 @@ def _bits(counts: Floats) -> Floats:
 
 
 def with_bands(form: Form, bands: dict[int, tuple[float, ...]]) -> Form:
-    return replace(form, questions=tuple(replace(q, bands=bands.get(i, q.bands)) for i, q in enumerate(form.questions)))
+    return form.with_questions(
+        replace(question, bands=bands.get(q, question.bands)) for q, question in enumerate(form.questions)
+    )
 
 
 def rebanded(form: Form, examples: Examples) -> Examples:

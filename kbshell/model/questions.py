@@ -15,7 +15,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from kbshell.errors import AnswerError, listed, quoted
+from kbshell.errors import AnswerError, Message
 from kbshell.model import words
 from kbshell.model.words import DONT_KNOW, NO, YES
 
@@ -121,21 +121,21 @@ class Question:
         try:
             answer = self._read_word(word)
         except words.AmbiguousNumber:
-            plain = word.replace(",", "").replace(".", "")
-            raise AnswerError(
-                f"{quoted(value)} could be {plain} or {word.replace(',', '.')}. "
-                f"Write {plain}, or add a zero after the decimals."
-            ) from None
+            whole, fraction = word.replace(",", "").replace(".", ""), word.replace(",", ".")
+            raise AnswerError("ambiguous_number", text=value, whole=whole, fraction=fraction) from None
         if answer is None and words.is_error(word):
-            raise AnswerError(spreadsheet_error(str(value)))
+            raise spreadsheet_error(str(value))
         if answer is None and self.takes_numbers and not self.source.unit and words.unit_of(word) == "%":
-            raise AnswerError(
-                f"{quoted(value)} is a percentage, and {self.id} takes plain numbers, so it could mean two things. "
-                "Write it as the references and cases do, without %."
-            )
+            raise AnswerError("unexpected_percentage", text=value, question=self.id)
         if answer is None:
-            raise AnswerError(f"{quoted(value)} is not an answer to {self.id}. Use {self.expects}.")
+            raise AnswerError("not_an_answer", text=value, question=self.id, expects=self.expects)
         return answer
+
+    def read_typed(self, text: str) -> Answer:
+        """An answer from a person at a prompt or a page. Unlike a blank cell, a blank one is a slip."""
+        if not text.strip():
+            raise AnswerError("blank_answer", expects=self.expects)
+        return self.read(text)
 
     def accepts(self, value: object) -> bool:
         try:
@@ -156,10 +156,10 @@ class Question:
         return self._spellings.get(spelled) if spelled else None
 
     @property
-    def expects(self) -> str:
-        """The answers that this question takes, as a phrase."""
-        number = f"a number ({self.source.unit})" if self.source.unit else "a number"
-        return listed([number, DONT_KNOW] if self.takes_numbers else [*self.options, DONT_KNOW], "or")
+    def expects(self) -> Message:
+        """The answers that this question takes."""
+        number = Message("a_number_in", unit=self.source.unit) if self.source.unit else Message("a_number")
+        return Message("one_of", answers=[*(self.offered or [number]), DONT_KNOW])
 
     def write(self, answer: Answer) -> str:
         """An answer as text that `read` takes back."""
@@ -177,21 +177,20 @@ class Question:
         """A state in words: its option, or its band."""
         if state == UNKNOWN:
             return DONT_KNOW
-        if self.kind != "number":
-            return str(self.options[state - 1])
-        cuts = [words.write_number(cut) for cut in self.bands]
-        if not cuts:
-            return "any number"
-        if state == 1:
-            return f"under {cuts[0]}"
-        return f"{cuts[-1]} or more" if state > len(cuts) else f"{cuts[state - 2]} to under {cuts[state - 1]}"
+        if not self.takes_numbers:
+            return self.offered[state - 1]
+        edges = ["", *map(words.write_number, self.bands), ""]
+        low, high = edges[state - 1], edges[state]
+        if low and high:
+            return str(Message("band", low=low, high=high))
+        return str(Message("from", cut=low) if low else Message("under", cut=high) if high else Message("any_number"))
 
 
-def spreadsheet_error(text: str) -> str:
-    """What to say of a cell that holds an error in place of a value."""
+def spreadsheet_error(text: str) -> AnswerError:
+    """For a cell that holds an error in place of a value."""
     if text == words.UNCALCULATED:
-        return "this formula was never calculated. Open the file in a spreadsheet, recalculate it, and save it."
-    return f"the cell holds the spreadsheet error {text}. Mend its formula, or write ? for don't know."
+        return AnswerError("uncalculated_formula")
+    return AnswerError("spreadsheet_error", text=text)
 
 
 def points_between(cuts: Iterable[float]) -> tuple[float, ...]:

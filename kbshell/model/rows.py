@@ -114,18 +114,22 @@ class Rows:
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """Answer sets with their categories: the references, or the cases. `lines` are their rows in their file."""
+    """Answer sets with their categories: the references, or the cases. `lines` are their rows in their file.
+
+    Only references that have been opened for editing have `ids`; the others' are empty.
+    """
 
     rows: Rows
     categories: Ints
     names: Sequence[str]
     notes: Sequence[str]
     lines: Sequence[int]
+    ids: Sequence[str]
 
     @classmethod
     def unnamed(cls, rows: Rows, categories: Sequence[int] | Ints) -> Self:
         blank = [""] * len(rows)
-        return cls(rows, np.asarray(categories, np.intp), blank, blank, range(2, len(rows) + 2))
+        return cls(rows, np.asarray(categories, np.intp), blank, blank, lines_for(len(rows)), blank)
 
     @classmethod
     def none(cls, questions: Sequence[Question]) -> Self:
@@ -139,6 +143,7 @@ class Examples:
             [name for part in parts for name in part.names],
             [note for part in parts for note in part.notes],
             [line for part in parts for line in part.lines],
+            [id for part in parts for id in part.ids],
         )
 
     def __len__(self) -> int:
@@ -152,6 +157,7 @@ class Examples:
             [self.names[i] for i in picked],
             [self.notes[i] for i in picked],
             [self.lines[i] for i in picked],
+            [self.ids[i] for i in picked],
         )
 
     def identities(self) -> list[bytes]:
@@ -165,6 +171,11 @@ class Examples:
             np.nan_to_num(values, nan=np.inf).view(np.int16).reshape(-1, 4) for values in self.rows.numbers.values()
         )
         return row_keys(np.column_stack([self.categories.astype(np.int16), states, *numbers]))
+
+
+def lines_for(count: int) -> range:
+    """The rows of this many examples in a file that kbshell writes, where the header is row 1."""
+    return range(2, count + 2)
 
 
 def canonical_order(states: Ints, groups: Ints | None = None) -> Ints:

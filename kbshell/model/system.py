@@ -5,17 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
+from kbshell.model.categories import Categories
 from kbshell.model.definition import Form
 from kbshell.model.ground_rules import Rules
+from kbshell.model.outcome import Leaders
 from kbshell.model.prior import Prior
+from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer, Question, points_between
 from kbshell.model.rows import Answers, Examples, Flags, Ints, Rows
 from kbshell.model.scorecard import Scorecard
+from kbshell.model.training import Training
 from kbshell.model.truth import Bounds, Truth, evaluate
 from kbshell.model.words import DONT_KNOW
-
-Outcome = tuple[int, ...]
-"""The leading categories: one for a verdict, several for a tie, none when there is no verdict."""
 
 NO_CATEGORY = -1
 TYPICAL = "typical case"
@@ -48,7 +49,7 @@ class Decision:
     concluded: Ints
     situation: Situation
 
-    def outcome(self, row: int = 0) -> Outcome:
+    def leading(self, row: int = 0) -> Leaders:
         return tuple(np.flatnonzero(self.leaders[row]).tolist())
 
     @property
@@ -64,6 +65,7 @@ class System:
     `landmarks` are the references, and a typical case for each category that has none and enough cases. `reach` is
     the share of its answers in which an ordinary case may differ from the nearest of them, or 0 with no cases.
     `fingerprint` stands for the files that it was trained from. A snapshot of format 1 has none.
+    No snapshot has the record of its `training`.
     """
 
     form: Form
@@ -73,6 +75,7 @@ class System:
     reach: float = 0.0
     prior: Prior | None = None
     fingerprint: str = ""
+    training: Training | None = None
 
     @cached_property
     def expected(self) -> Prior:
@@ -80,8 +83,16 @@ class System:
         return self.prior or Prior.of(self.questions, self.landmarks)
 
     @property
-    def questions(self) -> tuple[Question, ...]:
+    def questions(self) -> Questionnaire:
         return self.form.questions
+
+    @property
+    def categories(self) -> Categories:
+        return self.form.categories
+
+    @property
+    def method(self) -> str:
+        return self.training.method if self.training else "rules only"
 
     @property
     def references(self) -> Examples:
@@ -91,9 +102,9 @@ class System:
     def row(self, answers: Answers) -> Rows:
         return Rows.of(self.questions, [answers])
 
-    def marked(self, outcome: Outcome) -> Flags:
+    def marked(self, outcome: Leaders) -> Flags:
         """An outcome as a single row of `Decision.leaders`."""
-        return np.isin(np.arange(len(self.form.categories)), outcome)[None]
+        return np.isin(np.arange(len(self.categories)), outcome)[None]
 
     @cached_property
     def domains(self) -> tuple[tuple[Answer, ...], ...]:
@@ -144,7 +155,7 @@ class System:
     def decide(self, given: Rows) -> Decision:
         """The verdict of each complete answer set."""
         situation = self.situation(given)
-        allowed = np.full((len(given), len(self.form.categories)), self.scorecard is not None)
+        allowed = np.full((len(given), len(self.categories)), self.scorecard is not None)
         concluded = np.full(len(given), NO_CATEGORY)
         effects = self.rules.deciding[::-1]
         for effect, fires in zip(effects, situation.truth.holds(effects).surely, strict=True):

@@ -3,34 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from kbshell.errors import listed, quoted
+from kbshell.errors import Message, at_rows
 from kbshell.model.rows import Floats
-from kbshell.model.system import System
-
-
-@dataclass(frozen=True)
-class Training:
-    """How training went. `weights` has a row per category and a column per name in `inputs`.
-
-    `curve` holds the corrections of each pass, and `off_scale` the rows of the references that kept `graded` from
-    being used.
-    """
-
-    method: str
-    curve: list[int]
-    converged: bool
-    inputs: list[str]
-    weights: list[list[float]]
-    bias: list[float]
-    off_scale: list[int] = field(default_factory=list)
-
-    @property
-    def passes(self) -> int:
-        return len(self.curve)
-
-    @property
-    def corrections(self) -> int:
-        return sum(self.curve)
 
 
 @dataclass(frozen=True)
@@ -43,27 +17,37 @@ class Miss:
     gets: list[str]
     overridden: bool
 
-    def sentence(self, method: str) -> str:
-        gets = f"a tie between {listed(self.gets)}" if self.gets[1:] else "".join(self.gets) or "no verdict"
-        cause = (
-            "a rule overrides it. Change the rule or the reference"
-            if self.overridden
-            else f"the {method} method can't learn it"
-        )
-        return (
-            f"Row {self.row}{f' ({quoted(self.name)})' if self.name else ''} is {self.category} but gets {gets}: "
-            f"{cause}."
-        )
+    def message(self, method: str) -> Message:
+        row = Message("named_row", row=self.row, name=self.name) if self.name else at_rows(self.row)
+        kind, gets = "overridden" if self.overridden else "not_learned", Message("outcome", leaders=self.gets)
+        return Message(kind, row=row, category=self.category, gets=gets, method=method)
 
 
-@dataclass(frozen=True, eq=False)
-class Trained:
-    """All that is derived from a knowledge base's files. With rules only, there is no training."""
+@dataclass(frozen=True)
+class Training:
+    """How training went. `weights` has a row per category and a column per name in `inputs`.
 
-    system: System
-    training: Training | None
-    misses: list[Miss]
+    `curve` holds the corrections of each pass, and `off_scale` the rows of the references that kept `graded` from
+    being used. `examples` counts the references and cases.
+    """
+
+    method: str
+    curve: list[int]
+    converged: bool
+    inputs: list[str]
+    weights: list[list[float]]
+    bias: list[float]
+    off_scale: list[int]
     examples: int
+    misses: list[Miss] = field(default_factory=list)
+
+    @property
+    def passes(self) -> int:
+        return len(self.curve)
+
+    @property
+    def corrections(self) -> int:
+        return sum(self.curve)
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,6 +26,10 @@ class Text:
     depth: int = 0
     tone: Tone = "plain"
 
+    @property
+    def is_item(self) -> bool:
+        return bool(self.marker or self.depth > 1)
+
 
 @dataclass(frozen=True)
 class Bar:
@@ -72,8 +76,11 @@ class Facts:
 
 @dataclass(frozen=True)
 class HeatMap:
+    """The row called `apart` is on another scale, and doesn't set that of the shades."""
+
     columns: Sequence[str]
     rows: Mapping[str, Sequence[float]]
+    apart: str = ""
 
 
 @dataclass(frozen=True)
@@ -100,3 +107,16 @@ def figure(value: float) -> str:
 
 def percent(share: float, decimals: int = 1) -> str:
     return f"{share:.{decimals}%}"
+
+
+def bullet(text: str, aside: str = "") -> Text:
+    return Text(text, aside=aside, marker="-", depth=1)
+
+
+def remark(text: str, depth: int = 1) -> Text:
+    """A quiet paragraph."""
+    return Text(text, depth=depth, tone="quiet")
+
+
+def warning(text: str, depth: int = 0) -> Text:
+    return Text(text, depth=depth, tone="warning")

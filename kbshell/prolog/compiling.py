@@ -3,14 +3,13 @@
 import graphlib
 import re
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any, NamedTuple
 
-from kbshell.errors import AnswerError, FileError, listed
+from kbshell.errors import AnswerError, FileError, Message, at_line
 from kbshell.model.conditions import IsVerdict
 from kbshell.model.definition import Form
 from kbshell.model.ground_rules import Effect, Rules
-from kbshell.prolog import engine, faults
+from kbshell.prolog import engine
 from kbshell.prolog.node_terms import node_from
 
 MOST_CHARACTERS = 5_000_000
@@ -18,7 +17,7 @@ MOST_NESTING = 200
 _QUOTED = "|".join(rf"{mark}(?:\\x[0-9a-fA-F]+\\|\\.|[^{mark}\\])*+{mark}?" for mark in "'\"`")
 _COMMENT = r"%[^\n]*|/\*.*?(?:\*/|\Z)"
 _LITERAL = rf"\b0'(?:\\.|''|.)|{_QUOTED}"
-_BRACKETS = re.compile(rf"{_COMMENT}|{_LITERAL}|([(\[{{])|([)\]}}])", re.DOTALL)
+_BRACKETS = re.compile(rf"{_COMMENT}|{_LITERAL}|(?P<opening>[(\[{{])|(?P<closing>[)\]}}])", re.DOTALL)
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
 
 
@@ -43,14 +42,13 @@ def expand(source: str, form: Form, path: str, query: str | None = None) -> tupl
     ]
     options = (option for question in form.questions for option in question.choices)
     letters = engine.letters(source, query or "", *form.categories, *options)
-    status, *result = engine.call("expand", "expand", source, letters, questions, _numbered(form.categories, 0), query)
+    status, *result = engine.call(
+        "expand", "expand", source, letters, questions, _numbered(form.categories.names, 0), query
+    )
     if status == "fault":
         line, kind, details = result
-        raise FileError(
-            path,
-            faults.describe(kind, details, "".join(source.split("\n")[line - 1 : line])),
-            f"line {line}" if line else "",
-        )
+        written = "".join(source.split("\n")[line - 1 : line])
+        raise FileError(path, f"rules_{kind}", at_line(line) if line else None, **_named(kind, details, written))
     nodes, effects, solutions = result
     distinct: dict[tuple[object, ...], Effect] = {}
     for effect in (_effect(Effect(*fields), form, path) for fields in effects):
@@ -86,21 +84,36 @@ def _effect(effect: Effect, form: Form, path: str) -> Effect:
     try:
         return effect._replace(value=form.questions[effect.target].read(effect.value))
     except AnswerError as error:
-        raise FileError(path, str(error), f"line {effect.line}") from None
+        raise FileError.caused_by(path, error, at_line(effect.line)) from None
+
+
+def _named(kind: str, details: list[str], written: str) -> dict[str, Any]:
+    """A fault's details by name. `written` is its line."""
+    match kind, details:
+        case "syntax", [what]:
+            return {"what": what, "written": written}
+        case "unknown_predicate", [name, *known]:
+            return {"name": name, "known": known}
+        case "unknown_name", [what, owner, name, *known]:
+            return {"what": what, "owner": owner, "name": name, "known": known}
+    return dict(zip(("term", "other"), details, strict=False))
 
 
 def _check_size(text: str, path: str) -> None:
     """Prolog's reader recurses in C, so it must not meet deep nesting."""
+
+    def line_of(position: int) -> Message:
+        return at_line(text.count("\n", 0, position) + 1)
+
     if len(text) > MOST_CHARACTERS:
-        raise FileError(path, f"the rules are longer than the limit of {MOST_CHARACTERS:,} characters.")
-    marks = list(_BRACKETS.finditer(text))
-    depths = accumulate(bool(mark[1]) - bool(mark[2]) for mark in marks)
-    position = next((mark.start() for mark, depth in zip(marks, depths, strict=True) if depth > MOST_NESTING), None)
-    cause = f"brackets are nested deeper than the limit of {MOST_NESTING}."
+        raise FileError(path, "too_much_text", most=MOST_CHARACTERS)
     if "\0" in text:
-        position, cause = text.index("\0"), "there is a NUL character, so this isn't a text file."
-    if position is not None:
-        raise FileError(path, cause, f"line {text.count(chr(10), 0, position) + 1}")
+        raise FileError(path, "nul_in_rules", line_of(text.index("\0")))
+    depth = 0
+    for mark in _BRACKETS.finditer(text):
+        depth += bool(mark["opening"]) - bool(mark["closing"])
+        if depth > MOST_NESTING:
+            raise FileError(path, "too_many_brackets", line_of(mark.start()), most=MOST_NESTING)
 
 
 def _check_order(rules: Rules, form: Form, path: str) -> None:
@@ -111,12 +124,11 @@ def _check_order(rules: Rules, form: Form, path: str) -> None:
             needs_verdict.add(n)
     for effect in rules.deciding:
         if effect.node in needs_verdict:
-            cause = f"{effect.kind} helps to make the verdict, so it can't depend on category(...). Test the answers."
-            raise FileError(path, cause, f"line {effect.line}")
+            raise FileError(path, "needs_verdict", at_line(effect.line), effect=effect.kind)
     premises = {q: rules.premises(*effects) for q, effects in rules.assumptions.items()}
     try:
         graphlib.TopologicalSorter(premises).prepare()
     except graphlib.CycleError as error:
         cycle = error.args[1][1:]
-        cause = f"assume rules go in a circle through {listed(form.questions[q].id for q in cycle)}. Remove one."
-        raise FileError(path, cause, f"line {rules.assumptions[cycle[0]][0].line}") from None
+        ids, line = [form.questions[q].id for q in cycle], rules.assumptions[cycle[0]][0].line
+        raise FileError(path, "circular_assumptions", at_line(line), questions=ids) from None

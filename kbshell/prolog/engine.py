@@ -29,6 +29,7 @@ _INSTALL = {
     "brew": "brew install swi-prolog",
     "winget": "winget install SWI-Prolog.SWI-Prolog",
 }
+_DOWNLOAD = "https://www.swi-prolog.org/download/stable"
 _PROGRAMS = {
     "expand": ("letters", "clauses", "numbers", "expand"),
     "mentions": ("letters", "mentions"),
@@ -44,7 +45,7 @@ def term(value: object) -> str:
     """Prolog text for a Python value. A string is an atom, whatever it holds, and any sequence is a list."""
     if isinstance(value, str):
         if "\0" in value:
-            raise Error("Text with a NUL character can't be given to Prolog.")
+            raise Error("nul_for_prolog")
         return "'" + _UNSAFE.sub(lambda match: f"\\x{ord(match[0]):x}\\", value) + "'"
     if isinstance(value, np.ndarray) and value.dtype.kind == "i":
         return str(value.tolist())
@@ -94,8 +95,9 @@ def _prolog() -> Any:
         from pyswip import Prolog, core
     except Exception as error:  # pyswip's own error classes are out of reach when its import fails.
         command = next((line for tool, line in _INSTALL.items() if shutil.which(tool)), None)
-        remedy = f"with: {command}" if command else "from https://www.swi-prolog.org/download/stable"
-        raise PrologMissing(f"kbshell needs SWI-Prolog and can't start it ({error}). Install it {remedy}") from error
+        if command:
+            raise PrologMissing("prolog_missing", reason=str(error), command=command) from error
+        raise PrologMissing("prolog_missing_here", reason=str(error), address=_DOWNLOAD) from error
     finally:
         sys.exit = exit_
         for name, value in homes.items():

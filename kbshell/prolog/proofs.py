@@ -5,10 +5,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from kbshell.model.outcome import Leaders
 from kbshell.model.plans import Plans
 from kbshell.model.questions import Answer, Question
 from kbshell.model.rows import Answers
-from kbshell.model.system import Outcome, System
+from kbshell.model.system import System
 from kbshell.prolog import engine
 from kbshell.prolog.node_terms import node_term
 
@@ -25,7 +26,7 @@ class Justified(NamedTuple):
 Justification = dict[int, Justified]
 
 
-def prove_forced(system: System, reason: Answers, outcome: Outcome, plans: Plans) -> dict[int, int | None] | None:
+def prove_forced(system: System, reason: Answers, outcome: Leaders, plans: Plans) -> dict[int, int | None] | None:
     """The leader's least lead over each rival, in points, or None if Prolog can't prove the outcome.
 
     A lead is None where a rule keeps the scores from mattering.
@@ -44,7 +45,7 @@ def prove_forced(system: System, reason: Answers, outcome: Outcome, plans: Plans
     leads = engine.call(
         "prove",
         "forces",
-        [len(system.form.categories), card, concludes, excludes, domains],
+        [len(system.categories), card, concludes, excludes, domains],
         _rules(system),
         list(map(_answer, system.questions, reason)),
         outcome,
@@ -53,7 +54,7 @@ def prove_forced(system: System, reason: Answers, outcome: Outcome, plans: Plans
     return None if leads is None else {rival: None if lead == "none" else lead for rival, lead in leads}
 
 
-def justify(system: System, answers: Answers, outcome: Outcome | None, nodes: Sequence[int]) -> Justification:
+def justify(system: System, answers: Answers, outcome: Leaders | None, nodes: Sequence[int]) -> Justification:
     """Why each node is true, false, unknown or still open. An `outcome` of None is itself still open."""
     if not nodes:
         return {}

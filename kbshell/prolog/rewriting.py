@@ -1,72 +1,54 @@
 """Keeping the text of rules.pl in step when a question or a category is renamed or removed."""
 
-import re
-from typing import Literal
+from contextlib import suppress
+from typing import Literal, NamedTuple
 
 from kbshell.errors import Error, FileError
 from kbshell.model.conditions import AnyOf, Finding
 from kbshell.model.definition import Form
 from kbshell.model.ground_rules import Rules
 from kbshell.prolog import engine
+from kbshell.prolog.clause_text import atom
 from kbshell.prolog.compiling import compile_rules
 
 What = Literal["question", "category"]
 
 
-def atom(name: str) -> str:
-    """A name as people write it in a rule."""
-    if re.fullmatch(r"[a-z][A-Za-z0-9_]*|0|[1-9][0-9]{0,14}", name) and name not in _OPERATORS:
-        return name
-    return "'" + re.sub(r"[\x00-\x1f]", " ", name).replace("\\", "\\\\").replace("'", "\\'") + "'"
+class _Mention(NamedTuple):
+    """Where the name stands in the text. It is `sure` in a place that only a question, or a category, can have."""
+
+    start: int
+    end: int
+    sure: bool
 
 
-_OPERATORS = (
-    "is",
-    "mod",
-    "rem",
-    "div",
-    "xor",
-    "as",
-    "dynamic",
-    "table",
-    "public",
-    "volatile",
-    "multifile",
-    "initialization",
-)
+class _Clause(NamedTuple):
+    line: int
+    start: int
+    end: int
+    mentions: list[_Mention]
 
 
 def renamed(source: str, before: Form, after: Form, what: What, old: str, new: str) -> str:
-    """The rules with the new name, checked to mean what they did."""
+    """The rules with the new name, checked to mean what they did. Every mention is tried, and then the sure ones."""
     meaning = _meaning(compile_rules(source, before))
-    places = [place for *_, found in _mentions(source, what, old) for place in found]
-    for least in (0, 1):
+    mentions = [mention for clause in _clauses(source, what, old) for mention in clause.mentions]
+    for chosen in (mentions, [mention for mention in mentions if mention.sure]):
         text = source
-        for start, end, _ in sorted((place for place in places if place[2] >= least), reverse=True):
+        for start, end, _ in sorted(chosen, reverse=True):
             text = text[:start] + atom(new) + text[end:]
-        try:
+        with suppress(FileError):
             if _meaning(compile_rules(text, after)) == meaning:
                 return text
-        except FileError:
-            continue
-    raise Error(f"rules.pl uses {old} for more than the {what}, so it must be renamed there by hand.")
+    raise Error("question_name_shared" if what == "question" else "category_name_shared", name=old)
 
 
 def without(source: str, before: Form, after: Form, what: What, name: str) -> tuple[str, list[int]]:
     """The rules with those that need the name turned into comments, and their lines. No text is lost."""
     compile_rules(source, before)
     lines: list[int] = []
-    faulty = cause = ""
+    doomed = [clause for clause in _clauses(source, what, name) if any(mention.sure for mention in clause.mentions)]
     while True:
-        clauses = _mentions(source, what, name)
-        doomed = [clause for clause in clauses if any(sure for *_, sure in clause[3])]
-        if faulty:
-            at_fault = [clause for clause in clauses if f"line {clause[0]}" == faulty]
-            doomed = (
-                at_fault
-                if "no rule defines" in cause or any(c[3] for c in at_fault)
-                else [c for c in clauses if c[3]] or at_fault
-            )
         for line, start, end, _ in reversed(doomed):
             rest_of_line = source[end:].partition("\n")[0]
             comment = "% " + source[start:end].replace("\n", "\n% ") + f"  % off since {atom(name)} was removed"
@@ -74,18 +56,26 @@ def without(source: str, before: Form, after: Form, what: What, name: str) -> tu
             lines.append(line)
         try:
             compile_rules(source, after)
-        except FileError as error:
-            if faulty and not doomed:
+        except FileError as fault:
+            if not (doomed := _to_blame(fault, _clauses(source, what, name))):
                 raise
-            faulty, cause = error.place or "?", error.cause
         else:
             return source, sorted(lines)
 
 
-def _mentions(source: str, what: What, name: str) -> list[tuple[int, int, int, list[list[int]]]]:
+def _to_blame(fault: FileError, clauses: list[_Clause]) -> list[_Clause]:
+    """The clauses at the fault, unless the name has reached them from others, as from a list in a fact."""
+    at_fault = [clause for clause in clauses if clause.line == fault.line]
+    if fault.kind == "rules_unknown_predicate" or any(clause.mentions for clause in at_fault):
+        return at_fault
+    return [clause for clause in clauses if clause.mentions] or at_fault
+
+
+def _clauses(source: str, what: What, name: str) -> list[_Clause]:
     if not source.strip():
         return []
-    return list(map(tuple, engine.call("mentions", "mentions", source, engine.letters(source, name), what, name)))
+    found = engine.call("mentions", "mentions", source, engine.letters(source, name), what, name)
+    return [_Clause(line, start, end, [_Mention(*each) for each in mentions]) for line, start, end, mentions in found]
 
 
 def _meaning(rules: Rules) -> object:

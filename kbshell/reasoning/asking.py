@@ -14,9 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kbshell.model.ground_rules import Effect
+from kbshell.model.outcome import Leaders
 from kbshell.model.questions import OPEN
-from kbshell.model.rows import Flags, Floats, Ints, Rows, row_keys
-from kbshell.model.system import Outcome, Situation, System
+from kbshell.model.rows import Answers, Flags, Floats, Ints, Rows, row_keys
+from kbshell.model.system import Situation, System
 from kbshell.model.truth import Truth
 from kbshell.reasoning.forcing import Claim, Settling, settling
 from kbshell.reasoning.needs import needs, undecided_assumptions
@@ -35,6 +36,8 @@ _WORK = 2e7
 """A budget: completions times questions times categories."""
 _MOST_RULES = 100
 """A budget: the undecided rules that have a say in the next question."""
+_REMEMBERED = 100
+"""A budget of memory: each position holds its likely completions."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +46,7 @@ class Forecast:
 
     rows: Rows
     which: Ints
-    outcomes: list[Outcome]
+    outcomes: list[Leaders]
     shares: Floats
 
 
@@ -82,23 +85,23 @@ class Position:
         return settling(self.system, self.row)
 
     @property
-    def settled(self) -> Outcome | None:
+    def settled(self) -> Leaders | None:
         return self.settling.outcome
 
     @cached_property
     def forecast(self) -> Forecast:
         system = self.system
-        count = int(np.clip(_WORK // (len(system.questions) * len(system.form.categories)), _FEWEST_SAMPLES, SAMPLES))
+        count = int(np.clip(_WORK // (len(system.questions) * len(system.categories)), _FEWEST_SAMPLES, SAMPLES))
         rows = system.expected.completions(system.questions, self.row, count)
         decision = system.decide(rows)
         outcomes = row_keys(np.packbits(decision.leaders, axis=1))
         _, first, which, counts = np.unique(outcomes, return_index=True, return_inverse=True, return_counts=True)
         order = np.argsort(-counts, kind="stable")
         shares = counts[order] / (count + 1)  # Never quite certain.
-        return Forecast(rows, np.argsort(order)[which], [decision.outcome(i) for i in first[order]], shares)
+        return Forecast(rows, np.argsort(order)[which], [decision.leading(i) for i in first[order]], shares)
 
     @property
-    def leading(self) -> Outcome:
+    def leading(self) -> Leaders:
         """The outcome that is settled, or else the most likely."""
         return self.forecast.outcomes[0] if self.settled is None else self.settled
 
@@ -209,3 +212,18 @@ class Position:
                 awaited.update(dict.fromkeys((q for q, _ in needs(rules, truth, self.situation.rows, [effect])), 1))
             concluded |= effect.kind == "conclude" and truth.surely(effect)
         return [q for q, _ in awaited.most_common()]
+
+
+class Positions:
+    """One system's recent positions. Consultations often start alike, so these are remembered."""
+
+    def __init__(self, system: System) -> None:
+        self._system = system
+        self._recent: dict[Answers, Position] = {}
+
+    def after(self, answers: Answers) -> Position:
+        position = self._recent.pop(answers, None) or Position(self._system, self._system.row(answers))
+        self._recent[answers] = position
+        for old in list(self._recent)[:-_REMEMBERED]:
+            self._recent.pop(old, None)
+        return position

@@ -31,7 +31,7 @@ class Route:
 def find_route(system: System, row: Rows, target: int) -> Route:
     """Unasked questions cost nothing to answer, and only those that are needed are answered."""
     search = _Search(system, row, target)
-    size = len(system.questions) * (len(system.form.categories) + len(system.rules.deciding_nodes) // 8)
+    size = len(system.questions) * (len(system.categories) + len(system.rules.deciding_nodes) // 8)
     proved = search.run(_FIRST_WIDTH) or search.run(max(_FIRST_WIDTH, WORK // size))
     if computed := list(system.rules.computed):
         # Only some values of these were tried. So a route is only proved where none could be shorter.
@@ -59,7 +59,7 @@ class _Search:
         self.best: Rows | None = None
         self.cost = int(self.price.sum()) + 1
         card = system.scorecard
-        self.rivals = [c for c in range(len(system.form.categories)) if c != target]
+        self.rivals = [c for c in range(len(system.categories)) if c != target]
         self.card = card.leads(target, self.rivals) if card else None
         liked = np.ones_like(row.states[0])
         if card:

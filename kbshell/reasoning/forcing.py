@@ -12,11 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from kbshell.model.ground_rules import Effect
+from kbshell.model.outcome import Leaders
 from kbshell.model.plans import Plans, Split
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Ints, Rows
 from kbshell.model.scorecard import Scorecard
-from kbshell.model.system import Outcome, Situation, System
+from kbshell.model.system import Situation, System
 from kbshell.reasoning.needs import needs
 
 STEPS = 400
@@ -56,7 +57,7 @@ class Claim:
     """That `outcome` is the result. One claim can be tested against many partial answer sets."""
 
     system: System
-    outcome: Outcome
+    outcome: Leaders
     _left: int = 0
     _cards: dict[tuple[int, int], Scorecard] = field(default_factory=dict)
 
@@ -94,7 +95,7 @@ class Claim:
         if doubt is None:
             return None
         witness = completed(self.system, row, doubt.worst)
-        if self.system.decide(witness).outcome() != self.outcome:
+        if self.system.decide(witness).leading() != self.outcome:
             raise _Stop(witness)
         q = doubt.question
         if q is None or self._left <= 0:
@@ -160,7 +161,7 @@ class Claim:
         if situation.clash.surely[0] or ((row.states == UNKNOWN) | situation.assumed.surely).all():
             return None
         excluded = {effect.target for effect in rules.of_kind("exclude") if truth.surely(effect)}
-        scored = self.system.scorecard and len(excluded) < len(self.system.form.categories)
+        scored = self.system.scorecard and len(excluded) < len(self.system.categories)
         return rules.deciding if scored or any(truth.possibly(e) for e in rules.of_kind("conclude")) else None
 
     def _awaited(self, situation: Situation, effects: list[Effect]) -> int | None:
@@ -181,12 +182,12 @@ def completed(system: System, row: Rows, states: Ints) -> Rows:
 class Settling(NamedTuple):
     """The outcome that every way of finishing a row gives, or None, and then whether the search merely `gave_up`."""
 
-    outcome: Outcome | None
+    outcome: Leaders | None
     gave_up: bool = False
 
 
 def settling(system: System, row: Rows) -> Settling:
-    outcome = system.decide(completed(system, row, np.ones_like(row.states[0]))).outcome()
+    outcome = system.decide(completed(system, row, np.ones_like(row.states[0]))).leading()
     if OPEN not in row.states:
         return Settling(outcome)
     forcing = Claim(system, outcome).test(row)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from kbshell.model.distance import differences
+from kbshell.model.outcome import Leaders
 from kbshell.model.questions import OPEN
 from kbshell.model.rows import Ints, thinned
-from kbshell.model.system import Outcome, System
+from kbshell.model.system import System
 
 _FAR = 1 / 3
 """The share of differing answers that is far. A judgement, not a measurement."""
@@ -25,7 +26,7 @@ class Closest:
     far: bool
 
 
-def closest(system: System, states: Ints, outcome: Outcome) -> Closest | None:
+def closest(system: System, states: Ints, outcome: Leaders) -> Closest | None:
     """Among equally near references, one of a leading category is preferred.
 
     A category with too few cases to have a typical one can't be compared with, so there is none for its verdicts.

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kbshell.model.outcome import Leaders
 from kbshell.model.plans import Plans
 from kbshell.model.questions import OPEN
 from kbshell.model.rows import Floats, Ints, Rows
-from kbshell.model.system import Outcome, System
+from kbshell.model.system import System
 from kbshell.reasoning.forcing import Claim
 
 
@@ -20,7 +21,7 @@ class Reason:
     minimal: bool
 
 
-def find_reason(system: System, row: Rows, outcome: Outcome) -> Reason | None:
+def find_reason(system: System, row: Rows, outcome: Leaders) -> Reason | None:
     """Drop each answer in turn, the least useful first, while the rest force the outcome.
 
     None if the row's answers don't force it to begin with.

@@ -4,16 +4,14 @@ from os import PathLike
 from pathlib import Path
 
 from kbshell.analysis.checking import check_definition
-from kbshell.authoring.creating import write_output
-from kbshell.authoring.draft import Draft
-from kbshell.authoring.workspace import Workspace
 from kbshell.consulting.consultation import Consultation
+from kbshell.consulting.knowledge_base import KnowledgeBase
 from kbshell.consulting.resuming import today
 from kbshell.errors import Error
-from kbshell.knowledge_base import KnowledgeBase
 from kbshell.presentation.renderers.html import as_html
 from kbshell.presentation.renderers.markdown import as_markdown
 from kbshell.presentation.wording.report_words import consultation_report, knowledge_base_report
+from kbshell.storage.results import write_text
 
 _FORMATS = {".html": as_html, ".htm": as_html, ".md": as_markdown, ".markdown": as_markdown}
 
@@ -22,15 +20,13 @@ def report(subject: Consultation | KnowledgeBase, output: str | PathLike[str] | 
     """A report as Markdown or, written to `output`, in the format that its name ends in."""
     render = _FORMATS.get(Path(output).suffix.lower()) if output else as_markdown
     if render is None:
-        raise Error(f"Can't write {output}: give a name that ends in .html or .md.")
+        raise Error("wrong_ending", path=output, endings=[".html", ".md"])
     if isinstance(subject, Consultation):
         text = render(subject.kb.title, consultation_report(subject, today(subject)))
     else:
-        references = Draft(Workspace(subject.folder, {}), subject.definition).references
         text = render(
-            subject.title,
-            knowledge_base_report(subject, references, check_definition(subject.folder, subject.definition)),
+            subject.title, knowledge_base_report(subject, check_definition(subject.folder, subject.definition))
         )
     if output:
-        write_output(output, text, None if isinstance(subject, Consultation) else subject.folder)
+        write_text(Path(output).expanduser(), text, None if isinstance(subject, Consultation) else subject.folder)
     return text

@@ -17,7 +17,8 @@ from typing import Annotated, Any, Final, Literal
 
 import msgspec
 
-from kbshell.errors import FileError
+from kbshell.errors import FileError, at_line
+from kbshell.model.outcome import Outcome
 from kbshell.storage import disk, folders, memos
 from kbshell.storage.schema import Entry, Invalid, check_format, convert, to_plain
 from kbshell.storage.snapshots import snapshot_id
@@ -41,6 +42,10 @@ class SavedVerdict(Entry, kw_only=True):
     tied: list[str]
     advice: list[str]
     confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(self.category, self.tied)
 
 
 class Saved(Entry, kw_only=True):
@@ -91,14 +96,14 @@ def taking_turns() -> AbstractContextManager[None]:
 
 def make_way(path: Path) -> Path | None:
     """Before another consultation is saved as `path`, move the one there aside, and return its new name."""
-    with disk.reporting(path, "write"), taking_turns():
+    with disk.reporting(path, "cannot_write"), taking_turns():
         folders.refuse_own_file(path)
         return path.rename(_aside(path, secrets.token_hex(3))) if _occupant(path) else None
 
 
 def latest(path: Path, id: str) -> tuple[Path, Saved | None]:
     """Where a consultation is kept now, and what is there. Another may have taken its place since it was saved."""
-    with disk.reporting(path, "write"):
+    with disk.reporting(path, "cannot_write"):
         found = _occupant(path)
         if found is None or found.id == id:
             return path, found
@@ -111,7 +116,7 @@ def latest(path: Path, id: str) -> tuple[Path, Saved | None]:
 
 def write(path: Path, saved: Saved, to_send: bool) -> None:
     """Save a consultation, whose `snapshot` must be filled in."""
-    with disk.reporting(path, "write"):
+    with disk.reporting(path, "cannot_write"):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not to_send:
             shared, snapshot = _shared(path.parent, saved), msgspec.json.encode(saved.snapshot)
@@ -133,11 +138,11 @@ def read(path: Path) -> Saved:
     try:
         check_format(data, FORMAT)
     except Invalid as invalid:
-        raise FileError(path, invalid.cause) from None
+        raise FileError.caused_by(path, invalid) from None
     try:
         saved = convert(data, Saved)
     except Invalid as invalid:
-        raise FileError(path, f"it is not a saved consultation, or is damaged: {invalid.cause}") from None
+        raise FileError(path, "unreadable_consultation", cause=invalid) from None
     saved.id = saved.id or f"{saved.date} {saved.fingerprint}"
     saved.snapshot_id = saved.snapshot_id or saved.fingerprint
     if saved.snapshot is not None:
@@ -159,11 +164,11 @@ def snapshot_of(path: Path, saved: Saved) -> Any:
         places = [_shared(folder, saved) for folder in (path.resolve().parent, sessions_folder())]
         source = next((place for place in places if place.exists()), places[0])
         if not source.exists():
-            raise FileError(path, f"its snapshot {source} is missing. Copy the snapshots folder along with it.")
+            raise FileError(path, "snapshot_missing", path=source)
         with suppress(FileError):
             snapshot = _json(source)
     if snapshot_id(snapshot) != saved.snapshot_id:
-        raise FileError(source, "the snapshot was damaged or altered after it was saved. Restore it from a backup.")
+        raise FileError(source, "snapshot_altered")
     return snapshot
 
 
@@ -181,7 +186,7 @@ def _occupant(path: Path) -> Saved | None:
     try:
         return read(path)
     except FileError:
-        raise FileError(path, "it exists and isn't a consultation. Choose another name.") from None
+        raise FileError(path, "occupied") from None
 
 
 def _aside(path: Path, mark: str) -> Path:
@@ -197,8 +202,6 @@ def _json(path: Path) -> Any:
         return json.loads(disk.read_bytes(path, MOST_BYTES))
     except json.JSONDecodeError as error:
         cause = re.sub(" at$", "", error.msg).lower()
-        raise FileError(
-            path, f"it is not a saved consultation, or is damaged: {cause}.", f"line {error.lineno}"
-        ) from None
+        raise FileError(path, "unreadable_consultation", at_line(error.lineno), cause=f"{cause}.") from None
     except (RecursionError, ValueError):
-        raise FileError(path, "it is not a saved consultation.") from None
+        raise FileError(path, "not_a_consultation") from None

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from kbshell.errors import Error, FileError, quoted
+from kbshell.errors import Error, FileError
 
 ANYONE, GROUP, OWNER = 0o777, 0o770, 0o700
 """Audiences: the permissions that a written file may have at most."""
@@ -18,19 +18,19 @@ _SAMPLE = 1 << 22
 
 
 @contextmanager
-def reporting(path: Path, action: str = "read") -> Iterator[None]:
-    """Turn the system's complaints about a file into FileError."""
+def reporting(path: Path, kind: str = "cannot_read") -> Iterator[None]:
+    """Turn the system's complaints about a file into a FileError of this kind."""
     try:
         yield
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise FileError(path, f"can't {action} it: {error.strerror or error}.") from None
+        raise FileError(path, kind, reason=error.strerror or str(error)) from None
     except UnicodeDecodeError as error:
         around = error.object[max(0, error.start - 20) : error.end + 20].decode(error.encoding, "replace")
-        raise FileError(path, f"the text near {around!r} isn't {error.encoding}. Save it as UTF-8.") from None
+        raise FileError(path, "wrong_encoding", text=around, encoding=error.encoding) from None
     except UnicodeError as error:
-        raise FileError(path, f"can't read it as text: {error}. Save it as UTF-8.") from None
+        raise FileError(path, "not_text", reason=str(error)) from None
 
 
 def as_text(stream: IO[bytes], newline: str | None = None, encoding: str = "") -> io.TextIOWrapper:
@@ -44,7 +44,7 @@ def as_text(stream: IO[bytes], newline: str | None = None, encoding: str = "") -
         is_utf8 = codecs.lookup(encoding).name in ("ascii", "utf-8")
         return io.TextIOWrapper(buffered, "utf-8-sig" if is_utf8 else encoding, newline=newline)
     except LookupError:
-        raise Error(f"There is no encoding {quoted(encoding)}. Try utf-8, windows-1252 or windows-1251.") from None
+        raise Error("no_encoding", name=encoding) from None
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -57,7 +57,7 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 def check_size(path: Path, size: int, most: int) -> None:
     if size > most:
-        raise FileError(path, f"it is larger than the limit of {most // 1_000_000:,} MB.")
+        raise FileError(path, "file_too_large", megabytes=most // 1_000_000)
 
 
 def decode(data: bytes, path: Path) -> str:
@@ -80,7 +80,7 @@ def replacing(path: Path, audience: int = ANYONE) -> Iterator[IO[bytes]]:
 
     A link stays a link, and a file keeps those of its permissions that the `audience` allows.
     """
-    with reporting(path, "write"):
+    with reporting(path, "cannot_write"):
         if path.exists() and not path.is_file():  # A pipe or a device must not be renamed over.
             with path.open("wb") as device:
                 yield device

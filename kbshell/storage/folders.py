@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path, PureWindowsPath
 
-from kbshell.errors import Error, FileError, listed, near_miss, quoted
+from kbshell.errors import Error, FileError
 from kbshell.storage import disk, transactions
 
 SETTINGS, REFERENCES, CASES, RULES = "kb.toml", "references.csv", "cases.csv", "rules.pl"
@@ -22,34 +22,33 @@ def knowledge_bases_in(folder: Path) -> list[Path]:
     return sorted(settings.parent for settings in folder.glob(f"*/{SETTINGS}"))
 
 
+def shipped(name: str | PathLike[str]) -> Path | None:
+    """The shipped knowledge base that a name stands for. A path, such as ./bread, stands for none, and the user's own
+    knowledge base of that name comes first."""
+    folder = next((folder for folder in knowledge_bases_in(SHIPPED) if folder.name == str(name)), None)
+    return None if folder is None or exists(Path(name)) else folder
+
+
 def find(name: str | PathLike[str]) -> Path:
-    """The folder that a path or a shipped name stands for. The user's own folder comes first."""
+    """The folder that a path or a shipped name stands for."""
     path = Path(name).expanduser()
-    shipped = {folder.name: folder for folder in knowledge_bases_in(SHIPPED)}
     with disk.reporting(path):
         if path.name == SETTINGS and path.is_file():
             return path.parent
-        if exists(path):
-            return path
-        if str(name) in shipped:
-            return shipped[str(name)]
+        if exists(folder := shipped(name) or path):
+            return folder
         if path.is_dir():
-            raise Error(f"{path} is not a knowledge base: it has no {SETTINGS}.")
-    hint = near_miss(str(name), shipped) or f" Give a folder, or a shipped name: {listed(shipped, 'or')}."
-    raise Error(f"There is no knowledge base {quoted(name)}.{hint}")
+            raise Error("no_settings", path=path)
+    raise Error("no_knowledge_base", name=name, known=[folder.name for folder in knowledge_bases_in(SHIPPED)])
 
 
 def read_contents(folder: Path) -> Contents:
     return transactions.read(folder, MOST_BYTES)
 
 
-def is_shipped(folder: Path) -> bool:
-    return folder.resolve().parent == SHIPPED
-
-
 def source_of(folder: Path) -> str:
     """The name by which a saved consultation finds its knowledge base again."""
-    return folder.name if is_shipped(folder) else str(folder.resolve())
+    return folder.name if folder.resolve().parent == SHIPPED else str(folder.resolve())
 
 
 def folder_name(source: str) -> str:
@@ -76,4 +75,4 @@ def refuse_own_file(path: Path) -> None:
     """No other file may be written where a knowledge base keeps one of its own, even if it has none there yet."""
     for place in (path.absolute(), path.resolve()):
         if place.name.casefold() in MOST_BYTES and exists(place.parent):
-            raise FileError(path, "it is part of a knowledge base. Choose another name.")
+            raise FileError(path, "output_in_knowledge_base")

@@ -25,6 +25,12 @@ def writing(path: Path, audience: int) -> Iterator[IO[bytes]]:
     mark_replaceable(path)
 
 
+def write_text(path: Path, text: str, made_from: Path | None) -> None:
+    """For those who can read the knowledge base that it was `made_from`, or else for its owner."""
+    with writing(path, folders.audience_of(made_from) if made_from else disk.OWNER) as stream:
+        stream.write(text.encode())
+
+
 def mark_replaceable(path: Path) -> None:
     """Note that the file, as it is now, holds nothing that kbshell can't make again."""
     with disk.reporting(path):
@@ -33,14 +39,13 @@ def mark_replaceable(path: Path) -> None:
 
 
 def _refuse_to_destroy(path: Path) -> None:
-    with disk.reporting(path, "write"):
+    with disk.reporting(path, "cannot_write"):
         folders.refuse_own_file(path)
         if not path.is_file() or not path.stat().st_size:
             return
         written = memos.recall(_TOPIC, str(path.resolve()))
         if written != _digest(path):
-            cause = "it was changed after kbshell wrote it" if written else "it exists, and kbshell didn't write it"
-            raise FileError(path, f"{cause}, so it was left alone. Choose another name, or move it away first.")
+            raise FileError(path, "output_changed" if written else "output_foreign")
 
 
 def _digest(path: Path) -> str:

@@ -10,9 +10,11 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from kbshell.errors import Error, near_miss, quoted
+from kbshell.errors import Error
 from kbshell.model import words
+from kbshell.model.categories import Categories
 from kbshell.model.definition import Form, Publishable
+from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Kind, Question, Source
 
 MOST_QUESTIONS = 5_000
@@ -32,11 +34,12 @@ KeyPath = tuple[str | int, ...]
 T = TypeVar("T")
 
 
-class Invalid(Exception):
+class Invalid(Error):
     """A fault at some key of a stored structure. Whoever read the file adds its name and the line."""
 
-    def __init__(self, keys: KeyPath, cause: str) -> None:
-        self.keys, self.cause = keys, cause
+    def __init__(self, keys: KeyPath, kind: str, /, **details: Any) -> None:
+        super().__init__(kind, **details)
+        self.keys = keys
 
 
 class Entry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
@@ -71,25 +74,20 @@ class FormEntry(Entry, kw_only=True):
 
 
 def convert(data: Any, shape: type[T], keys_known: Sequence[str] = ()) -> T:
-    """Plain data as `shape`, or Invalid in words for someone who doesn't program."""
+    """Plain data as `shape`, or Invalid. msgspec tells what is wrong, and where, only in the text of its error."""
     try:
         return msgspec.convert(data, shape)
     except msgspec.ValidationError as error:
-        cause, _, at = str(error).partition(" - at `$")
+        reason, _, at = str(error).partition(" - at `$")
         keys: KeyPath = tuple(int(key) if key.isdigit() else key for key in re.findall(r"\w+", at))
-        if unknown := re.search("unknown field `(.*)`", cause):
-            hint = near_miss(unknown[1], keys_known) or " Remove it, or move it to the section that it belongs in."
-            raise Invalid((*keys, unknown[1]), f"{quoted(unknown[1])} is not a setting here.{hint}") from None
-        if missing := re.search("missing required field `(.*)`", cause):
-            raise Invalid(keys, f"`{missing[1]}` is missing. Add it.") from None
-        name = next((key for key in reversed(keys) if isinstance(key, str)), "the file")
-        if "enum" in cause:
-            hints = {"kind": 'use "yes/no", "choice" or "number"', "publish": 'list "names", "notes" or both'}
-            cause = hints.get(name, cause.replace("enum ", ""))
-        plain = {"str": "text in quotes", "int": "a whole number", "float": "a number", "bool": "true or false"}
-        plain |= {"array": "a list in [brackets]", "object": "a section"}
-        cause = re.sub(r"`(\w+)[^`]*`", lambda kind: plain.get(kind[1], kind[1]), cause.replace("int | str", "str"))
-        raise Invalid(keys, f"`{name}` is wrong: {cause[0].lower()}{cause[1:]}.") from None
+        if unknown := re.search("unknown field `(.*)`", reason):
+            raise Invalid((*keys, unknown[1]), "no_setting", name=unknown[1], known=keys_known) from None
+        if missing := re.search("missing required field `(.*)`", reason):
+            raise Invalid(keys, "missing_setting", name=missing[1]) from None
+        name = next((key for key in reversed(keys) if isinstance(key, str)), "")
+        if "enum" in reason and name in ("kind", "publish"):
+            raise Invalid(keys, "wrong_kind" if name == "kind" else "wrong_publish") from None
+        raise Invalid(keys, "wrong_setting", name=name, reason=reason) from None
 
 
 def to_plain(value: Any) -> Any:
@@ -111,7 +109,7 @@ def _defaults(shape: type[Entry]) -> dict[str, object]:
 def check_format(data: Any, newest: int) -> None:
     version = data.get("format") if isinstance(data, dict) else None
     if isinstance(version, int) and version > newest:
-        raise Invalid(("format",), f"it has format {version}, from a newer kbshell. Upgrade kbshell to open it.")
+        raise Invalid(("format",), "newer_format", format=version)
 
 
 def is_id(text: str) -> bool:
@@ -137,16 +135,17 @@ def make_id(text: str, taken: Collection[str]) -> str:
 
 
 def form_of(entry: FormEntry) -> Form:
-    categories = _names(entry.categories, ("categories",), 2, MOST_CATEGORIES)
+    categories = Categories(
+        _names(entry.categories, ("categories",), MOST_CATEGORIES), entry.ranked, entry.category_column
+    )
     if not 1 <= len(entry.questions) <= MOST_QUESTIONS:
-        raise Invalid(("questions",), f"there must be 1 to {MOST_QUESTIONS:,} questions.")
+        raise Invalid(("questions",), "question_count", most=MOST_QUESTIONS)
     questions: dict[str, Question] = {}
     for q, question in enumerate(entry.questions):
         if question.id in questions:
-            raise Invalid(("questions", q, "id"), f"two questions have the id {question.id}. Rename one.")
+            raise Invalid(("questions", q, "id"), "repeated_id", id=question.id)
         questions[question.id] = _question(question, ("questions", q), tuple(entry.dont_know))
-    title, asked = words.tidy(entry.title), tuple(questions.values())
-    return Form(title, categories, asked, entry.ranked, entry.category_column, tuple(entry.publish))
+    return Form(words.tidy(entry.title), categories, Questionnaire(questions.values()), tuple(entry.publish))
 
 
 def checked(form: Form) -> Form:
@@ -154,7 +153,7 @@ def checked(form: Form) -> Form:
     try:
         return form_of(entry_of(form))
     except Invalid as invalid:
-        raise Error(invalid.cause[0].upper() + invalid.cause[1:]) from None
+        raise Error("invalid_form", cause=invalid) from None
 
 
 def entry_of(form: Form) -> FormEntry:
@@ -174,8 +173,8 @@ def entry_of(form: Form) -> FormEntry:
     return FormEntry(
         title=form.title,
         categories=list(form.categories),
-        ranked=form.ranked,
-        category_column=form.category_column,
+        ranked=form.categories.ranked,
+        category_column=form.categories.column,
         publish=list(form.publish),
         dont_know=[word for question in form.questions[:1] for word in question.dont_know],
         questions=questions,
@@ -184,26 +183,22 @@ def entry_of(form: Form) -> FormEntry:
 
 def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -> Question:
     if not is_id(entry.id):
-        raise Invalid(
-            (*keys, "id"),
-            f"{quoted(entry.id)} can't be an id. Start with a letter, use lower-case letters, digits and _, "
-            "and avoid name, category and note.",
-        )
+        raise Invalid((*keys, "id"), "bad_id", id=entry.id)
     if not entry.text.strip():
-        raise Invalid((*keys, "text"), "the question has no text. Write what is asked.")
+        raise Invalid((*keys, "text"), "no_question_text")
     for key, kind in (("options", "choice"), ("bands", "number")):
         if getattr(entry, key) and entry.kind != kind:
-            raise Invalid((*keys, key), f'only a {kind} question has {key}. Add kind = "{kind}".')
-    choices = _names(entry.options, (*keys, "options"), 2, MOST_OPTIONS) if entry.kind == "choice" else ()
+            raise Invalid((*keys, key), "key_of_other_kind", key=key, needs=kind)
+    choices = _names(entry.options, (*keys, "options"), MOST_OPTIONS) if entry.kind == "choice" else ()
     if {words.DONT_KNOW, "?"} & set(map(words.fold, choices)):
-        raise Invalid((*keys, "options"), "don't know is always allowed, so it can't be an option. Remove it.")
+        raise Invalid((*keys, "options"), "dont_know_as_option")
     if (entry.tick or entry.cross or entry.item) and entry.kind != "yes/no":
-        raise Invalid((*keys, "kind"), "only a yes/no question can have a `tick` or an `item`.")
+        raise Invalid((*keys, "kind"), "tick_of_other_kind")
     if entry.item and not entry.separator:
-        raise Invalid((*keys, "item"), 'an `item` needs a `separator`, such as ";".')
+        raise Invalid((*keys, "item"), "item_without_separator")
     rising = all(map(math.isfinite, entry.bands)) and all(a < b for a, b in pairwise(entry.bands))
     if not rising or len(entry.bands) >= MOST_OPTIONS:
-        raise Invalid((*keys, "bands"), f"`bands` must be fewer than {MOST_OPTIONS} numbers, in rising order.")
+        raise Invalid((*keys, "bands"), "bad_bands", most=MOST_OPTIONS)
     return Question(
         id=entry.id,
         text=words.tidy(entry.text),
@@ -217,12 +212,14 @@ def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -
     )
 
 
-def _names(given: Sequence[str | int], keys: KeyPath, least: int, most: int) -> tuple[str, ...]:
-    if not least <= len(given) <= most:
-        raise Invalid(keys, f"there must be {least} to {most:,} {keys[-1]}.")
+def _names(given: Sequence[str | int], keys: KeyPath, most: int) -> tuple[str, ...]:
+    """Categories or options."""
+    are_options = keys[-1] == "options"
+    if not 2 <= len(given) <= most:
+        raise Invalid(keys, "option_count" if are_options else "category_count", most=most)
     names: dict[str, str] = {}
     for name in (words.tidy(str(item)) for item in given):
         if not name or "\0" in name or words.fold(name) in names:
-            raise Invalid(keys, f"the {keys[-1]} must be distinct and not blank, and {quoted(name)} isn't.")
+            raise Invalid(keys, "option_not_distinct" if are_options else "category_not_distinct", name=name)
         names[words.fold(name)] = name
     return tuple(names.values())

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from kbshell.errors import Error, FileError
+from kbshell.errors import Error, FileError, at_line
 from kbshell.model.definition import Form, Method, method_named
 from kbshell.storage.schema import Entry, FormEntry, Invalid, KeyPath, QuestionEntry, check_format, convert, form_of
 
@@ -38,7 +38,7 @@ def parse_settings(text: str, path: Path) -> tuple[Form, Method]:
     except tomllib.TOMLDecodeError as error:
         raise _syntax_error(error, text, path) from None
     except (RecursionError, ValueError):
-        raise FileError(path, "a value is nested too deeply, or is too long, to be read.") from None
+        raise FileError(path, "toml_too_deep") from None
     try:
         check_format(data, FORMAT)
         settings = convert(data, Settings, _KEYS)
@@ -46,18 +46,17 @@ def parse_settings(text: str, path: Path) -> tuple[Form, Method]:
         try:
             method = method_named(learning.method)
         except Error as error:
-            raise Invalid(("learning", "method"), str(error)) from None
+            raise Invalid(("learning", "method"), error.kind, **error.details) from None
         return form_of(settings), Method(method, learning.c, learning.passes, learning.seed)
     except Invalid as invalid:
-        raise FileError(path, invalid.cause, f"line {_line_of(text, invalid.keys)}") from None
+        raise FileError.caused_by(path, invalid, at_line(_line_of(text, invalid.keys))) from None
 
 
 def _syntax_error(error: tomllib.TOMLDecodeError, text: str, path: Path) -> FileError:
     cause, _, at = str(error).rpartition(" (at ")
     line = int(found[1]) if (found := re.match(r"line (\d+)", at)) else len(text.splitlines())
     written = text.split("\n")[line - 1].strip()
-    hint = 'Write a setting as name = "text", with straight quotes, and close each [ and ".'
-    return FileError(path, f"{cause[0].lower()}{cause[1:]} in `{written[:60]}`. {hint}", f"line {line}")
+    return FileError(path, "toml_syntax", at_line(line), reason=cause[0].lower() + cause[1:], written=written[:60])
 
 
 def _line_of(text: str, keys: KeyPath) -> int:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, Any
 
 import msgspec
@@ -60,7 +61,7 @@ def to_snapshot(system: System) -> Any:
     references = [
         _Reference(
             name=marks.names[i],
-            category=system.form.categories[marks.categories[i]],
+            category=system.categories[marks.categories[i]],
             answers=[answer for answer in marks.rows.answers(system.questions, i) if answer is not None],
             note=marks.notes[i],
         )
@@ -86,16 +87,15 @@ def from_snapshot(data: Any, compile_rules: Callable[[str, Form], Rules]) -> Sys
             [Question.read(*pair) for pair in zip(form.questions, reference.answers, strict=True)]
             for reference in references
         ]
-        landmarks = Examples(
-            Rows.of(form.questions, answer_sets),
-            np.array([form.category_index(reference.category) for reference in references], np.intp),
-            [reference.name for reference in references],
-            [reference.note for reference in references],
-            range(len(references)),
+        categories = [form.categories.position(reference.category) for reference in references]
+        landmarks = replace(
+            Examples.unnamed(Rows.of(form.questions, answer_sets), categories),
+            names=[reference.name for reference in references],
+            notes=[reference.note for reference in references],
         )
         card = _scorecard(snapshot.scorecard, form) if snapshot.scorecard else None
     except (Error, ValueError) as error:
-        raise Invalid((), f"its parts don't fit together ({error}).") from None
+        raise Invalid((), "snapshot_inconsistent", cause=error) from None
     rules = compile_rules(snapshot.rules, form)
     return System(form, card, rules, landmarks, snapshot.reach, fingerprint=snapshot.fingerprint)
 
@@ -105,7 +105,7 @@ def _scorecard(entry: _Scorecard, form: Form) -> Scorecard:
     sizes = dict(enumerate(np.diff(offsets).tolist()))
     for term in entry.terms:
         if not term or len(dict(term)) < len(term) or not all(0 <= state < sizes.get(q, 0) for q, state in term):
-            raise ValueError("a combination names an answer that doesn't exist")
+            raise Error("no_such_combination")
     return Scorecard(
         offsets,
         np.array(entry.points, np.int64).reshape(offsets[-1], count),

@@ -20,7 +20,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from kbshell.errors import Error, FileError, listed
+from kbshell.errors import Error, FileError, Message
 from kbshell.storage import disk
 
 STATE = ".kbshell"
@@ -67,7 +67,7 @@ def locked(folder: Path, limits: Mapping[str, int], wait: float = _WAIT) -> Iter
     from filelock import FileLock, Timeout
 
     state = folder / STATE
-    with disk.reporting(folder, "write to"):
+    with disk.reporting(folder, "cannot_write_folder"):
         (state / "history").mkdir(parents=True, exist_ok=True)
         if not (state / ".gitignore").exists():
             disk.write_bytes(state / ".gitignore", b"*\n")
@@ -75,9 +75,9 @@ def locked(folder: Path, limits: Mapping[str, int], wait: float = _WAIT) -> Iter
         try:
             lock.acquire(timeout=wait)
         except Timeout:
-            raise FileError(folder, "another kbshell is saving to it. Try again when that has finished.") from None
+            raise FileError(folder, "being_saved") from None
     try:
-        with disk.reporting(folder, "write to"):
+        with disk.reporting(folder, "cannot_write_folder"):
             _recover(folder, limits)
         yield
     finally:
@@ -102,7 +102,7 @@ def commit(
     record = {"summary": summary, "undoes": undoes, "changed": changed, "after": {n: _digest(new[n]) for n in new}}
     journal = folder / STATE / "unfinished"
     try:
-        with disk.reporting(folder, "write to"):
+        with disk.reporting(folder, "cannot_write_folder"):
             _write_journal(journal, record, {name: old[name] for name in changed if name in old})
             for name in changed:
                 _put(folder / name, new.get(name), disk.ANYONE if name in old else audience)
@@ -110,10 +110,9 @@ def commit(
     except BaseException as error:
         with suppress(OSError, Error):  # If the old files can't be put back now, the next reader does it.
             _recover(folder, dict.fromkeys(changed, sys.maxsize))
-        if not isinstance(error, FileError):
-            raise
-        advice = "Nothing was saved. If another program has the file open, close it and try again."
-        raise FileError(error.path, f"{error.cause} {advice}") from None
+        if isinstance(error, FileError):
+            error.advising(Message("close_other_program"))
+        raise
     with suppress(OSError, Error):  # The save has happened. If tidying up fails, the next reader does it.
         _file_in_history(journal, folder)
 
@@ -124,14 +123,11 @@ def last_change(
     """The latest change's name in the history, its summary, and the contents from before it."""
     entry = next(reversed(_history(folder)), None)
     if entry is None:
-        raise Error(f"There is no saved change of {folder} to undo.")
+        raise Error("no_saved_change", path=folder)
     with disk.reporting(entry):
         record = _record(entry)
         if edited := [name for name in names if _digest(current.get(name)) != record["after"].get(name)]:
-            raise Error(
-                f"{listed(edited)} changed outside kbshell since the last save, and undoing would lose that. "
-                f"The files from before that save are in {entry}."
-            )
+            raise Error("undo_would_lose", files=edited, path=entry)
         kept = {name: data for name, data in current.items() if name not in record["changed"]}
         old = {name: (entry / f"old.{name}").read_bytes() for name in names if (entry / f"old.{name}").exists()}
     return entry.name, record["summary"], kept | old
@@ -218,7 +214,7 @@ def _record(entry: Path) -> Any:
     try:
         return json.loads(disk.read_bytes(entry / "change.json", _LONGEST_RECORD))
     except ValueError:
-        raise FileError(entry, "this record of a change is damaged. Remove it.") from None
+        raise FileError(entry, "damaged_history") from None
 
 
 def _digest(data: bytes | None) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from kbshell.errors import Error, quoted
+from kbshell.errors import Error
 from kbshell.model.definition import Form
 from kbshell.model.questions import Question
 from kbshell.model.rows import Examples, Rows
@@ -43,9 +43,9 @@ def spread(texts: Sequence[str], which: np.typing.NDArray[np.integer]) -> list[s
 def examples_csv(form: Form, examples: Examples) -> bytes:
     longest = max([*examples.names, *examples.notes], key=len, default="")
     if len(as_literal(longest)) > (most := csv.field_size_limit()):  # The file couldn't be read again.
-        raise Error(f"{quoted(longest)} is longer than the limit of {most:,} characters. Nothing was saved.")
+        raise Error("text_too_long", text=longest, most=most)
     answers = [spread(*answer_column(question, examples.rows, q)) for q, question in enumerate(form.questions)]
     names, notes = ([text and csv_cell(text) for text in texts] for texts in (examples.names, examples.notes))
     header = ",".join(["name", *(question.id for question in form.questions), "category", "note"])
-    text = header + "\n" + csv_lines([names, *answers, spread(form.categories, examples.categories), notes])
+    text = header + "\n" + csv_lines([names, *answers, spread(form.categories.names, examples.categories), notes])
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", "replace")  # Excel needs the mark to see UTF-8.

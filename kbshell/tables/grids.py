@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from kbshell.errors import FileError
+from kbshell.errors import FileError, at_rows
 from kbshell.storage import disk
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Grid:
                 self.sheet = read_sheet(path, stream, sheet)
                 yield from enumerate(self.sheet.rows, 1)
             elif sheet:
-                raise FileError(path, "it is not a workbook, so it has no sheets. Leave out --sheet.")
+                raise FileError(path, "no_sheets")
             else:
                 self._text = disk.as_text(stream, "", encoding)
                 yield from self._delimited(self._text)
@@ -72,7 +72,7 @@ class Grid:
     def _delimited(self, text: IO[str]) -> Iterator[Record]:
         head = list(islice(iter(lambda: text.readline(_LONGEST_LINE), ""), 60))
         if any("\0" in line or len(line) == _LONGEST_LINE for line in head):
-            raise FileError(self.path, "it is not a table. Save it as CSV, TSV, XLSX, XLS or ODS.")
+            raise FileError(self.path, "not_a_table")
         if head and (declared := re.fullmatch(r'"?sep=([^"\s]|\t)"?\s*', head[0])):
             self.separator, head = declared[1], head[1:]
         else:
@@ -92,9 +92,8 @@ class Grid:
                     raise csv.Error("the file ends inside a cell")
                 self.row += 1
                 yield self.row, cells
-        except csv.Error as error:
-            cause = f'a quote (") opens and never closes ({error}). Close it, or remove it.'
-            raise FileError(self.path, cause, f"row {self.row + 1}") from None
+        except csv.Error:
+            raise FileError(self.path, "unclosed_quote", at_rows(self.row + 1)) from None
 
 
 def _regularity(lines: list[str], separator: str) -> tuple[int, int]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 
-from kbshell.errors import FileError
+from kbshell.errors import FileError, at_rows
 from kbshell.model import words
 from kbshell.model.definition import Form
 from kbshell.storage.schema import OWN_COLUMNS
@@ -27,15 +27,14 @@ def open_table(source: Grid, form: Form | None = None, transpose: bool = False) 
         turned, records = _transposed(upright)
     head = list(islice((record for record in records if "".join(record[1]).strip()), _HEAD))
     if not head:
-        raise FileError(path, "it is empty. It needs a header row that names the columns.")
+        raise FileError(path, "empty_table")
     width = max(len(cells) for _, cells in head)
     if width > MOST_COLUMNS:
-        raise FileError(path, f"it has more than the limit of {MOST_COLUMNS:,} columns.")
+        raise FileError(path, "too_many_columns", most=MOST_COLUMNS)
     grid = _Head(head, width, form)
     at = grid.header_row()
     if at is None:
-        cause = "the header is missing: this row holds answers. Add a first row that names each column."
-        raise FileError(path, cause, f"row {head[0][0]}")
+        raise FileError(path, "no_header", at_rows(head[0][0]))
     end = at + 1
     while end < min(len(head), at + 3) and grid.is_second_header(end):
         end += 1
@@ -80,7 +79,7 @@ class _Head:
         self.values: set[str] = set()
         if form:
             names = (name for q in form.questions for name in (q.id, q.text, q.source.column))
-            self.known = set(map(words.fold, (*names, *OWN_COLUMNS, form.category_column))) - {""}
+            self.known = set(map(words.fold, (*names, *OWN_COLUMNS, form.categories.column))) - {""}
             self.values = set(map(words.fold, form.categories))
 
     def header_row(self) -> int | None:

@@ -4,14 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from enum import StrEnum
 
 import numpy as np
 
-from kbshell.errors import FileError, listed, quoted
+from kbshell.errors import FileError, Message
 from kbshell.model import words
 from kbshell.model.bands import choose_bands, rebanded, with_bands
+from kbshell.model.categories import Categories
 from kbshell.model.definition import Form
-from kbshell.model.questions import UNKNOWN, Question, Source, spreadsheet_error
+from kbshell.model.questionnaire import Questionnaire
+from kbshell.model.questions import Question, Source, spreadsheet_error
 from kbshell.model.rows import Examples
 from kbshell.storage.schema import checked, is_id, make_id
 from kbshell.tables.blocks import Block
@@ -20,19 +23,26 @@ from kbshell.tables.columns import QUESTION_ROLES, Column, commonest_spellings, 
 from kbshell.tables.roundtrip import KEY_COLUMN
 from kbshell.tables.table import Table
 
-UNANSWERED = "only don't-knows"
 # A category may well be called "unknown", so only these count as none.
 _NO_CATEGORY = ("", "?", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null", words.DONT_KNOW)
 _MAY_HAVE_OPTIONS = ("choice", "constant", "multi-select")
 
 
-class CategoryUnclear(FileError):
-    """More than one column, or none, could be the category. `candidates` are the likely ones."""
+class Skip(StrEnum):
+    """Why a row was left out. Programs see these values, so they stay as they are."""
 
-    def __init__(self, table: Table, candidates: list[str]) -> None:
-        which = f"It could be {listed(map(quoted, candidates), 'or')}." if candidates else "All are yes/no."
-        self.candidates, self.question = candidates, f"Which column is the category? {which}"
-        super().__init__(table.path, f"{self.question} Name it with --category.")
+    SECOND_HEADER = "a second header row"
+    NO_CATEGORY = "no category"
+    BLANK = "no answers"
+    ONLY_DONT_KNOWS = "only don't-knows"
+    ALREADY_THERE = "already there"
+
+
+Skipped = dict[Skip, list[int]]
+
+
+class CategoryUnclear(FileError):
+    """More than one column, or none, could be the category. The detail `candidates` has the likely ones."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +82,7 @@ class Imported:
     form: Form
     examples: Examples
     readings: list[ColumnReading]
-    skipped: dict[str, list[int]]
+    skipped: Skipped
     keys: dict[int, str] | None
     is_whole_export: bool
 
@@ -88,13 +98,13 @@ def read_labelled(
     """
     block = table.whole()
     if not len(block):
-        raise FileError(table.path, "it has a header and no rows.")
+        raise FileError(table.path, "no_rows")
     key = table.find(KEY_COLUMN)
     keys = None if key is None else dict(zip(block.lines.tolist(), block.cells(key), strict=True))
     unknowns = tuple(dict.fromkeys([*(known.questions[0].dont_know if known else ()), *choices.dont_know]))
     columns = [_column(table, block, position, unknowns, choices) for position in range(len(table.names))]
     roles = _roles(table, columns, choices, observed) | ({} if key is None else {key: "id"})
-    used = reader_for(table, known).columns if known else []
+    used = reader_for(table, known.questions).columns if known else []
     category = _category_column(table, columns, roles, used, known, choices) if labels else None
     if not labels and (ignored := table.find(choices.category or "category")) is not None and ignored not in used:
         roles[ignored] = "dropped"
@@ -110,25 +120,28 @@ def read_labelled(
             needed = any(re.fullmatch(r"-?\d{1,3},\d{3}", word) for word in numbers)
             choices = replace(choices, decimal=words.decimal_mark(numbers) if needed else "")
         asked = _questions(table, [column for column in columns if column.position != category], roles, choices)
-    form = replace(
-        known or Form(table.path.stem, ("1", "2"), ()),
-        questions=tuple(replace(q, dont_know=unknowns) for _, q in asked),
-    )
-    skipped = {"a second header row": [line for line, _ in table.header_rows[1:]]}
+    nameless = Form(table.path.stem, Categories(("1", "2")), Questionnaire())
+    form = (known or nameless).with_questions(replace(question, dont_know=unknowns) for _, question in asked)
+    skipped = {Skip.SECOND_HEADER: [line for line, _ in table.header_rows[1:]]}
     if category is not None:
         form = _with_categories(table, block, form, known, columns[category], choices, observed)
         block = _with_a_category(block, category, form, len(table.header), skipped)
         roles[category] = "category"
     form = checked(form)
     name, note = (next((at for at, role in roles.items() if role == wanted), None) for wanted in ("name", "note"))
-    examples = _read(Reader(table, form, [at for at, _ in asked]), block, category, name, note)
-    blank = (examples.rows.states == UNKNOWN).all(axis=1)
+    try:
+        examples = labelled(
+            Reader(table, form.questions, [at for at, _ in asked]), block, form.categories, category, name, note
+        )
+    except FileError as error:
+        raise _advised(error) from None
+    blank = ~examples.rows.real.any(axis=1)
     written = np.array([bool(text.strip()) for text in block.texts])[block.codes[blank][:, [at for at, _ in asked]]]
-    skipped["no answers"] = block.lines[blank][~written.any(axis=1)].tolist()
-    skipped[UNANSWERED] = block.lines[blank][written.any(axis=1)].tolist()
+    skipped[Skip.BLANK] = block.lines[blank][~written.any(axis=1)].tolist()
+    skipped[Skip.ONLY_DONT_KNOWS] = block.lines[blank][written.any(axis=1)].tolist()
     examples = examples.take(np.flatnonzero(~blank))
     if not len(examples):
-        raise FileError(table.path, "no row has both a category and a real answer.")
+        raise FileError(table.path, "no_usable_row")
     if category is not None:
         form, examples = _without_unused(form, examples, len(choices.ranked or (known.categories if known else ())))
     if not known:
@@ -165,17 +178,13 @@ def _reading(column: Column, role: str, questions: list[Question]) -> ColumnRead
     return ColumnReading(column.header, _role_of(questions[0]) if questions else role, questions, unknown)
 
 
-def _read(reader: Reader, block: Block, category: int | None, name: int | None, note: int | None) -> Examples:
-    try:
-        return labelled(reader, block, category, name, note)
-    except FileError as error:
-        if "is not an answer" in error.cause:
-            advice = "Correct the cell, or pass --dont-know with its text, or --choice with this column."
-        elif "could be" in error.cause and "," in error.cause.split()[0]:
-            advice = "Or pass --decimal . or --decimal ,"
-        else:
-            raise
-        raise FileError(error.path, f"{error.cause} {advice}", error.place) from None
+def _advised(error: FileError) -> FileError:
+    """Add the options that would let an import read a cell."""
+    if error.kind == "not_an_answer":
+        return error.advising(Message("correct_the_cell"))
+    if error.kind == "ambiguous_number" and "," in error.details["text"]:
+        return error.advising(Message("name_the_decimal"))
+    return error
 
 
 def _role_of(question: Question) -> str:
@@ -200,9 +209,9 @@ def _category_column(
     if choices.category:
         position = table.column_named(choices.category)
         if position in used:
-            raise FileError(table.path, f"{quoted(choices.category)} is a question, so it can't be the category.")
+            raise FileError(table.path, "question_as_category", name=choices.category)
         return position
-    named = table.find((known and known.category_column) or "category", "category")
+    named = table.find((known and known.categories.column) or "category", "category")
     if named is not None and named not in used:
         return named
     others = [
@@ -213,7 +222,12 @@ def _category_column(
     if len(others) > 1:
         others = [c for c in others if roles[c.position] not in ("id", "timestamp", "note", "constant")] or others
     if len(others) != 1:
-        raise CategoryUnclear(table, [column.header for column in others])
+        unclear = CategoryUnclear(
+            table.path,
+            "which_category" if others else "no_likely_category",
+            candidates=[column.header for column in others],
+        )
+        raise unclear.advising(Message("name_the_category"))
     return others[0].position
 
 
@@ -224,34 +238,33 @@ def _with_categories(
     spelled = ((name, words.fold(name)) for name in commonest_spellings(column.spellings))
     found = [name for name, word in spelled if word not in absent and not words.is_error(word)]
     found = sorted(found, key=natural) if sort else found
-    before = tuple(ranked) or (known.categories if known else ())
+    before = tuple(ranked) or (known.categories.names if known else ())
     if ranked and known and set(map(words.fold, known.categories)) - set(map(words.fold, ranked)):
-        raise FileError(table.path, f"--ranked must list every category, including {listed(known.categories)}.")
-    is_ranked = bool(ranked) or form.ranked
+        raise FileError(table.path, "ranked_incomplete", categories=known.categories.names)
+    is_ranked = bool(ranked) or form.categories.ranked
     fresh = _fresh(table, block, column, found, before)
     if fresh and is_ranked:
-        cause = f"{quoted(fresh[0])} is not a grade of the scale. List every grade, in order, with --ranked."
-        raise FileError(table.path, cause, _first_place(table, block, column, fresh[0]))
+        raise table.fault(Message("not_a_grade", name=fresh[0]), _first_row(block, column, fresh[0]), column.position)
     if len(before) + len(fresh) < 2:
-        raise FileError(table.path, f"the column {quoted(column.header)} needs at least two categories.")
-    header = form.category_column or ("" if words.fold(column.header) == "category" else column.header)
-    return replace(form, categories=(*before, *fresh), ranked=is_ranked, category_column=header)
+        raise FileError(table.path, "one_category", name=column.header)
+    header = form.categories.column or ("" if words.fold(column.header) == "category" else column.header)
+    return replace(form, categories=Categories((*before, *fresh), is_ranked, header))
 
 
 def _without_unused(form: Form, examples: Examples, given: int) -> tuple[Form, Examples]:
     """A new category whose rows were all left out, such as a footer's, is none. The first ones were `given`."""
     kept = np.union1d(np.arange(given), examples.categories)
-    form = checked(replace(form, categories=tuple(form.categories[c] for c in kept)))
+    form = checked(form.with_categories(form.categories[c] for c in kept))
     return form, replace(examples, categories=np.searchsorted(kept, examples.categories))
 
 
-def _with_a_category(block: Block, position: int, form: Form, width: int, skipped: dict[str, list[int]]) -> Block:
+def _with_a_category(block: Block, position: int, form: Form, width: int, skipped: Skipped) -> Block:
     texts, which = block.column(position)
     absent = set(_NO_CATEGORY) - set(map(words.fold, form.categories))
     missing = np.array([words.fold(text) in absent for text in texts], bool)[which]
     # A row that is a cell or two short has probably lost a separator, which is reported. A footer is shorter.
     missing &= ~((block.widths > max(2, width / 2)) & (block.widths < width - 1)) & (block.widths <= width)
-    skipped["no category"] = block.lines[missing].tolist()
+    skipped[Skip.NO_CATEGORY] = block.lines[missing].tolist()
     return block.take(~missing)
 
 
@@ -262,14 +275,13 @@ def _fresh(table: Table, block: Block, column: Column, found: list[str], before:
     for name in fresh:
         for close in get_close_matches(words.fold(name), folded, n=1, cutoff=0.85):
             if re.sub(r"\d", "", close) != re.sub(r"\d", "", words.fold(name)) and column.real[words.fold(name)] < 3:
-                cause = f"{quoted(name)} is new. Did you mean {folded[close]}? If not, add it to kb.toml first."
-                raise FileError(table.path, cause, _first_place(table, block, column, name))
+                cause = Message("probable_slip", name=name, close=folded[close])
+                raise table.fault(cause, _first_row(block, column, name), column.position)
     return fresh
 
 
-def _first_place(table: Table, block: Block, column: Column, value: str) -> str:
-    row = list(map(words.fold, block.cells(column.position))).index(words.fold(value))
-    return table.place(block.lines[row], column.position)
+def _first_row(block: Block, column: Column, value: str) -> int:
+    return int(block.lines[list(map(words.fold, block.cells(column.position))).index(words.fold(value))])
 
 
 def _extended(table: Table, block: Block, question: Question, column: Column, choices: Choices) -> Question:
@@ -291,15 +303,13 @@ def _questions(
     asked = [column for column in columns if roles[column.position] in QUESTION_ROLES]
     for column in asked:
         if words.is_error(words.fold(column.header)):
-            raise FileError(table.path, spreadsheet_error(column.header), table.place(table.line, column.position))
+            raise table.fault(spreadsheet_error(column.header), position=column.position)
         if not table.header[column.position]:
-            cause = "this column has answers and no header. Name it, or leave it out with --drop and its letter."
-            raise FileError(table.path, cause, table.place(table.line, column.position))
+            raise table.fault(Message("nameless_column"), position=column.position)
         if roles[column.position] == "choice" and len(column.options) < 2:
-            cause = "a choice needs two different answers, and this column has fewer. Leave it out with --drop."
-            raise FileError(table.path, cause, table.place(table.line, column.position))
+            raise table.fault(Message("one_option"), position=column.position)
     if not asked:
-        raise FileError(table.path, "no column holds answers. Use --keep to take one that was left out.")
+        raise FileError(table.path, "no_answer_columns")
     found = [
         (c.position, q)
         for c in asked
@@ -350,9 +360,9 @@ def _column_questions(column: Column, role: str, group: str, choices: Choices) -
 
 def read_test_table(table: Table, form: Form) -> Examples:
     """A labelled table's rows, read strictly by the form."""
-    reader, block = reader_for(table, form), table.whole()
-    category = table.find(form.category_column or "category", "category")
+    reader, block = reader_for(table, form.questions), table.whole()
+    category = table.find(form.categories.column or "category", "category")
     if category is None:
-        raise FileError(table.path, "there is no column called category, to test against.", table.place(table.line))
+        raise table.fault(Message("no_column_to_test"))
     block = _with_a_category(block, category, form, len(table.header), {})
-    return labelled(reader, block, category, None, None)
+    return labelled(reader, block, form.categories, category, None, None)

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from kbshell.errors import Error, quoted
+from kbshell.errors import Error
 from kbshell.model.rows import Ints
 from kbshell.tables.blocks import Block, from_literal
 from kbshell.tables.csv_writing import csv_cell
@@ -101,11 +101,10 @@ def text_sheet(book: Any, name: str) -> Any:
 def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> int:
     """XlsxWriter would cut what doesn't fit, and drop the rest of its row."""
     if row >= _SHEET_ROWS or column >= MOST_COLUMNS:
-        raise Error(f"A sheet holds {_SHEET_ROWS:,} rows and {MOST_COLUMNS:,} columns. Use a CSV file.")
+        raise Error("sheet_full", rows=_SHEET_ROWS, columns=MOST_COLUMNS)
     if len(text) > _CELL_LENGTH:
         raise Error(
-            f"Row {row + 1}, column {column_letters(column)} would hold {len(text):,} characters, {quoted(text)}, and "
-            f"a workbook's cell takes {_CELL_LENGTH:,}. Nothing was written. Shorten the text, or use a CSV file."
+            "cell_too_long", row=row + 1, column=column_letters(column), length=len(text), text=text, most=_CELL_LENGTH
         )
     return int(sheet.write_string(row, column, text, *style)) if text else 0
 

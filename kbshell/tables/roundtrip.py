@@ -1,23 +1,23 @@
 """References out to a workbook and back, with the expert's edits applied to the same rows.
 
-Each row carries a key made from its content, and a hidden sheet lists all the keys, so that a deleted row can be
+Each row carries its reference's id as a key, and a hidden sheet lists all the keys, so that a deleted row can be
 told from one that was added to the knowledge base since.
 """
 
-import hashlib
 import re
 import zipfile
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 
-from kbshell.errors import FileError
+from kbshell.errors import FileError, at_rows
 from kbshell.model import words
 from kbshell.model.definition import Form
+from kbshell.model.references import each_reference, identified
 from kbshell.model.rows import Examples
 from kbshell.storage.schema import OWN_COLUMNS
 from kbshell.tables.grids import Grid
@@ -28,35 +28,11 @@ _SHEET = "references"
 _SPARE_ROWS = 500
 
 
-def _cells(form: Form, references: Examples, i: int) -> list[str | float | None]:
-    category = form.categories[references.categories[i]]
-    return [references.names[i], *references.rows.answers(form.questions, i), category, references.notes[i]]
-
-
-def row_ids(form: Form, references: Examples) -> list[str]:
-    digests = (
-        hashlib.sha256(ascii(_cells(form, references, i)).encode()).hexdigest()[:10] for i in range(len(references))
-    )
-    seen: Counter[str] = Counter()
-    keys = []
-    for digest in digests:
-        seen[digest] += 1
-        keys.append(f"r{digest}-{seen[digest]}")
-    return keys
-
-
 def write_workbook(stream: IO[bytes], form: Form, references: Examples) -> None:
     from xlsxwriter.utility import xl_range_abs
 
-    names = Counter(
-        map(
-            words.fold,
-            (
-                *OWN_COLUMNS,
-                *(name for q in form.questions for name in {q.id, words.fold(q.text), words.fold(q.source.column)}),
-            ),
-        )
-    )
+    spellings = (name for q in form.questions for name in {q.id, words.fold(q.text), words.fold(q.source.column)})
+    names = Counter([*OWN_COLUMNS, *spellings])
     header = [
         "name",
         *(q.text if names[words.fold(q.text)] == 1 else q.id for q in form.questions),
@@ -64,8 +40,9 @@ def write_workbook(stream: IO[bytes], form: Form, references: Examples) -> None:
         "note",
         KEY_COLUMN,
     ]
-    keys, last = row_ids(form, references), len(references) + _SPARE_ROWS
-    offered = [q.offered and (*q.offered, words.DONT_KNOW) for q in form.questions] + [form.categories]
+    references = identified(form, references)
+    keys, last = references.ids, len(references) + _SPARE_ROWS
+    offered = [*(q.offered and (*q.offered, words.DONT_KNOW) for q in form.questions), form.categories.names]
     with workbook(stream) as book:
         sheet, lists = text_sheet(book, _SHEET), text_sheet(book, LISTS_SHEET)
         lists.hide()
@@ -75,8 +52,8 @@ def write_workbook(stream: IO[bytes], form: Form, references: Examples) -> None:
         sheet.set_row(0, 15 * min(6, 1 + max(map(len, header)) // 16))
         sheet.write_row(0, 0, header, book.add_format({"bold": True, "text_wrap": True, "valign": "top", "bottom": 1}))
         sheet.freeze_panes(1, 1)
-        for i, key in enumerate(keys):
-            sheet.write_row(i + 1, 0, [*_cells(form, references, i), key])
+        for row, reference in enumerate(each_reference(form, references), 1):
+            sheet.write_row(row, 0, [*reference.cells, reference.id])
         distinct = list(dict.fromkeys(filter(None, offered)))
         for row, values in enumerate([*distinct, *(["key", key] for key in keys)]):
             lists.write_row(row, 0, ["list", *values] if row < len(distinct) else values)
@@ -89,25 +66,22 @@ def write_workbook(stream: IO[bytes], form: Form, references: Examples) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Merge:
-    """`lines` holds, for each example that the table supplied, its row there."""
+    """`lines` holds, for each example that the table supplied, its row there. `repeats` were there already."""
 
     examples: Examples
     lines: dict[int, int]
     added: int
     updated: int = 0
     removed: int = 0
+    repeats: list[int] = field(default_factory=list)
 
 
 def merge_edits(path: Path, form: Form, present: Examples, offered: Examples, keys: Mapping[int, str]) -> Merge:
     """Apply an exported table's edits. `keys` holds the key in each of its rows."""
     if lost := sorted(line for line, key in keys.items() if key and line not in offered.lines):
-        raise FileError(
-            path,
-            "this reference has lost its category or its answers. Fill them in, or delete the row.",
-            f"row {lost[0]}",
-        )
-    position = {key: i for i, key in enumerate(row_ids(form, present))}
-    contents = [key.rpartition("-")[0] for key in row_ids(form, offered)]
+        raise FileError(path, "reference_emptied", at_rows(lost[0]))
+    position = {key: i for i, key in enumerate(identified(form, present).ids)}
+    contents = [key.rpartition("-")[0] for key in identified(form, offered).ids]
     source = {i: i for i in range(len(present))}
     claimed: dict[int, int] = {}
     added = []
@@ -122,11 +96,7 @@ def merge_edits(path: Path, form: Form, present: Examples, offered: Examples, ke
         elif not key or key in position:
             added.append(j)
         elif not key.startswith(contents[j]):
-            cause = (
-                "this reference was also changed in the knowledge base after the export. Export again, "
-                "and repeat the edit."
-            )
-            raise FileError(path, cause, f"row {offered.lines[j]}")
+            raise FileError(path, "changed_since_export", at_rows(offered.lines[j]))
     removed = {position[key] for key in _exported(path) if key in position} - set(claimed)
     source |= {i: len(present) + j for i, j in claimed.items()}
     order = [source[i] for i in range(len(present)) if i not in removed] + [len(present) + j for j in sorted(added)]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kbshell.errors import FileError, counted, listed, near_miss, quoted
+from kbshell.errors import FileError, Message, at_rows
 from kbshell.model import words
 from kbshell.model.rows import Flags
 from kbshell.storage.schema import make_id
@@ -57,8 +57,7 @@ class Table:
         others |= {column_letters(at): at for at in range(len(self.names))}
         position = self.find(name)
         if position is None and name not in others:
-            hint = near_miss(name, self.names) or f" The columns are {listed(map(quoted, self.names))}."
-            raise FileError(self.path, f"there is no column {quoted(name)}.{hint}")
+            raise FileError(self.path, "no_column", name=name, known=self.names)
         return others[name] if position is None else position
 
     @cached_property
@@ -96,21 +95,21 @@ class Table:
             empty[repeats] = True
         return empty
 
-    def place(self, line: int, position: int | None = None) -> str:
-        """A cell's place in words."""
+    def place(self, line: int, position: int | None = None) -> Message:
+        """A row's place in the file, or a cell's."""
         if self.turned:
-            row = "" if position is None else f"row {self.turned[position]}, "
-            return f"{row}column {column_letters(line - 1)}"
+            column = column_letters(line - 1)
+            if position is None:
+                return Message("column", column=column)
+            return Message("cell", row=self.turned[position], column=column)
         if position is None:
-            return f"row {line}"
+            return at_rows(line)
         name = self.header[position]
-        return f"row {line}, column {name if 0 < len(name) <= 60 else column_letters(position)}"
+        return Message("cell", row=line, column=name if 0 < len(name) <= 60 else column_letters(position))
 
-    def ragged(self, width: int) -> str:
-        return (
-            f"it has {counted(width, 'cell')} and the header has {len(self.header)}. "
-            "Look for a missing or extra separator."
-        )
+    def fault(self, cause: Message, line: int | None = None, position: int | None = None) -> FileError:
+        """An error in a row, which is the header unless one is given, or in a cell of it."""
+        return FileError.caused_by(self.path, cause, self.place(self.line if line is None else line, position))
 
 
 def column_letters(position: int) -> str:

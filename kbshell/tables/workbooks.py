@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from python_calamine import CalamineWorkbook, CellError, SheetVisibleEnum
 
-from kbshell.errors import Error, FileError, listed, near_miss, quoted
+from kbshell.errors import Error, FileError
 from kbshell.model import words
 from kbshell.tables.cell_formats import Area, Formats, ods_formats, xls_formats, xlsx_formats
 
@@ -42,7 +42,7 @@ def read_sheet(path: Path, stream: IO[bytes], sheet: str) -> Sheet:
     except Error:
         raise
     except Exception as error:  # The readers raise many kinds for a damaged file.
-        raise FileError(path, f"the workbook can't be read ({error}). Save it again, without a password.") from None
+        raise FileError(path, "unreadable_workbook", reason=str(error)) from None
     rows = [[_text(cell) for cell in row] for row in values]
     for r, c in _cells(rows, formats.percent):
         if type(values[r][c]) in (int, float):
@@ -74,9 +74,9 @@ def _format_reader(path: Path, stream: IO[bytes]) -> Callable[[IO[bytes], str], 
         return xls_formats
     with zipfile.ZipFile(stream) as book:
         if sum(part.file_size for part in book.infolist()) > MOST_UNPACKED:
-            raise FileError(path, f"it unpacks to more than the limit of {MOST_UNPACKED // 10**9} GB. Save it as CSV.")
+            raise FileError(path, "workbook_too_large", gigabytes=MOST_UNPACKED // 10**9)
         if "xl/workbook.bin" in book.namelist():
-            raise FileError(path, "an XLSB workbook doesn't show kbshell its percentages. Save it as XLSX.")
+            raise FileError(path, "xlsb")
         return ods_formats if "content.xml" in book.namelist() else xlsx_formats
 
 
@@ -99,8 +99,7 @@ def _chosen(path: Path, book: CalamineWorkbook, sheet: str) -> str:
     if sheet:
         known = {str(number): name for number, name in enumerate(names, 1)} | {words.fold(name): name for name in names}
         if words.fold(sheet) not in known:
-            hint = near_miss(sheet, names) or f" The sheets are {listed(map(quoted, names))}."
-            raise FileError(path, f"there is no sheet {quoted(sheet)}.{hint}")
+            raise FileError(path, "no_sheet", name=sheet, known=names)
         return known[words.fold(sheet)]
     visible = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
     tables = [
@@ -109,7 +108,7 @@ def _chosen(path: Path, book: CalamineWorkbook, sheet: str) -> str:
         if not visible[1:] or min((s := book.get_sheet_by_name(name, load_merged_cells=False)).height, s.width) > 1
     ]
     if len(tables) > 1:
-        raise FileError(path, f"it has tables on the sheets {listed(map(quoted, tables))}. Choose one with --sheet.")
+        raise FileError(path, "several_sheets", sheets=tables)
     return (tables or names)[0]
 
 

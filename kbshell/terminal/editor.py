@@ -19,10 +19,11 @@ from prompt_toolkit.styles import Style
 from kbshell.authoring.draft import Draft
 from kbshell.errors import Error
 from kbshell.presentation.document import Text, harmless
+from kbshell.presentation.language import say
+from kbshell.presentation.renderers.text import Canvas, clipped
 from kbshell.terminal import editor_actions
-from kbshell.terminal.drawing import Canvas, clipped
 from kbshell.terminal.editor_actions import Ask, Menu, Script
-from kbshell.terminal.editor_grid import Grid, Line
+from kbshell.terminal.editor_grid import EditorGrid, Line
 
 _STYLE = {
     "title": "reverse",
@@ -40,7 +41,7 @@ class Editor:
     """An action is a script that yields what it wants to ask, and is resumed with the reply."""
 
     def __init__(self, draft: Draft) -> None:
-        self.grid = Grid(draft)
+        self.grid = EditorGrid(draft)
         self._script: Script | None = None
         self._waiting: Ask | Menu | None = None
         self._scroll = 0
@@ -74,8 +75,8 @@ class Editor:
             self.app.invalidate()
 
     def _judge(self) -> None:
-        state = self.grid.draft.state
-        self.grid.judged = state, {row: problem.message for problem in state.problems for row in problem.rows}
+        revision = self.grid.draft.revision
+        self.grid.judged = revision, {row: problem.message for problem in revision.problems for row in problem.rows}
 
     def _bindings(self, typing: Condition) -> KeyBindings:
         keys = KeyBindings()
@@ -138,17 +139,22 @@ class Editor:
             room = height - _FOOTER
             self._scroll = max(0, min(self._scroll, len(page) - room))
             lines: list[Line] = [[("", text)] for text in [*page[self._scroll :], *[""] * room][:room]]
-            lines.append([("class:quiet", "more below: ↓" if self._scroll + room < len(page) else "")])
+            lines.append([("class:quiet", say("more below: ↓") if self._scroll + room < len(page) else "")])
         else:
             lines = self.grid.lines(width, height - _FOOTER)
         if isinstance(waiting, Ask):
-            hint = clipped(f"Tab completes: {', '.join(waiting.options)}" if waiting.options else "Esc cancels.", width)
+            hint = clipped(
+                say("Tab completes: {options}", options=", ".join(waiting.options))
+                if waiting.options
+                else say("Esc cancels."),
+                width,
+            )
             lines += [[("class:key", text)] for text in [*Canvas(width).lines([Text(waiting.prompt)])][:1]] + [
                 [("class:quiet", hint)]
             ]
         else:
-            shown = [(action.label, action.help) for action in editor_actions.ACTIONS if action.label]
-            lines += _key_lines([*waiting.choices.items(), ("Esc", "back")] if waiting else shown, width)
+            shown = [(action.label, say(action.help)) for action in editor_actions.ACTIONS if action.label]
+            lines += _key_lines([*waiting.choices.items(), ("Esc", say("back"))] if waiting else shown, width)
         return [part for i, line in enumerate(lines) for part in (("", "\n" if i else ""), *line)]
 
 

@@ -4,15 +4,18 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from kbshell.authoring.draft import Reference, Refused
-from kbshell.authoring.workspace import ChangedOnDisk
-from kbshell.errors import Error, counted, listed, quoted
+from kbshell.authoring.draft import ChangedOnDisk, Refused
+from kbshell.authoring.preview import Preview
+from kbshell.authoring.saving import steps_to_save
 from kbshell.model.definition import METHODS
+from kbshell.model.references import Reference
 from kbshell.model.words import DONT_KNOW
-from kbshell.presentation.document import Block, Heading, Text
+from kbshell.presentation.document import Block, Document, Heading, Text
+from kbshell.presentation.language import later, say, say_n, sentences
 from kbshell.presentation.wording.editing_words import check_document, preview_document, problems_document
-from kbshell.terminal.editor_grid import CATEGORY, FIRST_QUESTION, NAME, Grid
-from kbshell.terminal.interview import KINDS_PROMPT, question_from
+from kbshell.terminal.creation import KINDS_PROMPT, question_from
+from kbshell.terminal.editor_grid import CATEGORY, FIRST_QUESTION, NAME, EditorGrid
+from kbshell.terminal.prompts import Objection
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Leave(Exception):
 
 
 Script = Generator[Ask | Menu, str, None]
-Body = Callable[[Grid, str], Script | None]
+Body = Callable[[EditorGrid, str], Script | None]
 B = TypeVar("B", bound=Body)
 
 
@@ -48,7 +51,7 @@ class Action:
     help: str
     body: Body
 
-    def script(self, grid: Grid, key: str) -> Script:
+    def script(self, grid: EditorGrid, key: str) -> Script:
         yield from self.body(grid, key) or ()
 
 
@@ -60,229 +63,230 @@ _MOVES = {
 }
 
 
-def action(*keys: str, label: str | None = None) -> Callable[[B], B]:
-    """Register an action. Its docstring is its help."""
+def action(*keys: str, label: str | None = None, help: str = "") -> Callable[[B], B]:
 
     def register(body: B) -> B:
-        ACTIONS.append(Action(keys, keys[0] if label is None else label, body.__doc__ or "", body))
+        ACTIONS.append(Action(keys, keys[0] if label is None else label, help, body))
         return body
 
     return register
 
 
-def _current(grid: Grid) -> Reference:
+def _current(grid: EditorGrid) -> Reference:
     if grid.reference is None:
-        raise Error("There is no reference yet. Press a to add one.")
+        raise Objection(say("There is no reference yet. Press a to add one."))
     return grid.reference
 
 
-def _category(grid: Grid, prompt: str, options: Sequence[str] = ()) -> Generator[Ask, str, str]:
+def _category(grid: EditorGrid, prompt: str) -> Generator[Ask, str, str]:
     """A category's name, or the start of just one."""
     form = grid.draft.form
-    reply = yield Ask(prompt, options=options or form.categories)
+    reply = yield Ask(prompt, options=form.categories.names)
     starts = [name for name in form.categories if reply and name.casefold().startswith(reply.casefold())]
-    return form.categories[form.category_index(starts[0] if len(starts) == 1 else reply)]
+    return form.categories.spelled(starts[0] if len(starts) == 1 else reply)
 
 
 @action(*_MOVES, "pageup", "pagedown", label="")
-def _move(grid: Grid, key: str) -> None:
+def _move(grid: EditorGrid, key: str) -> None:
     grid.move(*_MOVES.get(key, (grid.page if key == "pagedown" else -grid.page, 0)))
 
 
-@action("y", "n", "?", "Y", "N", "1", "0", label="y n ?")
-def _answer(grid: Grid, key: str) -> Script:
-    """answer"""
+@action("y", "n", "?", "Y", "N", "1", "0", label="y n ?", help=later("answer"))
+def _answer(grid: EditorGrid, key: str) -> Script:
     question = grid.question
     if question and (question.is_binary or key == "?"):
-        grid.draft.set_reference(_current(grid).row, {question.id: key})
+        grid.draft.set_reference(_current(grid), {question.id: key})
         grid.move(columns=int(question is not grid.draft.form.questions[-1]))
     elif question:
         yield from _type(grid, key)
 
 
-@action(" ", label="Space")
-def _cycle(grid: Grid, _: str) -> None:
-    """next answer"""
+@action(" ", label="Space", help=later("next answer"))
+def _cycle(grid: EditorGrid, _: str) -> None:
     if question := grid.question:
         answers = [DONT_KNOW, *question.options]
         state = question.state(_current(grid).answers[question.id])
-        grid.draft.set_reference(_current(grid).row, {question.id: answers[(state + 1) % len(answers)]})
+        grid.draft.set_reference(_current(grid), {question.id: answers[(state + 1) % len(answers)]})
 
 
-@action("enter", *"23456789", label="Enter")
-def _type(grid: Grid, key: str) -> Script:
-    """type"""
+@action("enter", *"23456789", label="Enter", help=later("type"))
+def _type(grid: EditorGrid, key: str) -> Script:
     reference, question = _current(grid), grid.question
     if question:
         if reply := (yield Ask(question.text, key if len(key) == 1 else "", [*question.choices, DONT_KNOW])):
-            grid.draft.set_reference(reference.row, {question.id: reply})
+            grid.draft.set_reference(reference, {question.id: reply})
             grid.move(columns=1)
     elif grid.column == CATEGORY:
         yield from _recategorise(grid, key)
     elif grid.column == NAME:
-        grid.draft.set_reference(reference.row, name=(yield Ask("Its name:", reference.name)))
+        grid.draft.set_reference(reference, name=(yield Ask(say("Its name:"), reference.name)))
     else:
-        grid.draft.set_reference(reference.row, note=(yield Ask("A note on it:", reference.note)))
+        grid.draft.set_reference(reference, note=(yield Ask(say("A note on it:"), reference.note)))
 
 
-@action("a")
-def _add(grid: Grid, _: str) -> Script:
-    """add"""
-    category = yield from _category(grid, "The new reference's category:")
-    grid.row, grid.column = grid.draft.add_reference(category, {}) - 2, FIRST_QUESTION
+@action("a", help=later("add"))
+def _add(grid: EditorGrid, _: str) -> Script:
+    category = yield from _category(grid, say("The new reference's category:"))
+    grid.select(grid.draft.add_reference(category, {}), FIRST_QUESTION)
 
 
-@action("d")
-def _duplicate(grid: Grid, _: str) -> None:
-    """duplicate"""
+@action("d", help=later("duplicate"))
+def _duplicate(grid: EditorGrid, _: str) -> None:
     old = _current(grid)
-    grid.row = (
-        grid.draft.add_reference(old.category, old.answers, old.name and f"{old.name} (copy)", old.note, old.row) - 2
-    )
+    name = old.name and say("{name} (copy)", name=old.name)
+    grid.select(grid.draft.add_reference(old.category, old.answers, name, old.note, after=old), grid.column)
 
 
-@action("x", "delete")
-def _delete(grid: Grid, _: str) -> None:
-    """delete"""
-    grid.draft.remove_reference(_current(grid).row)
-    grid.message = "Deleted. Press u to undo."
+@action("x", "delete", help=later("delete"))
+def _delete(grid: EditorGrid, _: str) -> None:
+    grid.draft.remove_reference(_current(grid))
+    grid.message = say("Deleted. Press u to undo.")
 
 
-@action("c")
-def _recategorise(grid: Grid, _: str) -> Script:
-    """category"""
+@action("c", help=later("category"))
+def _recategorise(grid: EditorGrid, _: str) -> Script:
     reference = _current(grid)
-    category = yield from _category(grid, f"Its category, which is now {reference.category}:")
-    grid.draft.set_reference(reference.row, category=category)
+    category = yield from _category(grid, say("Its category, which is now {category}:", category=reference.category))
+    grid.draft.set_reference(reference, category=category)
 
 
-@action("/")
-def _search(grid: Grid, _: str) -> Script:
-    """search"""
-    text = yield Ask("Search the names, categories, notes and questions for:")
+@action("/", help=later("search"))
+def _search(grid: EditorGrid, _: str) -> Script:
+    text = yield Ask(say("Search the names, categories, notes and questions for:"))
     if text and not grid.search(text):
-        grid.message = f"Nothing has {quoted(text)}."
+        grid.message = say("Nothing has {text:quoted}.", text=text)
 
 
-@action("u", "c-z")
-def _undo(grid: Grid, _: str) -> None:
-    """undo"""
-    grid.message = f"Undone: {grid.draft.undo()}."
+@action("u", "c-z", help=later("undo"))
+def _undo(grid: EditorGrid, _: str) -> None:
+    grid.message = say("Undone: {edit}.", edit=grid.draft.undo())
 
 
-@action("r", "c-y")
-def _redo(grid: Grid, _: str) -> None:
-    """redo"""
-    grid.message = f"Redone: {grid.draft.redo()}."
+@action("r", "c-y", help=later("redo"))
+def _redo(grid: EditorGrid, _: str) -> None:
+    grid.message = say("Redone: {edit}.", edit=grid.draft.redo())
 
 
-@action("k")
-def _check(grid: Grid, _: str) -> Script:
-    """check"""
-    if (yield Menu({"Enter": "close", "p": "add the first proposal"}, check_document(grid.draft.check()))) == "p":
+@action("k", help=later("check"))
+def _check(grid: EditorGrid, _: str) -> Script:
+    if (
+        yield Menu({"Enter": say("close"), "p": say("add the first proposal")}, check_document(grid.draft.check()))
+    ) == "p":
         _propose(grid, "p")
 
 
-@action("p")
-def _propose(grid: Grid, _: str) -> None:
-    """add a proposal"""
+@action("p", help=later("add a proposal"))
+def _propose(grid: EditorGrid, _: str) -> None:
     proposals = grid.draft.check().proposals
     if not proposals:
-        raise Error("There is no answer set to propose.")
+        raise Objection(say("There is no answer set to propose."))
     first = proposals[0]
-    grid.row, grid.column = grid.draft.add_reference(first.between[0], first.answers, "proposed") - 2, CATEGORY
-    grid.message = (
-        f"These answers lie between {listed(first.between)}. Press c to give the right category, or u to undo."
+    grid.select(grid.draft.add_reference(first.between[0], first.answers, say("proposed")), CATEGORY)
+    grid.message = say(
+        "These answers lie between {between:and}. Press c to give the right category, or u to undo.",
+        between=first.between,
     )
 
 
-@action("Q")
-def _questions(grid: Grid, _: str) -> Script:
-    """questions"""
+@action("Q", help=later("questions"))
+def _questions(grid: EditorGrid, _: str) -> Script:
     draft, question = grid.draft, grid.question
-    on_one = {"w": "reword this one", "r": "rename its id", "x": "remove it"} if question else {}
-    choice = yield Menu({"a": "add a question", **on_one})
+    on_one = {"w": say("reword this one"), "r": say("rename its id"), "x": say("remove it")} if question else {}
+    choice = yield Menu({"a": say("add a question"), **on_one})
     if choice == "a" or question is None:
-        text = yield Ask("The new question:")
-        made = question_from(text, (yield Ask(KINDS_PROMPT)))
+        text = yield Ask(say("The new question:"))
+        made = question_from(text, (yield Ask(say(KINDS_PROMPT))))
         draft.add_question(made.text, made.kind, made.choices)
-        grid.column, grid.message = grid.size[1] - 2, "Every reference answers don't know to it so far."
+        grid.column, grid.message = (
+            FIRST_QUESTION + len(draft.form.questions) - 1,
+            say("Every reference answers don't know to it so far."),
+        )
     elif choice == "w":
-        draft.reword_question(question.id, (yield Ask("Its wording:", question.text)))
+        draft.reword_question(question.id, (yield Ask(say("Its wording:"), question.text)))
     elif choice == "r":
-        draft.rename_question(question.id, (yield Ask("Its id, which rules and tables use:", question.id)))
+        draft.rename_question(question.id, (yield Ask(say("Its id, which rules and tables use:"), question.id)))
     else:
         grid.message = _removed(question.id, draft.remove_question(question.id))
 
 
-@action("C")
-def _categories(grid: Grid, _: str) -> Script:
-    """categories"""
+@action("C", help=later("categories"))
+def _categories(grid: EditorGrid, _: str) -> Script:
     draft = grid.draft
-    choice = yield Menu({"a": "add a category", "r": "rename one", "x": "remove one, with its references and cases"})
+    choice = yield Menu(
+        {"a": say("add a category"), "r": say("rename one"), "x": say("remove one, with its references and cases")}
+    )
     if choice == "a":
-        name = yield Ask("The new category:")
+        name = yield Ask(say("The new category:"))
         before = (
-            (yield Ask("It comes before this grade (Enter for last):", options=draft.form.categories))
-            if draft.form.ranked
+            (yield Ask(say("It comes before this grade (Enter for last):"), options=draft.form.categories.names))
+            if draft.form.categories.ranked
             else ""
         )
         draft.add_category(name, before)
-        grid.row, grid.column = draft.add_reference(name, {}) - 2, FIRST_QUESTION
-        grid.message = f"Now give the typical answers for {name}."
+        grid.select(draft.add_reference(name, {}), FIRST_QUESTION)
+        grid.message = say("Now give the typical answers for {name}.", name=name)
         return
-    name = yield from _category(grid, "Which category?")
+    name = yield from _category(grid, say("Which category?"))
     if choice == "r":
-        draft.rename_category(name, (yield Ask("Its new name:", name)))
+        draft.rename_category(name, (yield Ask(say("Its new name:"), name)))
     else:
         grid.message = _removed(name, draft.remove_category(name))
 
 
 def _removed(name: str, lines: list[int]) -> str:
-    rules = (
-        f" {counted(len(lines), 'rule')} that needed it became comments, at line {listed(lines, most=6)}."
-        if lines
-        else ""
+    rules = say_n(
+        "{n:,} rule that needed it became comments, at line {lines:and 6}.",
+        "{n:,} rules that needed it became comments, at line {lines:and 6}.",
+        len(lines),
+        lines=lines,
     )
-    return f"Removed {name}.{rules} Press u to undo."
+    return sentences(say("Removed {name}.", name=name), lines and rules, say("Press u to undo."))
 
 
-@action("m")
-def _method(grid: Grid, _: str) -> Script:
-    """method"""
-    if name := (yield Ask("The learning method:", options=METHODS)):
+@action("m", help=later("method"))
+def _method(grid: EditorGrid, _: str) -> Script:
+    if name := (yield Ask(say("The learning method:"), options=METHODS)):
         grid.draft.set_method(name)
 
 
-@action("s", "c-s")
-def _save(grid: Grid, _: str) -> Script:
-    """save"""
-    draft = grid.draft
-    if not draft.changed:
-        raise Error("There is nothing to save.")
+@action("s", "c-s", help=later("save"))
+def _save(grid: EditorGrid, _: str) -> Script:
+    if not grid.draft.changed:
+        raise Objection(say("There is nothing to save."))
     try:
-        draft.validate()
+        for step in steps_to_save(grid.draft):
+            if isinstance(step, Preview):
+                yield Menu({"Enter": say("save")}, preview_document(step))
+            elif not (yield from _switches_method(grid, step)):
+                return
     except Refused as refused:
-        choices = {"m": f"switch to the {refused.switch} method, which can learn it"} if refused.switch else {}
-        page = [Heading("This can't be saved"), *problems_document(draft.form, refused.problems)]
-        if (yield Menu({"Enter": "go to the row", **choices}, page)) == "Enter":
-            grid.row = list(draft.state.definition.references.lines).index(refused.problems[0].rows[-1])
-            return
-        draft.set_method(refused.switch)
-    yield Menu({"Enter": "save"}, preview_document(draft.preview()))
-    try:
-        draft.save()
+        yield from _switches_method(grid, refused)
+        return
     except ChangedOnDisk as changed:
-        page = [Heading("Someone else has changed this knowledge base"), Text(str(changed))]
-        yield Menu({"o": "overwrite their changes (kbshell refs undo brings them back)"}, page)
-        draft.save(overwrite=True)
-    grid.message = "Saved."
+        page: Document = [Heading(say("Someone else has changed this knowledge base")), Text(str(changed))]
+        yield Menu({"o": say("overwrite their changes (kbshell refs undo brings them back)")}, page)
+        grid.draft.save(overwrite=True)
+    grid.message = say("Saved.")
 
 
-@action("q", "c-c", "c-q")
-def _quit(grid: Grid, key: str) -> Script:
-    """quit"""
-    if grid.draft.changed and (yield Menu({"s": "save and quit", "d": "discard the unsaved edits and quit"})) == "s":
+def _switches_method(grid: EditorGrid, refused: Refused) -> Generator[Menu, str, bool]:
+    """Show what can't be saved. The user goes to its row, or takes another method if one would do."""
+    choices = {"Enter": say("go to the row")}
+    if refused.switch:
+        choices["m"] = say("switch to the {method} method, which can learn it", method=refused.switch)
+    page = [Heading(say("This can't be saved")), *problems_document(grid.draft.form.questions, refused.problems)]
+    if (yield Menu(choices, page)) == "m":
+        return True
+    grid.select(refused.problems[0].rows[-1], grid.column)
+    return False
+
+
+@action("q", "c-c", "c-q", help=later("quit"))
+def _quit(grid: EditorGrid, key: str) -> Script:
+    if (
+        grid.draft.changed
+        and (yield Menu({"s": say("save and quit"), "d": say("discard the unsaved edits and quit")})) == "s"
+    ):
         yield from _save(grid, key)
         if grid.draft.changed:
             return

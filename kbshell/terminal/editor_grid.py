@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass, field
 
-from kbshell.authoring.draft import Draft, Reference, State
-from kbshell.errors import counted
+from rich.cells import cell_len
+
+from kbshell.authoring.draft import Draft
+from kbshell.authoring.revision import Revision
 from kbshell.model import words
 from kbshell.model.questions import Question
+from kbshell.model.references import Reference, Which
 from kbshell.presentation.document import Text
-from kbshell.presentation.wording.editing_words import brief
-from kbshell.terminal.drawing import Canvas, clipped, padded, width_of
+from kbshell.presentation.language import say, say_n, sentences
+from kbshell.presentation.renderers.text import Canvas, clipped, padded
+from kbshell.presentation.wording.answer_words import brief
 
 Line = list[tuple[str, str]]
 NAME, CATEGORY, FIRST_QUESTION = 0, 1, 2
@@ -16,10 +20,10 @@ _FIXED_LINES = 6
 
 
 @dataclass
-class Grid:
+class EditorGrid:
     """The columns are the name, the category, the questions and the note.
 
-    `judged` is the last state that was trained, with what is wrong in each of its rows.
+    `judged` is the last revision that was trained, with what is wrong in each of its rows.
     """
 
     draft: Draft
@@ -29,11 +33,11 @@ class Grid:
     left: int = FIRST_QUESTION
     page: int = 10
     message: str = ""
-    judged: tuple[State, dict[int, str]] | None = field(default=None, repr=False)
+    judged: tuple[Revision, dict[int, str]] | None = field(default=None, repr=False)
 
     @property
     def size(self) -> tuple[int, int]:
-        return len(self.draft.state.definition.references), FIRST_QUESTION + len(self.draft.form.questions) + 1
+        return len(self.draft.definition.references), FIRST_QUESTION + len(self.draft.form.questions) + 1
 
     @property
     def reference(self) -> Reference | None:
@@ -43,6 +47,9 @@ class Grid:
     def question(self) -> Question | None:
         return self._question(self.column)
 
+    def select(self, reference: Which, column: int) -> None:
+        self.row, self.column = self.draft.position(reference), column
+
     def move(self, rows: int = 0, columns: int = 0) -> None:
         height, width = self.size
         self.row, self.column = max(0, min(self.row + rows, height - 1)), max(0, min(self.column + columns, width - 1))
@@ -50,7 +57,7 @@ class Grid:
     def search(self, text: str) -> bool:
         """Go to the next reference with this text, or else to the next question."""
         wanted, (height, width) = words.fold(text), self.size
-        definition = self.draft.state.definition
+        definition = self.draft.definition
         references = definition.references
         for row in ((self.row + step) % height for step in range(1, height + 1)):
             category = definition.form.categories[references.categories[row]]
@@ -92,7 +99,7 @@ class Grid:
                     ("", " "),
                 ]
             lines.append(line)
-        lines += [[("class:quiet", "Press a to add the first reference.")]] * (not shown)
+        lines += [[("class:quiet", say("Press a to add the first reference."))]] * (not shown)
         lines += [[] for _ in range(self.page + 2 - len(lines))]
         current = self.reference
         status = self.message or (troubled[current.row] if current and current.row in troubled else "")
@@ -106,12 +113,12 @@ class Grid:
 
     def cell(self, reference: Reference, column: int) -> str:
         if question := self._question(column):
-            return brief(self.draft.form, question.id, reference.answers[question.id])
+            return brief(question, reference.answers[question.id])
         return {NAME: reference.name, CATEGORY: reference.category}.get(column, reference.note)
 
     @property
     def _current(self) -> bool:
-        return self.judged is not None and self.judged[0] is self.draft.state
+        return self.judged is not None and self.judged[0] is self.draft.revision
 
     def _question(self, column: int) -> Question | None:
         questions = self.draft.form.questions
@@ -119,23 +126,31 @@ class Grid:
 
     def _title(self, column: int) -> str:
         question = self._question(column)
-        return question.id if question else {NAME: "name", CATEGORY: "category"}.get(column, "note")
+        return question.id if question else {NAME: say("name"), CATEGORY: say("category")}.get(column, say("note"))
 
     def _headline(self, troubled: int) -> str:
-        training = self.draft.state.trained.training if self._current else None
-        verdict = f"{counted(troubled, 'row')} in conflict (!)" if troubled else "no conflicts"
-        state = "training..." if not self._current else f"{training.method}: {verdict}" if training else verdict
-        unsaved = "unsaved" if self.draft.changed else "saved"
-        return (
-            f"{clipped(self.draft.workspace.folder.resolve().name, 22)} | "
-            f"{counted(self.size[0], 'reference')} | {state} | {unsaved}"
+        state = (
+            say_n("{n:,} row in conflict (!)", "{n:,} rows in conflict (!)", troubled)
+            if troubled
+            else say("no conflicts")
         )
+        if not self._current:
+            state = say("training...")
+        elif training := self.draft.revision.system.training:
+            state = f"{training.method}: {state}"
+        name, size = (
+            clipped(self.draft.folder.path.resolve().name, 22),
+            say_n("{n:,} reference", "{n:,} references", self.size[0]),
+        )
+        return " | ".join([name, size, state, say("unsaved") if self.draft.changed else say("saved")])
 
     def _about(self, width: int, most: int) -> list[str]:
         question, reference = self.question, self.reference
         if question:
             position = f"({self.column - FIRST_QUESTION + 1}/{len(self.draft.form.questions)})"
-            text = f"{question.text} {position}" + ("" if question.is_binary else f" Takes {question.expects}.")
+            text = sentences(
+                question.text, position, not question.is_binary and say("Takes {expects}.", expects=question.expects)
+            )
         else:
             text = f"{self._title(self.column).capitalize()}: {self.cell(reference, self.column) if reference else ''}"
         found = list(Canvas(width).lines([Text(text)]))
@@ -143,16 +158,16 @@ class Grid:
 
     def _columns(self, room: int) -> list[tuple[int, int]]:
         """The columns in view, with their widths. The name and the category always are."""
-        definition = self.draft.state.definition
+        definition = self.draft.definition
 
         def size(column: int) -> int:
             question = self._question(column)
             if question:
                 return 1 + min(
-                    11, max(3, len(question.id), *(width_of(question.write(option)) for option in question.options))
+                    11, max(3, len(question.id), *(cell_len(question.write(option)) for option in question.options))
                 )
-            texts = {NAME: definition.references.names, CATEGORY: definition.form.categories}.get(column)
-            return 1 + (12 if texts is None else min(room // 5, max(map(width_of, [self._title(column), *texts]))))
+            texts = {NAME: definition.references.names, CATEGORY: definition.form.categories.names}.get(column)
+            return 1 + (12 if texts is None else min(room // 5, max(map(cell_len, [self._title(column), *texts]))))
 
         room -= size(NAME) + size(CATEGORY)
         self.left = max(FIRST_QUESTION, min(self.left, self.column), self.column - room // 4)

@@ -6,14 +6,22 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TextIO
 
+from kbshell.errors import Error
 from kbshell.presentation.document import harmless
-from kbshell.terminal.drawing import clipped
+from kbshell.presentation.renderers.text import clipped
 
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
 
 Complete = Callable[[str], Iterable[tuple[str, str]]]
 """From the text before the cursor to the whole lines that it could become, each with a description."""
+
+
+class Objection(Error):
+    """A slip in using a prompt or a command. The interface words it itself, so the core has no kind for it."""
+
+    def __init__(self, sentence: str, /) -> None:
+        super().__init__("objection", sentence=sentence)
 
 
 def is_interactive() -> bool:

@@ -9,6 +9,8 @@ from starlette.requests import cookie_parser
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from kbshell.presentation.language import say
+
 MOST_BYTES = 256_000
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; img-src data:; "
@@ -40,7 +42,7 @@ class Guard:
             message = await receive()
             body, more = body + message.get("body", b""), message.get("more_body", False)
             if len(body) > MOST_BYTES:
-                refusal = 413, f"The request is larger than the limit of {MOST_BYTES:,} bytes."
+                refusal = 413, say("The request is larger than the limit of {most:,} bytes.", most=MOST_BYTES)
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:
@@ -56,9 +58,11 @@ class Guard:
     def _refusal(self, method: str, headers: Headers) -> tuple[int, str] | None:
         name = _name_in(headers.get("host", ""))
         if name not in (*self.own_names, *self.public_names) and not (self.any_address and _is_address(name)):
-            return 400, "This server doesn't answer to that name. Whoever runs it can add one with --allow-host."
+            return 400, say("This server doesn't answer to that name. Whoever runs it can add one with --allow-host.")
         if method not in ("GET", "HEAD") and not self._is_from_own_page(headers):
-            return 403, "Another site can't act on this one. Behind a proxy, its public name may need --allow-host."
+            return 403, say(
+                "Another site can't act on this one. Behind a proxy, its public name may need --allow-host."
+            )
         return None
 
     def _is_from_own_page(self, headers: Headers) -> bool:

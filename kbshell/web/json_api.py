@@ -1,19 +1,21 @@
 """The JSON API. Its OpenAPI description comes from these signatures."""
 
+import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from kbshell.consulting.entries import Mode
 from kbshell.consulting.resuming import Today, today
-from kbshell.consulting.verdict import Summary, Verdict
-from kbshell.explaining.alternatives import Contributions, WhatIf, WhyNot
+from kbshell.consulting.verdict import Summary
 from kbshell.explaining.explanation import Explanation
-from kbshell.explaining.outlook import Outlook, Purpose
-from kbshell.explaining.proof_steps import Proof
+from kbshell.explaining.outlook import Outlook
 from kbshell.model.questions import Answer, Kind, Question
+from kbshell.presentation.inquiry_table import INQUIRIES, Inquiry
+from kbshell.presentation.language import capital, say
 from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
 
 Cell = bool | float | str | None
@@ -83,11 +85,6 @@ def json_api(store: Store) -> APIRouter:
         summary = consultation.verdict().summary()
         return Progress(id, consultation.answers, None, None, summary, today(consultation, store.kb))
 
-    def finished(id: str) -> Verdict:
-        if store[id].next_question():
-            raise HTTPException(409, "The consultation has no verdict yet.")
-        return store[id].verdict()
-
     @router.get("/knowledge-base")
     @in_turn
     def describe() -> About:
@@ -127,36 +124,26 @@ def json_api(store: Store) -> APIRouter:
         getattr(store[id], step)()
         return progress(id)
 
-    @router.get(one + "/why-asked")
-    @in_turn
-    def why_asked(id: str) -> Purpose:
-        return store[id].why_asked()
-
-    @router.get(one + "/why")
-    @in_turn
-    def why(id: str) -> Explanation:
-        return finished(id).why()
-
-    @router.get(one + "/why-not")
-    @in_turn
-    def why_not(id: str, category: str) -> WhyNot:
-        return finished(id).why_not(category)
-
-    @router.get(one + "/what-if")
-    @in_turn
-    def what_if(id: str, question: str | None = None, answer: str = "?") -> list[WhatIf]:
-        """One change or, without a question, every single change that alters the result."""
-        return finished(id).what_ifs() if question is None else [finished(id).what_if(question, answer)]
-
-    @router.get(one + "/scores")
-    @in_turn
-    def scores(id: str, rival: str = "") -> Contributions:
-        return finished(id).contributions(rival)
-
-    @router.get(one + "/trace")
-    @in_turn
-    def trace(id: str) -> list[Proof]:
-        """Every finding and rule, with its proof."""
-        return store[id].inquiry().trace()
+    for inquiry in INQUIRIES:
+        if inquiry.for_visitors:
+            router.add_api_route(
+                one + inquiry.path,
+                in_turn(_handler(inquiry, store)),
+                name=inquiry.ask.__name__,
+                description=capital(say(inquiry.help)),
+            )
 
     return router
+
+
+def _handler(inquiry: Inquiry, store: Store) -> Callable[..., Any]:
+    """It has the signature of the inquiry's own function, with an id in place of the consultation."""
+
+    def ask(id: str, **arguments: Any) -> Any:
+        return inquiry.ask(store[id], **arguments)
+
+    signature = inspect.signature(inquiry.ask)
+    consultation, *arguments = signature.parameters.values()
+    parameters = [consultation.replace(name="id", annotation=str), *arguments]
+    ask.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    return ask

@@ -4,42 +4,37 @@ a redirect, so reloading, going back and posting twice are all harmless. Address
 import re
 from collections import Counter
 from typing import Annotated, Any
-from urllib.parse import parse_qsl, quote, urlencode
+from urllib.parse import quote, urlencode
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi import APIRouter, Form, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from kbshell.consulting.consultation import Consultation
+from kbshell.consulting.entries import Mode
 from kbshell.consulting.resuming import today
-from kbshell.consulting.verdict import Verdict
-from kbshell.errors import AnswerError
+from kbshell.errors import AnswerError, Message
 from kbshell.model.questions import Question
 from kbshell.model.words import DONT_KNOW
 from kbshell.presentation.document import Document, Text
+from kbshell.presentation.inquiry_table import INQUIRIES, WHAT_IF, WHY, WHY_ASKED, WHY_NOT
+from kbshell.presentation.language import later, say
 from kbshell.presentation.renderers.html import as_html, environment
-from kbshell.presentation.wording import inquiry_words
-from kbshell.presentation.wording.explanation_words import why_document
-from kbshell.presentation.wording.report_words import consultation_report
-from kbshell.presentation.wording.verdict_words import headline, today_document, verdict_document
+from kbshell.presentation.wording.consultation_words import today_document
+from kbshell.presentation.wording.report_words import consultation_report, full_why_document
+from kbshell.presentation.wording.verdict_words import headline, verdict_document
 from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
 
 TABS = {
-    "": "Verdict",
-    "/why": "Why",
-    "/why-not": "Why not",
-    "/what-if": "What if",
-    "/answers": "Answers",
-    "/report": "Report",
+    "": later("Verdict"),
+    WHY.path: later("Why"),
+    WHY_NOT.path: later("Why not"),
+    WHAT_IF.path: later("What if"),
+    "/answers": later("Answers"),
+    "/report": later("Report"),
 }
+Field = Annotated[str, Form()]
 _NUMBER = re.compile(r"(?:(?<!\w)[-−])?\d+(?:[.,]\d+)?")
 _LONGEST_SHOWN = 100
-
-
-async def _fields(request: Request) -> dict[str, str]:
-    return dict(parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True))
-
-
-Fields = Annotated[dict[str, str], Depends(_fields)]
 
 
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
@@ -61,9 +56,8 @@ def pages(store: Store) -> APIRouter:
 
     @router.post("/start")
     @in_turn
-    def start(request: Request, fields: Fields) -> Response:
-        mode: Any = fields.get("mode", "settled")
-        id = store.start(mode, fields.get("subject", "")[:LONGEST_SUBJECT])
+    def start(request: Request, mode: Annotated[Mode, Form()] = "settled", subject: Field = "") -> Response:
+        id = store.start(mode, subject[:LONGEST_SUBJECT])
         return _onward(request, id, store[id])
 
     @router.get("/c/{id}/q/{question}")
@@ -73,15 +67,17 @@ def pages(store: Store) -> APIRouter:
     ) -> Response:
         consultation = store[id]
         asked = consultation.question(question)
-        problem = "Only this question is left." if last else "" if refused is None else _refusal(asked, refused)
+        problem = say("Only this question is left.") if last else "" if refused is None else _refusal(asked, refused)
         return _question_page(request, id, consultation, asked, why, problem, refused)
 
     @router.post("/c/{id}/q/{question}")
     @in_turn
-    def answer(request: Request, id: str, question: str, fields: Fields) -> Response:
+    def answer(
+        request: Request, id: str, question: str, answer: Field = "", number: Field = "", action: Field = ""
+    ) -> Response:
         """Keeping an answer and finishing early both take a number that has been typed."""
-        consultation, action = store[id], fields.get("action")
-        asked, typed = consultation.question(question), fields.get("answer", fields.get("number", ""))
+        consultation = store[id]
+        asked, typed = consultation.question(question), answer or number
         if action == "skip":
             if consultation.next_question() == asked:
                 consultation.skip()
@@ -106,14 +102,14 @@ def pages(store: Store) -> APIRouter:
     def result(request: Request, id: str, tab: str, category: str = "") -> Response:
         consultation = store[id]
         if tab not in TABS:
-            raise HTTPException(404, "There is no such page.")
+            raise HTTPException(404, say("There is no such page."))
         verdict = None if consultation.next_question() else consultation.verdict()
         if verdict is None and tab != "/answers":
             return _onward(request, id, consultation)
         changed = today(consultation, store.kb) if verdict else None
         if tab == "/report":
             return HTMLResponse(as_html(consultation.kb.title, consultation_report(consultation, changed)))
-        if verdict and tab == "/why-not" and not category:
+        if verdict and tab == WHY_NOT.path and not category:
             others = (name for name in consultation.kb.categories if name != verdict.category)
             category = verdict.contributions().rival if verdict.scores else next(others)
         return page(
@@ -123,12 +119,12 @@ def pages(store: Store) -> APIRouter:
             base=_address(request, id),
             consultation=consultation,
             verdict=verdict,
-            headline=headline(verdict) if verdict else "Your answers so far",
+            headline=headline(verdict) if verdict else say("Your answers so far"),
             notice=today_document(changed, for_owner=False),
-            tabs=TABS,
+            tabs={path: say(name) for path, name in TABS.items()},
             tab=tab,
             chosen=category,
-            document=_tab_document(verdict, tab, category) if verdict else [],
+            document=_tab_document(consultation, tab, category) if verdict else [],
         )
 
     return router
@@ -154,10 +150,10 @@ def _onward(request: Request, id: str, consultation: Consultation) -> Response:
 def _refusal(question: Question, typed: str) -> str:
     """Why the text is no answer, or nothing if it is one."""
     try:
-        question.read(typed)
+        question.read_typed(typed)
     except AnswerError as error:
         return str(error)
-    return "" if typed.strip() else f"Please answer {question.expects}."
+    return ""
 
 
 def _question_page(
@@ -189,9 +185,7 @@ def _question_page(
         remaining=consultation.outlook().remaining if waiting else 0,
         current=question == waiting,
         problem=problem,
-        document=inquiry_words.purpose_document(consultation.kb.form, consultation.why_asked())
-        if why and question == waiting
-        else [],
+        document=WHY_ASKED.answer_in_words(consultation) if why and question == waiting else [],
     )
 
 
@@ -205,16 +199,12 @@ def _digit_keys(options: list[str]) -> list[str]:
     return [number if number.isdecimal() and starts[number] == 1 else "" for number in sole]
 
 
-def _tab_document(verdict: Verdict, tab: str, category: str) -> Document:
-    if tab == "/why":
-        scored = verdict.scores and not verdict.no_verdict
-        return why_document(verdict) + (
-            inquiry_words.contributions_document(verdict.form, verdict.contributions()) if scored else []
-        )
-    if tab == "/why-not":
-        return inquiry_words.why_not_document(verdict, verdict.why_not(category))
-    if tab == "/what-if":
-        if verdict.provisional:
-            return [Text("The verdict is provisional, so the questions that weren't asked could still change it.")]
-        return inquiry_words.what_if_document(verdict, verdict.what_ifs())
+def _tab_document(consultation: Consultation, tab: str, category: str) -> Document:
+    verdict = consultation.verdict()
+    if tab == WHY.path:
+        return full_why_document(verdict)
+    if tab == WHAT_IF.path and verdict.provisional:
+        return [Text(str(Message("not_settled")))]
+    if inquiry := next((each for each in INQUIRIES if each.path == tab), None):
+        return inquiry.answer_in_words(consultation, category if inquiry is WHY_NOT else "")
     return [] if tab else verdict_document(verdict)[1:]

@@ -10,8 +10,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
+from kbshell.consulting.knowledge_base import Followed
 from kbshell.errors import Error, FileError
-from kbshell.knowledge_base import Followed
+from kbshell.presentation.language import say
 from kbshell.web.guard import Guard
 from kbshell.web.json_api import json_api
 from kbshell.web.pages import page, pages
@@ -41,7 +42,12 @@ def application(followed: Followed, host: str, names: Collection[str], any_addre
             message = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
         elif isinstance(error, FileError):  # Its path is for whoever runs the server.
             LOG.error(message)
-            status, message = 503, "The consultation couldn't be saved or read, so it is as it was. Please try again."
+            status, message = (
+                503,
+                say("The consultation couldn't be saved or read, so it is as it was. Please try again."),
+            )
+        elif isinstance(error, Error) and error.kind == "no_verdict_yet":
+            status = 409
         message = message.encode(errors="replace").decode()
         if request.url.path.startswith("/api/"):
             return JSONResponse({"detail": message}, status)
@@ -62,7 +68,7 @@ def serve(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=512
         )
     except (OSError, OverflowError) as error:
-        raise Error(f"Can't listen on {host}, port {port}: {error}. Choose another --port or --host.") from None
+        raise Error("cannot_listen", host=host, port=port, reason=str(error)) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address, port = listener.getsockname()[:2]
     app = application(followed, host, names, not ipaddress.ip_address(address).is_loopback, most)

@@ -14,12 +14,13 @@ from weakref import WeakValueDictionary
 from fastapi import HTTPException
 
 from kbshell.consulting.consultation import Consultation
-from kbshell.consulting.edition import Classifier
+from kbshell.consulting.edition import Edition
 from kbshell.consulting.entries import Mode
-from kbshell.consulting.resuming import discard_unanswered, resume
+from kbshell.consulting.knowledge_base import Followed
+from kbshell.consulting.listing import discard_unanswered, sessions_folder
+from kbshell.consulting.resuming import resume
 from kbshell.errors import Error
-from kbshell.knowledge_base import Followed
-from kbshell.storage.consultation_files import sessions_folder
+from kbshell.presentation.language import say
 
 LOG = logging.getLogger("uvicorn.error")
 LONGEST_SUBJECT = 200
@@ -48,16 +49,16 @@ class Store:
     def __init__(self, followed: Followed, most: int) -> None:
         self._followed, self._most = followed, most
         self._open: dict[Path, Consultation] = {}
-        self._snapshots: WeakValueDictionary[str, Classifier] = WeakValueDictionary()
+        self._snapshots: WeakValueDictionary[str, Edition] = WeakValueDictionary()
         self._count = len(self._files())
 
     @property
-    def kb(self) -> Classifier:
+    def kb(self) -> Edition:
         """The knowledge base as it is now."""
         try:
             self._followed.refresh()
         except Error as error:
-            LOG.error("Still serving the knowledge base as it was. %s", error)
+            LOG.error(say("Still serving the knowledge base as it was. {cause}", cause=error))
         return self._followed.kb.published
 
     def start(self, mode: Mode, subject: str) -> str:
@@ -66,7 +67,9 @@ class Store:
                 self._open.pop(path, None)
             self._count = len(self._files())
         if self._count >= self._most:
-            raise HTTPException(503, "This server holds as many consultations as it may. Please tell whoever runs it.")
+            raise HTTPException(
+                503, say("This server holds as many consultations as it may. Please tell whoever runs it.")
+            )
         id = secrets.token_urlsafe(18)
         consultation = Consultation(self.kb, mode, subject.strip())
         consultation.save(self._path(id))
@@ -78,15 +81,13 @@ class Store:
         path = self._path(id)
         consultation = (self._open.pop(path, None) or self._reopened(path)) if path.exists() else None
         if consultation is None or consultation.kb.source != self._followed.kb.source:
-            raise HTTPException(404, "There is no consultation at this address.")
+            raise HTTPException(404, say("There is no consultation at this address."))
         consultation.refresh()
         self._remember(path, consultation)
         return consultation
 
     def _reopened(self, path: Path) -> Consultation:
-        consultation = resume(path, self._followed.kb, self._snapshots)
-        consultation.kb = consultation.kb.published
-        return consultation
+        return resume(path, self._followed.kb, self._snapshots, published=True)
 
     def _remember(self, path: Path, consultation: Consultation) -> None:
         self._open[path] = consultation

@@ -9,7 +9,7 @@ from support import DK, BruteForce, imported, ruled, write_kb, yes_no_table
 
 import kbshell
 from kbshell.authoring.draft import Refused
-from kbshell.authoring.workspace import ChangedOnDisk
+from kbshell.storage.open_folder import ChangedOnDisk
 
 
 def files(folder):

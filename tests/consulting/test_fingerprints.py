@@ -6,8 +6,8 @@ import pytest
 from support import imported, yes_no_table
 
 import kbshell
-from kbshell.consulting import building
 from kbshell.consulting.resuming import today
+from kbshell.learning import assembling
 
 
 @pytest.fixture
@@ -22,11 +22,11 @@ def test_other_weights_from_the_same_files_are_no_change(kb, cli, monkeypatch, s
     cli("consult", kb.folder, "--answers", "y,n,y,n")
     before = cli("why").out
 
-    def elsewhere(definition, memory, train=building.train):
+    def elsewhere(definition, memory, train=assembling.train):
         card, training = train(definition, memory)
         return replace(card, points=sign * card.points + 1, bias=sign * card.bias), training
 
-    monkeypatch.setattr(building, "train", elsewhere)
+    monkeypatch.setattr(assembling, "train", elsewhere)
     shutil.rmtree("cache")
     assert kbshell.load(kb.folder).fingerprint == kb.fingerprint
     after = cli("why")

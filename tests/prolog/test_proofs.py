@@ -18,12 +18,12 @@ def test_prolog_never_proves_an_outcome_that_is_not_forced(seed):
         given = without(dict(zip(brute.ids, answers, strict=True)), brute.ids[hidden])
         for claimed in [(), (0,), (1,), (0, 1)]:
             forced = brute.reachable(given) == {tuple(kb.categories[c] for c in claimed)}
-            proved = prove_forced(kb.system, kb.form.read_answers(given), claimed, plans)
+            proved = prove_forced(kb.system, kb.form.questions.read(given), claimed, plans)
             assert (proved is not None) == forced
-            assert forced or prove_forced(kb.system, kb.form.read_answers(given), claimed, Plans(None, [])) is None
+            assert forced or prove_forced(kb.system, kb.form.questions.read(given), claimed, Plans(None, [])) is None
 
 
 def test_a_plan_that_skips_a_case_is_rejected(production):
-    given = production.form.read_answers({"capacity": "yes", "breakdowns": "no", "quality": "yes", "queues": "no"})
+    given = production.form.questions.read({"capacity": "yes", "breakdowns": "no", "quality": "yes", "queues": "no"})
     assert prove_forced(production.system, given, (0,), Plans(Split(4, [None] * 3), [])) is not None
     assert prove_forced(production.system, given, (0,), Plans(Split(4, [None] * 2), [])) is None

@@ -16,7 +16,7 @@ def truth(body, helpers="", **changes):
     verdict = kb.classify(BASE | changes)
     value = {"x": "true", "y": "false", "z": "unknown"}[verdict.why().category]
     nodes = [effect.node for effect in kb.system.rules.of_kind("conclude") if effect.line == 1]
-    proved = justify(kb.system, kb.form.read_answers(BASE | changes), None, nodes)
+    proved = justify(kb.system, kb.form.questions.read(BASE | changes), None, nodes)
     assert max((proved[n][0] for n in nodes), key=["false", "unknown", "true"].index, default="false") == value
     return value
 

@@ -7,8 +7,9 @@ import pytest
 from support import DK, BruteForce, consult, outcome_of, random_classifier, without, write_kb, write_table
 
 import kbshell
+from kbshell.analysis.classification import Classification
 from kbshell.consulting.consultation import Consultation
-from kbshell.consulting.edition import Classifier
+from kbshell.consulting.edition import Edition
 from kbshell.model.questions import Question
 from kbshell.model.rows import Examples
 from kbshell.reasoning import doubts, forcing
@@ -28,8 +29,8 @@ def test_a_route_may_need_a_real_answer_to_any_other_question(count):
 def test_idle_questions_change_no_route_however_many_there_are(seed):
     def padded(count):
         system = random_classifier(seed).system
-        form = replace(system.form, questions=(*system.questions, *(Question(f"p{p}", "P?") for p in range(count))))
-        return Classifier(replace(system, form=form, landmarks=Examples.none(form.questions)), "padded")
+        form = system.form.with_questions((*system.questions, *(Question(f"p{p}", "P?") for p in range(count))))
+        return Edition(replace(system, form=form, landmarks=Examples.none(form.questions)), "padded")
 
     narrow, wide = padded(1), padded(40)
     brute = BruteForce(narrow)
@@ -70,7 +71,7 @@ def test_a_search_that_gives_up_only_suspects(monkeypatch):
         kb = random_classifier(seed)
         brute = BruteForce(kb)
         sets = [answers for answers in random.Random(seed).choices(brute.sets, k=8) if set(answers) != {DK}]
-        for answers, row in zip(sets, kb.classify_table(write_table("t.csv", [brute.ids, *sets])), strict=True):
+        for answers, row in zip(sets, Classification(kb.system, write_table("t.csv", [brute.ids, *sets])), strict=True):
             verdict = kb.classify(answers)
             known = {id: answer for id, answer in verdict.answers.items() if answer != DK}
             matters = brute.reachable(known) != {outcome_of(verdict)}

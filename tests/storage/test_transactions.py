@@ -12,8 +12,8 @@ from contextlib import suppress
 import pytest
 
 import kbshell
-from kbshell.authoring.workspace import Workspace
 from kbshell.storage import folders
+from kbshell.storage.open_folder import OpenFolder
 
 CALLS = ("open", "fsync", "rename", "replace", "mkdir", "rmdir", "unlink", "chmod")
 
@@ -72,7 +72,7 @@ def test_an_interrupted_save_leaves_all_old_files_or_all_new(plant, interrupt, u
     for step in itertools.count():
         copy = shutil.copytree(plant, plant.with_name(f"copy{step}"))
         action = (
-            (lambda to=copy: kbshell.undo(to)) if undoing else (lambda to=copy: Workspace(to, old).save(new, "rename"))
+            (lambda to=copy: kbshell.undo(to)) if undoing else (lambda to=copy: OpenFolder(to, old).save(new, "rename"))
         )
         ending = interrupt(step, action)
         seen.append(folders.read_contents(copy))
@@ -121,7 +121,7 @@ def test_recovery_never_overwrites_a_file_that_was_saved_since(plant):
     new = {name: data + b"\n" for name, data in old.items()}
     for step in itertools.count():
         copy = shutil.copytree(plant, plant.with_name(f"copy{step}"))
-        ending = killed(step, lambda to=copy: Workspace(to, old).save(new, "pad"))
+        ending = killed(step, lambda to=copy: OpenFolder(to, old).save(new, "pad"))
         (copy / "references.csv").write_bytes(mine := old["references.csv"].replace(b"model plant", b"mine"))
         assert folders.read_contents(copy)["references.csv"] == on_disk(copy)["references.csv"] == mine
         if ending == "finished":

@@ -7,6 +7,7 @@ from typing import Any
 import jinja2
 
 from kbshell.presentation.document import Bars, Block, Curve, Document, HeatMap, Text, figure, harmless
+from kbshell.presentation.language import say, say_n
 
 _SHADES, _HEAT_COLUMNS = 5, 10
 
@@ -24,6 +25,7 @@ def environment(*packages: str) -> jinja2.Environment:
         lstrip_blocks=True,
         finalize=lambda value: harmless(value) if type(value) is str else value,
     )
+    templates.globals |= {"say": say, "say_n": say_n}
     templates.filters |= {
         "figure": figure,
         "grouped": _grouped,
@@ -42,7 +44,7 @@ def _grouped(document: Document) -> list[tuple[str, Any]]:
     """Each block with its kind. Neighbouring list items are one list."""
 
     def is_item(block: Block) -> bool:
-        return isinstance(block, Text) and bool(block.marker or block.depth > 1)
+        return isinstance(block, Text) and block.is_item
 
     found: list[tuple[str, Any]] = []
     for items, run in groupby((block for block in document if block != Text("")), is_item):
@@ -68,7 +70,7 @@ def _spans(block: Bars) -> list[tuple[float, float, float]]:
 def _shaded(block: HeatMap) -> list[tuple[list[str], dict[str, list[tuple[float, int]]]]]:
     """Tables narrow enough to print. A value's shade is its distance from its row's mean."""
     offsets = {name: [value - sum(row) / len(row) for value in row] for name, row in block.rows.items()}
-    widest = max(abs(offset) for name, row in offsets.items() if name != "bias" for offset in row) or 1.0
+    widest = max(abs(offset) for name, row in offsets.items() if name != block.apart for offset in row) or 1.0
     cells = {
         name: [
             (value, round(_SHADES * max(-1, min(1, offset / widest))))

@@ -17,6 +17,7 @@ from kbshell.presentation.document import (
     figure,
     harmless,
 )
+from kbshell.presentation.language import say
 
 _SPECIAL = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-](?!\d)|(?<=^\d)[.)](?= )|:(?=//)|(?<=www)\.")
 _BAR = 20
@@ -25,7 +26,7 @@ _BAR = 20
 def as_markdown(title: str, document: Document) -> str:
     text, in_list = f"# {_plain(title)}\n", False
     for block in document:
-        is_item = isinstance(block, Text) and bool(block.marker or block.depth > 1)
+        is_item = isinstance(block, Text) and block.is_item
         text += ("" if is_item and in_list else "\n") + _block(block) + "\n"
         in_list = is_item
     return text
@@ -52,7 +53,7 @@ def _block(block: Block) -> str:
                 stress and f"**{_plain(stress)}**",
                 _plain(aside),
             ]
-            return ("  " * (depth // 2) + "- " if marker or depth > 1 else "") + " ".join(filter(None, parts))
+            return ("  " * (depth // 2) + "- " if block.is_item else "") + " ".join(filter(None, parts))
         case Facts(facts):
             return "\n".join(f"- **{_plain(name)}:** {_plain(value)}" for name, value in facts.items())
         case Table(header, rows):
@@ -72,5 +73,5 @@ def _block(block: Block) -> str:
                 for bar in bars
             )
             return _table(
-                ["", "points", ""], [[bar.label, bar.value, shape] for bar, shape in zip(bars, drawn, strict=True)]
+                ["", say("points"), ""], [[bar.label, bar.value, shape] for bar, shape in zip(bars, drawn, strict=True)]
             )

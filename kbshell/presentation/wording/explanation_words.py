@@ -1,137 +1,77 @@
-"""Explanations and proofs in words."""
+"""Why a verdict is what it is, in words."""
 
 from kbshell.consulting.verdict import Verdict
-from kbshell.errors import counted, listed
 from kbshell.explaining.explanation import Explanation, LearnedRule
-from kbshell.explaining.proof_steps import Proof, Step
-from kbshell.model.definition import Form
-from kbshell.presentation.document import Document, Heading, Text, figure
-from kbshell.presentation.wording.verdict_words import answered, asked, at_line, nearest_document, outcome
+from kbshell.model.questionnaire import Questionnaire
+from kbshell.presentation.document import Document, Heading, Text, figure, remark
+from kbshell.presentation.language import later, say, say_n, sentences
+from kbshell.presentation.wording.answer_words import answer_list, conclusion_line, conditions_document, outcome_words
+from kbshell.presentation.wording.proof_words import proofs_document
+from kbshell.presentation.wording.verdict_words import nearest_document, no_verdict_words
 
 _MOST_RIVALS = 5
-EFFECTS = {
-    "conclude": "The verdict is {}",
-    "exclude": "It can't be {}",
-    "assume": "Assumed: {}",
-    "advice": "Advice: {}",
-    "conflict": "Contradiction: {}",
-    "finding": "{}",
-}
-TRUTH = {"true": "", "false": "does not hold", "unknown": "can't be told", "open": "depends on unasked questions"}
+_LEAST_SHOWN_LEAD = 0.0001
 
 
 def why_document(verdict: Verdict) -> Document:
-    why, form = verdict.why(), verdict.form
-    result = outcome(why.category, why.tied)
-    document: Document = [Heading(f"Why {result}?", main=True)]
+    why, questions = verdict.why(), verdict.form.questions
+    result = outcome_words(why)
+    document: Document = [Heading(say("Why {result}?", result=result), main=True)]
     if not why.forced:
-        document += [answered(form, id, answer) for id, answer in why.answers.items()]
-        return [
-            *document,
-            Text(f"These answers point to {result}, but they don't force it.", depth=1),
-            *_background(verdict),
-        ]
-    for i, (id, answer) in enumerate(why.answers.items()):
-        document.append(answered(form, id, answer, "AND " if i else "IF  "))
-    rest = ", whatever the other answers are" if len(why.answers) < len(form.questions) else ""
-    document.append(Text("", f"{result}{rest}", f"({verdict.no_verdict})" if verdict.no_verdict else "", "THEN", 1))
+        pointing = Text(say("These answers point to {result}, but they don't force it.", result=result), depth=1)
+        return [*document, *answer_list(questions, why.answers), pointing, *_background(verdict)]
+    others_open = len(why.answers) < len(questions)
+    document += conditions_document(
+        questions, ((id, questions.named(id).write(answer)) for id, answer in why.answers.items())
+    )
+    then = say("{result}, whatever the other answers are", result=result) if others_open else result
+    document.append(conclusion_line(then, f"({no_verdict_words(verdict.no_verdict)})" if verdict.no_verdict else ""))
     if not why.minimal:
-        document.append(Text("The search was cut short, so some of these answers may be spare.", depth=1, tone="quiet"))
+        document.append(remark(say("The search was cut short, so some of these answers may be spare.")))
     if why.rules or any(lead is not None for lead in why.leads.values()):
-        document += [Heading("Proof"), *proofs_document(form, why.rules), *_leads(why, bool(rest))]
+        document += [Heading(say("Proof")), *proofs_document(questions, why.rules), *_leads(why, others_open)]
     return document + _background(verdict)
 
 
 def _background(verdict: Verdict) -> Document:
-    why, form = verdict.why(), verdict.form
+    why, questions = verdict.why(), verdict.form.questions
     document: Document = []
     if why.findings:
-        document += [Heading("Findings and advice"), *proofs_document(form, why.findings)]
+        document += [Heading(say("Findings and advice")), *proofs_document(questions, why.findings)]
     if rule := why.second_opinion:
-        stance = "agrees" if rule.category == why.category else f"disagrees, and says {rule.category}"
-        document += [Heading(f"Second opinion: a learned rule {stance}"), *learned_rule_document(form, rule)]
+        title = say("Second opinion: a learned rule agrees")
+        if rule.category != why.category:
+            title = say("Second opinion: a learned rule disagrees, and says {category}", category=rule.category)
+        document += [Heading(title), *learned_rule_document(questions, rule)]
     if why.nearest:
-        document += nearest_document(form, verdict.answers, why.nearest)
+        document += nearest_document(verdict, why.nearest)
     return document
 
 
-def learned_rule_document(form: Form, rule: LearnedRule) -> Document:
-    conditions = [
-        Text(asked(form, id), phrase, marker="AND " if i else "IF  ", depth=1)
-        for i, (id, phrase) in enumerate(rule.conditions)
-    ]
-    return [*conditions, Text("", rule.category, f"(true of {counted(rule.support, 'row')})", "THEN", 1)]
+def learned_rule_document(questions: Questionnaire, rule: LearnedRule) -> Document:
+    support = say_n("(true of {n:,} row)", "(true of {n:,} rows)", rule.support)
+    return [*conditions_document(questions, rule.conditions), conclusion_line(rule.category, support)]
 
 
 def _leads(why: Explanation, others_open: bool) -> Document:
-    leads = sorted(
-        ((lead, rival) for rival, lead in why.leads.items() if lead is not None and rival not in why.tied),
-        key=lambda pair: pair[0],
-    )
-    sentences = [f"The scores of {listed(why.tied)} are equal."] if why.tied else []
-    if leads:
-        margins = [f"{rival} by {figure(lead) if lead >= 0.0001 else 'a hair'}" for lead, rival in leads[:_MOST_RIVALS]]
-        margins += ["every other category by as much or more"] if len(leads) > _MOST_RIVALS else []
-        start = "With the other answers as much against {} as they can be, {} still" if others_open else "{1}"
-        who = ("them", "they") if why.tied else ("it", why.category)
-        sentence = f"{start.format(*who)} {'lead' if why.tied else 'leads'} {listed(margins)}."
-        sentences.append(sentence if others_open else f"On points, {sentence}")
-    return [Text(" ".join(sentences), depth=1)] if sentences else []
+    leads = {rival: lead for rival, lead in why.leads.items() if lead is not None and rival not in why.tied}
+    margins = [_margin(rival, leads[rival]) for rival in sorted(leads, key=leads.__getitem__)[:_MOST_RIVALS]]
+    if len(leads) > _MOST_RIVALS:
+        margins.append(say("every other category by as much or more"))
+    if why.tied and others_open:
+        leading = later("With the other answers as much against them as they can be, they still lead {margins:and}.")
+    elif why.tied:
+        leading = later("On points, they lead {margins:and}.")
+    elif others_open:
+        leading = later("With the other answers as much against it as they can be, {leader} still leads {margins:and}.")
+    else:
+        leading = later("On points, {leader} leads {margins:and}.")
+    equal = why.tied and say("The scores of {tied:and} are equal.", tied=why.tied)
+    text = sentences(equal, margins and say(leading, leader=why.category, margins=margins))
+    return [Text(text, depth=1)] if text else []
 
 
-def proofs_document(form: Form, proofs: list[Proof]) -> Document:
-    document: Document = []
-    for proof in proofs:
-        text = EFFECTS[proof.kind].format(proof.text)
-        document.append(
-            Text(
-                text[:1].upper()
-                + text[1:].rstrip("." if proof.truth != "true" else "")
-                + ":" * (proof.truth != "true"),
-                TRUTH[proof.truth],
-                at_line(proof.line),
-                "-",
-                1,
-            )
-        )
-        document += steps_document(form, proof.steps, 1)
-    return document
-
-
-def steps_document(form: Form, steps: list[Step], indent: int) -> Document:
-    document: Document = []
-    depth_before = 0
-    for step in steps:
-        document += _step(form, step, "because" if step.depth > depth_before else "and", 2 * step.depth + indent - 1)
-        depth_before = step.depth
-    return document
-
-
-def _step(form: Form, step: Step, marker: str, depth: int) -> Document:
-    truth = TRUTH[step.truth]
-    if step.kind == "answer":
-        [(id, answer)] = step.answers.items()
-        tested = (
-            "" if step.truth == "true" else f"(not {step.text})" if step.truth == "false" else f"(needs {step.text})"
-        )
-        return [answered(form, id, answer, marker, depth, tested)]
-    if step.kind == "comparison":
-        so = f"(so {step.text}{' ' + truth if truth else ''})"
-        last = list(step.answers)[-1]
-        return [
-            answered(form, id, answer, "and" if i else marker, depth, so if id == last else "")
-            for i, (id, answer) in enumerate(step.answers.items())
-        ]
-    if step.kind == "category":
-        verb = {"true": "is", "false": "is not"}.get(step.truth, "may or may not be")
-        return [Text(f"the verdict {verb}", step.text, marker=marker, depth=depth)]
-    text = {
-        "finding": step.text,
-        "rule": "one rule for it",
-        "all": "a group of conditions",
-        "any": "a choice of conditions",
-        "not": "the opposite of what follows" if truth else "what follows is not so",
-        "at_least": f"{'the need for ' if truth else ''}at least {step.text} conditions{'' if truth else ' hold'}",
-    }[step.kind]
-    aside = "(shown above)" if step.shown_above else at_line(step.line)
-    return [Text(f"{text}:" if truth else text, truth, aside, marker, depth)]
+def _margin(rival: str, lead: float) -> str:
+    if lead < _LEAST_SHOWN_LEAD:
+        return say("{rival} by a hair", rival=rival)
+    return say("{rival} by {lead}", rival=rival, lead=figure(lead))

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from kbshell.errors import counted, rows_phrase
-from kbshell.knowledge_base import KnowledgeBase
+from kbshell.consulting.knowledge_base import KnowledgeBase
 from kbshell.model.training import Presentation, Training
-from kbshell.presentation.document import Document, Heading, Table, Text, figure
+from kbshell.presentation.document import Document, Heading, Table, Text, figure, warning
+from kbshell.presentation.language import later, rows_phrase, say, say_n
 
 _MOST_MISSES = 10
 
@@ -13,15 +13,15 @@ _MOST_MISSES = 10
 def training_document(kb: KnowledgeBase) -> Document:
     training = kb.training
     if training is None:
-        return [Text(f"{kb.title} has rules only, so there is nothing to train.")]
-    columns = [*training.inputs, *(["bias"] if any(training.bias) else [])]
+        return [Text(say("{title} has rules only, so there is nothing to train.", title=kb.title))]
+    columns = [*training.inputs, *([say("bias")] if any(training.bias) else [])]
     weights = [[*row, bias][: len(columns)] for row, bias in zip(training.weights, training.bias, strict=True)]
     return [
         Heading(kb.title, main=True),
         Text(summary_sentence(training), tone="plain" if training.converged else "warning"),
-        Heading("Weights"),
+        Heading(say("Weights")),
         Table(
-            ["category", *columns],
+            [say("category"), *columns],
             [[name, *map(figure, row)] for name, row in zip(kb.categories, weights, strict=True)],
         ),
         *cautions_document(kb),
@@ -29,38 +29,50 @@ def training_document(kb: KnowledgeBase) -> Document:
 
 
 def summary_sentence(training: Training) -> str:
-    work = f"{counted(training.passes, 'pass', 'passes')} and {counted(training.corrections, 'correction')}"
     if not training.passes:
-        return f"The {training.method} method learns in one step."
-    if training.method in ("margin", "graded"):
-        return f"The {training.method} method made {work}."
-    return (
-        f"The {training.method} method {'converged' if training.converged else 'did not converge, and stopped'} "
-        f"after {work}."
-    )
+        summary = later("The {method} method learns in one step.")
+    elif training.method in ("margin", "graded"):
+        summary = later("The {method} method made {passes} and {corrections}.")
+    elif training.converged:
+        summary = later("The {method} method converged after {passes} and {corrections}.")
+    else:
+        summary = later("The {method} method did not converge, and stopped after {passes} and {corrections}.")
+    passes = say_n("{n:,} pass", "{n:,} passes", training.passes)
+    corrections = say_n("{n:,} correction", "{n:,} corrections", training.corrections)
+    return say(summary, method=training.method, passes=passes, corrections=corrections)
 
 
 def cautions_document(kb: KnowledgeBase) -> Document:
     """Where training couldn't do as the expert said."""
     document = off_scale_document(kb.training.off_scale if kb.training else [])
     if kb.misses:
-        document.append(Heading(f"{counted(len(kb.misses), 'reference')} in references.csv not reproduced"))
+        document.append(
+            Heading(
+                say_n(
+                    "{n:,} reference in references.csv not reproduced",
+                    "{n:,} references in references.csv not reproduced",
+                    len(kb.misses),
+                )
+            )
+        )
     document += [
-        Text(miss.sentence(kb.method), marker="-", depth=1, tone="warning") for miss in kb.misses[:_MOST_MISSES]
+        Text(str(miss.message(kb.method)), marker="-", depth=1, tone="warning") for miss in kb.misses[:_MOST_MISSES]
     ]
     if rest := [miss.row for miss in kb.misses[_MOST_MISSES:]]:
-        document.append(Text(f"and {rows_phrase(rest)}", depth=2))
+        document.append(Text(say("and {rows}", rows=rows_phrase(rest)), depth=2))
     if not all(miss.overridden for miss in kb.misses):
-        document.append(Text("The margin method can learn any references that don't contradict each other.", depth=1))
+        document.append(
+            Text(say("The margin method can learn any references that don't contradict each other."), depth=1)
+        )
     return document
 
 
 def off_scale_document(rows: list[int]) -> Document:
-    text = (
-        f"No single score puts the references in the order of the scale: see {rows_phrase(rows)} of references.csv. "
+    text = later(
+        "No single score puts the references in the order of the scale: see {rows} of references.csv. "
         "So the margin method is used, with which a better answer may give a worse grade."
     )
-    return [Text(text, tone="warning")] if rows else []
+    return [warning(say(text, rows=rows_phrase(rows)))] if rows else []
 
 
 def presentation_document(step: Presentation, categories: Sequence[str], inputs: Sequence[str]) -> Document:
@@ -73,8 +85,12 @@ def presentation_document(step: Presentation, categories: Sequence[str], inputs:
         [name, *map(figure, step.weights[c]), figure(step.scores[c]), correction(c)]
         for c, name in enumerate(categories)
     ]
-    result = "corrected" if step.lowered else "no correction"
+    title = (
+        later("Pass {number}, a reference of {category}: corrected")
+        if step.lowered
+        else later("Pass {number}, a reference of {category}: no correction")
+    )
     return [
-        Heading(f"Pass {step.pass_number}, a reference of {categories[step.category]}: {result}"),
-        Table(["", *inputs, "score", "change"], [["x", *map(figure, step.inputs), "", ""], *rows]),
+        Heading(say(title, number=step.pass_number, category=categories[step.category])),
+        Table(["", *inputs, say("score"), say("change")], [["x", *map(figure, step.inputs), "", ""], *rows]),
     ]

@@ -3,24 +3,24 @@
 Whatever only some commands need is imported where it is used, since a cached one needs no reader or trainer.
 """
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kbshell.consulting.consultation import Consultation
-from kbshell.consulting.edition import Classifier
+from kbshell.consulting.edition import Edition
 from kbshell.consulting.entries import Mode
 from kbshell.errors import Error
 from kbshell.model.definition import Definition, method_named
-from kbshell.model.system import CROWD
-from kbshell.model.training import Observer, Trained
+from kbshell.model.system import CROWD, System
+from kbshell.model.training import Observer
 from kbshell.storage import folders
 from kbshell.storage.cache import cached
+from kbshell.storage.open_folder import OpenFolder
 
 if TYPE_CHECKING:
+    from kbshell.analysis.classification import Classification
     from kbshell.analysis.evaluation import Evaluation
     from kbshell.explaining.learned_rules import LearnedRules
 
@@ -28,25 +28,38 @@ MOST_FOR_SECOND_OPINION = 10_000
 """With more examples than this, learning rules takes too long for `why` to wait for."""
 
 
-class KnowledgeBase(Classifier):
-    """`training` is None with rules only. `misses` are the references that aren't reproduced."""
+class KnowledgeBase(Edition):
+    """An edition that has its files too, and so its cases.
 
-    def __init__(self, folder: Path, trained: Trained, definition: Callable[[], Definition], key: list[bytes]) -> None:
-        super().__init__(trained.system, folders.source_of(folder))
-        self.folder, self._definition, self._key = folder, definition, key
-        self.training, self.misses, self._examples = trained.training, trained.misses, trained.examples
+    `training` is None with rules only. `misses` are the references that aren't reproduced.
+    """
+
+    def __init__(self, opened: OpenFolder, method: str = "") -> None:
+        """`method` overrides the one in kb.toml."""
+        self.folder, self._opened, self._method = opened.path, opened, method
+        self._key = [
+            method.encode(),
+            *(part for name, data in sorted(opened.contents.items()) for part in (name.encode(), data)),
+        ]
+        super().__init__(cached(self._key, self._trained), folders.source_of(opened.path))
+        self.training, self.method = self.system.training, self.system.method
+        self.misses = self.training.misses if self.training else []
 
     def __repr__(self) -> str:
         return f"KnowledgeBase({self.source!r})"
 
-    @property
+    @cached_property
     def definition(self) -> Definition:
         """What its files said when it was loaded."""
-        return self._definition()
+        from kbshell.consulting.parsing import parse
 
-    @property
-    def method(self) -> str:
-        return self.training.method if self.training else "rules only"
+        parsed = parse(self._opened)
+        return parsed.with_method(self._method) if self._method else parsed
+
+    def _trained(self) -> System:
+        from kbshell.consulting.building import build
+
+        return build(self.folder, self.definition)
 
     def consult(self, mode: Mode = "settled", subject: str = "") -> Consultation:
         return Consultation(self, mode, subject)
@@ -63,9 +76,17 @@ class KnowledgeBase(Classifier):
 
     @cached_property
     def second_opinions(self) -> "LearnedRules | None":
-        if not 0 < self._examples <= MOST_FOR_SECOND_OPINION:
+        if not self.training or self.training.examples > MOST_FOR_SECOND_OPINION:
             return None
         return self.learned_rules().supported_by(CROWD if self.system.reach else 1)
+
+    def classify_table(
+        self, table: str | PathLike[str], why: bool = False, sheet: str = "", encoding: str = ""
+    ) -> "Classification":
+        """The verdicts of a CSV file's or a workbook's rows, which are read as the result is used."""
+        from kbshell.analysis.classification import Classification
+
+        return Classification(self.system, Path(table), why, sheet, encoding)
 
     def evaluate(
         self, test: str | PathLike[str] | None = None, compare: bool = False, sheet: str = "", encoding: str = ""
@@ -73,7 +94,7 @@ class KnowledgeBase(Classifier):
         """Accuracy on a labelled table, or else by cross-validation. `compare` tries every method."""
         from kbshell.analysis.evaluation import evaluate
 
-        return evaluate(self, Path(test) if test else None, compare, sheet, encoding)
+        return evaluate(self.system, self.definition, Path(test) if test else None, compare, sheet, encoding)
 
     def replay_training(self, observer: Observer) -> None:
         """Train again, showing the observer each presentation of the classic method."""
@@ -84,8 +105,7 @@ class KnowledgeBase(Classifier):
 
 def load(name: str | PathLike[str], method: str = "") -> KnowledgeBase:
     """Load and train a folder, or a shipped knowledge base by name. `method` overrides the one in kb.toml."""
-    folder = folders.find(name)
-    return from_contents(folder, folders.read_contents(folder), method_named(method))
+    return KnowledgeBase(OpenFolder.to_read(name), method_named(method))
 
 
 class Followed:
@@ -103,25 +123,8 @@ class Followed:
             self.kb = load(self._folder)
 
 
-def from_contents(folder: Path, contents: folders.Contents, method: str = "") -> KnowledgeBase:
-    @cache
-    def definition() -> Definition:
-        from kbshell.consulting.parsing import parse
-
-        parsed = parse(folder, contents)
-        return replace(parsed, method=replace(parsed.method, name=method)) if method else parsed
-
-    def trained() -> Trained:
-        from kbshell.consulting.building import build
-
-        return build(folder, definition())
-
-    key = [method.encode(), *(part for name in sorted(contents) for part in (name.encode(), contents[name]))]
-    return KnowledgeBase(folder, cached(key, trained), definition, key)
-
-
 def is_knowledge_base(name: str | PathLike[str]) -> bool:
-    return Path(name).is_dir() or folders.exists(folders.SHIPPED / name)
+    return Path(name).is_dir() or folders.shipped(name) is not None
 
 
 def available() -> dict[str, str]:

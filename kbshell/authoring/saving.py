@@ -1,0 +1,38 @@
+"""Saving a draft with its author's consent, and taking a save back."""
+
+from collections.abc import Iterator
+from os import PathLike
+
+from kbshell.authoring.draft import Draft, Refused
+from kbshell.authoring.preview import Preview
+from kbshell.errors import Error
+from kbshell.storage import folders, transactions
+from kbshell.storage.open_folder import exclusively
+
+
+def steps_to_save(draft: Draft) -> Iterator[Refused | Preview]:
+    """What the author must agree to, one step at a time. Going on agrees to a step; stopping saves nothing.
+
+    A Refused that is yielded offers its `switch` of method. One with none to offer is raised, as ChangedOnDisk is.
+    """
+    try:
+        draft.validate()
+    except Refused as refused:
+        if not refused.switch:
+            raise
+        yield refused
+        draft.set_method(refused.switch)
+        draft.validate()
+    yield draft.preview()
+    draft.save()
+
+
+def undo(kb: str | PathLike[str], dry_run: bool = False) -> str:
+    """Restore the files exactly as they were before the last save, and say what that save did."""
+    with exclusively(kb) as folder:
+        entry, summary, before = transactions.last_change(folder.path, folder.contents, folders.MOST_BYTES)
+        if folders.SETTINGS not in before:
+            raise Error("nothing_earlier", path=folder.path)
+        if not dry_run:
+            transactions.commit(folder.path, folder.contents, before, "undo", entry, folders.audience_of(folder.path))
+    return summary

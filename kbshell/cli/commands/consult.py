@@ -1,0 +1,135 @@
+"""kbshell consult."""
+
+import shlex
+import sys
+
+import click
+
+from kbshell.cli.options import at_most_one, json_option, split_list
+from kbshell.cli.output import give
+from kbshell.consulting import resuming
+from kbshell.consulting.consultation import Consultation
+from kbshell.consulting.entries import Mode
+from kbshell.consulting.knowledge_base import load
+from kbshell.errors import FileError
+from kbshell.model.questions import Question
+from kbshell.presentation.document import Heading
+from kbshell.presentation.language import later, say, say_n
+from kbshell.presentation.wording.consultation_words import today_document
+from kbshell.presentation.wording.explanation_words import why_document
+from kbshell.presentation.wording.training_words import cautions_document
+from kbshell.presentation.wording.verdict_words import verdict_document
+from kbshell.terminal.dialogue import Dialogue, tell_unsaved
+from kbshell.terminal.drawing import show, tell
+from kbshell.terminal.prompt_loop import converse
+from kbshell.terminal.prompts import Objection, Prompter
+
+DEFAULT_KB = "production-system"
+
+
+@click.command(help=say("Answer questions and get a verdict.\n\nKB is production-system unless you name another."))
+@click.argument("kb", required=False)
+@click.option("--all", "ask_all", is_flag=True, help=say("ask every question, in order"))
+@click.option("--quick", is_flag=True, help=say("stop when the verdict is nearly certain"))
+@click.option("--answers", metavar="LIST", help=say('answers in question order, such as "yes,no,?"'))
+@click.option("--why", is_flag=True, help=say("with --answers, print the explanation too"))
+@click.option("--subject", default="", help=say("who or what the consultation is about"))
+@click.option("--resume", metavar="FILE", help=say("go on with a saved consultation"))
+@click.option("--save", metavar="FILE", help=say("save here, and not in the sessions folder"))
+@json_option
+def consult(
+    kb: str | None,
+    ask_all: bool,
+    quick: bool,
+    answers: str | None,
+    why: bool,
+    subject: str,
+    resume: str | None,
+    save: str | None,
+    as_json: bool,
+) -> None:
+    at_most_one({"--all": ask_all, "--quick": quick})
+    mode: Mode | None = "all" if ask_all else "quick" if quick else None
+    consultation = _resumed(resume, kb, mode) if resume else _started(kb or DEFAULT_KB, mode or "settled", subject)
+    prompter = Prompter(results_only=as_json)
+    if answers is not None:
+        consultation.fill(split_list(answers, "--answers"))
+    elif not prompter.interactive:
+        consultation.ask_in_order()  # A script can't see the questions.
+    _start_saving(consultation, save)
+    if subject and subject != consultation.subject:
+        consultation.set_subject(subject)
+    talks = answers is None or (prompter.interactive and consultation.next_question() is not None)
+    dialogue = Dialogue(consultation, prompter, quiet=as_json)
+    try:
+        if talks:
+            dialogue.show(Heading(consultation.kb.title, main=True))
+            converse(dialogue)
+    finally:
+        _say_where(dialogue.consultation)
+    if waiting := dialogue.consultation.next_question():
+        if as_json or not prompter.interactive:
+            raise _cut_short(len(dialogue.consultation.answers), waiting)
+    elif as_json or not talks:
+        _give_verdict(dialogue.consultation, as_json, why, resumed=bool(resume))
+
+
+def _started(name: str, mode: Mode, subject: str) -> Consultation:
+    kb = load(name)
+    show(cautions_document(kb), sys.stderr)
+    return kb.consult(mode, subject)
+
+
+def _resumed(file: str, kb: str | None, mode: Mode | None) -> Consultation:
+    consultation = resuming.resume(file)
+    if mode and mode != consultation.mode:
+        consultation.go_on(mode)
+    show(today_document(resuming.today(consultation, load(kb) if kb else None)), sys.stderr)
+    return consultation
+
+
+def _start_saving(consultation: Consultation, file: str | None) -> None:
+    """Only a file that was asked for by name must be writable."""
+    if file:
+        if displaced := consultation.save(file):
+            tell(say("The consultation that was in {file} is now {displaced}.", file=file, displaced=displaced))
+    elif consultation.path is None:
+        try:
+            consultation.save(later=not consultation.answers)
+        except FileError as error:
+            tell_unsaved(error)
+
+
+def _say_where(consultation: Consultation) -> None:
+    if consultation.unsaved:
+        tell(say("The last changes could not be saved."))
+    elif consultation.path and consultation.path.exists():
+        saved = (
+            later("Saved. To go on: kbshell consult --resume {path}")
+            if consultation.next_question()
+            else later("Saved as {path}")
+        )
+        tell(say(saved, path=shlex.quote(str(consultation.path))))
+
+
+def _cut_short(answered: int, waiting: Question) -> Objection:
+    return Objection(
+        say_n(
+            "The input ended after {n:,} answer, and {id} is still needed: {text}",
+            "The input ended after {n:,} answers, and {id} is still needed: {text}",
+            answered,
+            id=waiting.id,
+            text=waiting.text,
+        )
+    )
+
+
+def _give_verdict(consultation: Consultation, as_json: bool, why: bool, resumed: bool) -> None:
+    verdict = consultation.verdict()
+    give(
+        as_json,
+        lambda: (
+            consultation.as_dict() | {"why": verdict.why(), "today": resuming.today(consultation) if resumed else None}
+        ),
+        lambda: verdict_document(verdict, with_nearest=not why) + (why_document(verdict) if why else []),
+    )

@@ -1,0 +1,139 @@
+"""kbshell refs."""
+
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from typing import Any
+
+import click
+
+from kbshell.authoring.draft import Draft, draft_to_read, exclusive_draft
+from kbshell.authoring.preview import Preview
+from kbshell.authoring.saving import undo
+from kbshell.cli.options import dry_run_option, json_option, kb_argument, split_list
+from kbshell.cli.output import give
+from kbshell.presentation.document import Text
+from kbshell.presentation.language import later, say, sentences
+from kbshell.presentation.wording.editing_words import preview_document, references_document, undo_hint
+from kbshell.terminal.changing import save
+from kbshell.terminal.interview import Interview
+from kbshell.terminal.prompts import Objection, Prompter
+
+_method_option = click.option("--method", help=say("the learning method to switch to"))
+_name_option = click.option("--name", help=say("its name"))
+_note_option = click.option("--note", help=say("a note on it"))
+_ANSWERS_HELP = say('all answers, such as "yes,no,?"')
+
+
+@click.group(help=say("List or change references from a script.\n\nROW is a reference's row, name or id."))
+def refs() -> None:
+    pass
+
+
+@refs.command("list", help=say("Show the references and their rows."))
+@kb_argument
+@json_option
+def list_references(kb: str, as_json: bool) -> None:
+    draft = draft_to_read(kb)
+    give(
+        as_json,
+        lambda: {"references": draft.references},
+        lambda: references_document(draft.form.questions, draft.references),
+    )
+
+
+@refs.command("add", help=say("Add a reference."))
+@kb_argument
+@click.option("--category", required=True, help=say("its category"))
+@click.option("--answers", metavar="LIST", required=True, help=_ANSWERS_HELP)
+@_name_option
+@_note_option
+@_method_option
+@dry_run_option
+@json_option
+def add_reference(category: str, answers: str, name: str | None, note: str | None, **saving: Any) -> None:
+    _change(
+        lambda draft: draft.add_reference(category, split_list(answers, "--answers"), name or "", note or ""), **saving
+    )
+
+
+@refs.command("set", help=say("Change a reference."))
+@kb_argument
+@click.argument("row")
+@click.argument("pairs", metavar="[QUESTION=ANSWER]...", nargs=-1)
+@click.option("--category", default="", help=say("its category"))
+@click.option("--answers", metavar="LIST", help=_ANSWERS_HELP)
+@_name_option
+@_note_option
+@_method_option
+@dry_run_option
+@json_option
+def set_reference(
+    row: str,
+    pairs: Sequence[str],
+    category: str,
+    answers: str | None,
+    name: str | None,
+    note: str | None,
+    **saving: Any,
+) -> None:
+    if not (pairs or answers or category) and name is None and note is None:
+        raise Objection(say("Say what to change: QUESTION=ANSWER, --answers, --category, --name or --note."))
+
+    def edit(draft: Draft) -> None:
+        questions = draft.form.questions
+        changes = questions.by_id(questions.read(split_list(answers, "--answers"))) if answers else {}
+        for id, _, answer in (pair.partition("=") for pair in pairs):
+            if not answer.strip():
+                raise Objection(say("Write {id:quoted} with its answer, as QUESTION=ANSWER.", id=id))
+            changes[questions.named(id).id] = answer
+        draft.set_reference(row, changes, category, name, note)
+
+    _change(edit, **saving)
+
+
+@refs.command("remove", help=say("Remove references."))
+@kb_argument
+@click.argument("rows", metavar="ROW...", nargs=-1, required=True)
+@_method_option
+@dry_run_option
+@json_option
+def remove_references(rows: Sequence[str], **saving: Any) -> None:
+    _change(lambda draft: draft.remove_reference(*rows), **saving)
+
+
+@refs.command("method", help=say("Choose the learning method."))
+@kb_argument
+@click.argument("method")
+@dry_run_option
+@json_option
+def choose_method(**saving: Any) -> None:
+    _change(lambda _: None, **saving)
+
+
+@refs.command("undo", help=say("Restore the files as they were before the last save."))
+@kb_argument
+@dry_run_option
+@json_option
+def undo_save(kb: str, dry_run: bool, as_json: bool) -> None:
+    summary = undo(kb, dry_run)
+    said = say(later("This would undo: {edit}.") if dry_run else later("Undone: {edit}."), edit=summary)
+    give(as_json, lambda: {"undone": summary, "saved": not dry_run}, lambda: [Text(said)])
+
+
+def _change(edit: Callable[[Draft], int | None], kb: str, method: str | None, dry_run: bool, as_json: bool) -> None:
+    """`edit` returns the row that it added, if any. The preview is shown once the save has worked."""
+    previews = []
+
+    def approves(preview: Preview) -> bool:
+        previews.append(preview)
+        return not dry_run
+
+    with nullcontext(draft_to_read(kb)) if dry_run else exclusive_draft(kb) as draft:
+        row = edit(draft)
+        if method:
+            draft.set_method(method)
+        saved = save(draft, Interview(Prompter(results_only=as_json)), approves)
+    done = say("Saved as row {row}.", row=row) if row else say("Saved.")
+    ending = Text(sentences(done, undo_hint(kb)) if saved else say("Nothing was written."))
+    [preview] = previews
+    give(as_json, lambda: vars(preview) | {"row": row, "saved": saved}, lambda: [*preview_document(preview), ending])

@@ -1,0 +1,78 @@
+"""kbshell why."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from kbshell.cli.options import Decorated, at_most_one, json_option, with_options
+from kbshell.cli.output import give, unfinished
+from kbshell.consulting.consultation import Consultation
+from kbshell.consulting.listing import latest_finished
+from kbshell.consulting.resuming import Today, resume, today
+from kbshell.errors import Error
+from kbshell.presentation.document import Document, Heading, Text
+from kbshell.presentation.inquiry_table import INQUIRIES, WHY, WHY_ASKED, Inquiry
+from kbshell.presentation.language import say
+from kbshell.presentation.wording.consultation_words import answers_document, today_document, when
+from kbshell.presentation.wording.verdict_words import verdict_document
+from kbshell.terminal.drawing import show, tell
+from kbshell.terminal.prompts import Objection
+
+_FLAGGED = [inquiry for inquiry in INQUIRIES if inquiry.flag]
+
+
+def _inquiry_options(command: Decorated) -> Decorated:
+    """Each gives what was typed after its flag, or None without the flag."""
+
+    def option(inquiry: Inquiry) -> Callable[[Decorated], Decorated]:
+        shape: dict[str, Any] = {"metavar": inquiry.argument}
+        if not inquiry.argument or inquiry.argument.startswith("["):
+            shape |= {"is_flag": not inquiry.argument, "flag_value": "", "default": None}
+        return click.option(inquiry.flag, inquiry.key, help=say(inquiry.help), **shape)
+
+    return with_options(command, list(map(option, _FLAGGED)))
+
+
+@click.command(help=say("Explain a saved consultation.\n\nWithout FILE, it is the latest that is finished."))
+@click.argument("file", required=False)
+@_inquiry_options
+@json_option
+def why(file: str | None, as_json: bool, **typed: str | None) -> None:
+    at_most_one({inquiry.flag: typed[inquiry.key] for inquiry in _FLAGGED})
+    consultation = resume(file or latest_finished())
+    changed = today(consultation)
+    flagged = next((inquiry for inquiry in _FLAGGED if typed[inquiry.key] is not None), None)
+    inquiry = flagged or (WHY if consultation.has_verdict else WHY_ASKED)
+    try:
+        data = inquiry.answer(consultation, typed.get(inquiry.key) or "")
+    except Error as error:
+        raise Objection(unfinished(consultation)) if error.kind == "no_verdict_yet" else error from None
+    if flagged:
+        show(today_document(changed), sys.stderr)
+    elif not consultation.has_verdict:
+        tell(unfinished(consultation))
+    give(
+        as_json,
+        lambda: _known(consultation) | {inquiry.key: data, "today": changed},
+        lambda: ([] if flagged else _so_far(consultation, changed)) + inquiry.document(consultation, data),
+    )
+
+
+def _known(consultation: Consultation) -> dict[str, Any]:
+    return consultation.as_dict() if consultation.has_verdict else {"category": None, "answers": consultation.answers}
+
+
+def _so_far(consultation: Consultation, changed: Today | None) -> Document:
+    """What it was about, its answers, and its verdict or its next question."""
+    about = ", ".join(filter(None, [consultation.subject, when(consultation)]))
+    document: Document = [
+        Heading(consultation.kb.title, main=True),
+        Text(about),
+        *today_document(changed),
+        *answers_document(consultation),
+    ]
+    if not consultation.has_verdict and (waiting := consultation.next_question()):
+        return [*document, Heading(say("Next: {question}", question=waiting.text))]
+    return document + verdict_document(consultation.verdict(), with_nearest=False)

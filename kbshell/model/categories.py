@@ -1,0 +1,50 @@
+"""What is assessed: the categories that a verdict can be."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from kbshell.errors import AnswerError
+from kbshell.model import words
+from kbshell.model.outcome import Leaders, Outcome
+
+
+@dataclass(frozen=True)
+class Categories:
+    """With `ranked`, they are the grades of a scale. `column` is their header in the user's own tables.
+
+    Code names a category by its position, `c`.
+    """
+
+    names: tuple[str, ...]
+    ranked: bool = False
+    column: str = ""
+
+    def __getitem__(self, c: int) -> str:
+        return self.names[c]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def position(self, name: str) -> int:
+        key = words.fold(str(name))
+        key = key if key in self._positions else key.rstrip(".")
+        if key not in self._positions and (number := words.read_number(key.replace(",", "."))) is not None:
+            key = words.write_number(number)  # A spreadsheet may have re-saved 2 as 2.0.
+        if key not in self._positions:
+            raise AnswerError("no_category", name=name, known=self.names)
+        return self._positions[key]
+
+    def spelled(self, name: str) -> str:
+        """A category's name as its author wrote it."""
+        return self.names[self.position(name)]
+
+    def outcome(self, leaders: Leaders) -> Outcome:
+        return Outcome.led_by([self.names[c] for c in leaders])
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {words.fold(name): c for c, name in enumerate(self.names)}

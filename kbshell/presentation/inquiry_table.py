@@ -1,0 +1,168 @@
+"""What can be asked about a consultation: one table for the prompt, `kbshell why`, the pages and the JSON API."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kbshell.consulting import inquiries
+from kbshell.consulting.consultation import Consultation
+from kbshell.consulting.verdict import Verdict
+from kbshell.errors import Error
+from kbshell.model.questionnaire import Questionnaire
+from kbshell.presentation.document import Document
+from kbshell.presentation.language import later
+from kbshell.presentation.wording import inquiry_words
+from kbshell.presentation.wording.explanation_words import why_document
+
+Completions = Iterable[tuple[str, str]]
+"""What could be typed, each with a description."""
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """`ask` takes a consultation and any arguments, and gives data, which `document` puts into words.
+
+    Its `name` is the command at the prompt and, with hyphens, the address on the server, if it is `for_visitors`.
+    `kbshell why` takes it as `flag`, and gives its data under `key`. An `argument` in [brackets] may be left out.
+    """
+
+    name: str
+    help: str
+    ask: Callable[..., Any]
+    document: Callable[[Consultation, Any], Document]
+    key: str
+    flag: str = ""
+    argument: str = ""
+    for_visitors: bool = False
+    choices: Callable[[Consultation], Completions] = lambda _: ()
+    split: Callable[[str], Sequence[str]] = lambda typed: [typed]
+
+    @property
+    def path(self) -> str:
+        return "/" + self.name.replace(" ", "-")
+
+    def answer(self, consultation: Consultation, typed: str = "") -> Any:
+        """The data for an argument as a person typed it."""
+        return self.ask(consultation, *(self.split(typed) if self.argument else ()))
+
+    def answer_in_words(self, consultation: Consultation, typed: str = "") -> Document:
+        return self.document(consultation, self.answer(consultation, typed))
+
+
+def category_choices(consultation: Consultation) -> Completions:
+    return ((name, "") for name in consultation.kb.categories)
+
+
+def answered_choices(consultation: Consultation) -> Completions:
+    return ((id, consultation.question(id).text) for id in consultation.answers)
+
+
+def _split_change(typed: str) -> Sequence[str]:
+    """A question and an answer, from "q yes" or "q=yes"."""
+    question, _, answer = re.sub(r"^(\w+)\s*=?\s*", r"\1 ", typed).partition(" ")
+    if typed and not answer:
+        raise Error("change_lacks_answer", question=question)
+    return [question, answer] if typed else []
+
+
+def _on_verdict(word: Callable[[Verdict, Any], Document]) -> Callable[[Consultation, Any], Document]:
+    return lambda consultation, data: word(consultation.verdict(), data)
+
+
+def _on_questions(word: Callable[[Questionnaire, Any], Document]) -> Callable[[Consultation, Any], Document]:
+    return lambda consultation, data: word(consultation.kb.form.questions, data)
+
+
+WHY_ASKED = Inquiry(
+    "why asked",
+    later("why this question is asked"),
+    inquiries.why_asked,
+    _on_questions(inquiry_words.purpose_document),
+    key="why_asked",
+    for_visitors=True,
+)
+WHY = Inquiry(
+    "why",
+    later("why this is the verdict"),
+    inquiries.why,
+    lambda consultation, _: why_document(consultation.verdict()),
+    key="why",
+    for_visitors=True,
+)
+WHY_NOT = Inquiry(
+    "why not",
+    later("what stands against it, and the fewest changes that reach it"),
+    inquiries.why_not,
+    _on_verdict(inquiry_words.why_not_document),
+    key="why_not",
+    flag="--not",
+    argument="CATEGORY",
+    for_visitors=True,
+    choices=category_choices,
+)
+WHAT_IF = Inquiry(
+    "what if",
+    later("the verdict under that change, or every change that alters it"),
+    inquiries.what_if,
+    _on_verdict(inquiry_words.what_if_document),
+    key="what_if",
+    flag="--what-if",
+    argument="[QUESTION=ANSWER]",
+    for_visitors=True,
+    choices=answered_choices,
+    split=_split_change,
+)
+INQUIRIES = (
+    WHY_ASKED,
+    WHY,
+    WHY_NOT,
+    WHAT_IF,
+    Inquiry(
+        "scores",
+        later("what each answer counted for and against the runner-up"),
+        inquiries.scores,
+        _on_questions(inquiry_words.contributions_document),
+        key="contributions",
+        flag="--scores",
+        argument="[CATEGORY]",
+        for_visitors=True,
+        choices=category_choices,
+    ),
+    Inquiry(
+        "how",
+        later("a finding's proof, or the condition that it lacks"),
+        inquiries.how,
+        _on_questions(inquiry_words.how_document),
+        key="how",
+        flag="--how",
+        argument="FINDING",
+        choices=lambda consultation: ((name, "") for name in consultation.rule_queries().finding_names),
+    ),
+    Inquiry(
+        "trace",
+        later("every rule, whether it holds, and why"),
+        inquiries.trace,
+        _on_questions(inquiry_words.how_document),
+        key="trace",
+        flag="--trace",
+        for_visitors=True,
+    ),
+    Inquiry(
+        "prove",
+        later("solve a Prolog goal against these answers"),
+        inquiries.prove,
+        _on_questions(inquiry_words.solutions_document),
+        key="solutions",
+        flag="--prove",
+        argument="GOAL",
+    ),
+    Inquiry(
+        "rules",
+        later("list the expert's rules"),
+        inquiries.rules,
+        lambda _, source: inquiry_words.source_document(source),
+        key="rules",
+        flag="--rules",
+    ),
+)

@@ -1,0 +1,88 @@
+"""The language: every sentence that a user sees goes through `say` or `say_n`, and so through gettext.
+
+A sentence is a whole one, with named places for its values. A place may say how its value is written: `quoted`,
+`capital`, or for a list `and` or `or`, and the most items to show, as in {names:quoted or 6}.
+"""
+
+import difflib
+import gettext
+import string
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+translations = gettext.translation("kbshell", Path(__file__).with_name("locale"), fallback=True)
+_LONGEST_SHOWN = 60
+_MOST_LISTED = 12
+
+
+def say(sentence: str, /, **values: Any) -> str:
+    return _FORMATTER.vformat(translations.gettext(sentence), (), values)
+
+
+def say_n(singular: str, plural: str, n: int, /, **values: Any) -> str:
+    """A sentence whose form depends on the number `n`."""
+    return _FORMATTER.vformat(translations.ngettext(singular, plural, n), (), {"n": n, **values})
+
+
+def later(sentence: str) -> str:
+    """Mark a sentence in a table for translation. Whoever takes it out must `say` it."""
+    return sentence
+
+
+def sentences(*parts: object) -> str:
+    """Whole sentences as a paragraph. Empty ones are left out."""
+    return " ".join(str(part) for part in parts if part)
+
+
+def shortened(text: object) -> str:
+    shown = str(text)
+    return shown if len(shown) <= _LONGEST_SHOWN else shown[: _LONGEST_SHOWN - 3] + "..."
+
+
+def capital(text: object) -> str:
+    shown = str(text)
+    return shown[:1].upper() + shown[1:]
+
+
+def quoted(text: object) -> str:
+    """A user's text in quotes, cut short enough for a message."""
+    return say('"{text}"', text=shortened(text))
+
+
+def listed(items: Iterable[object], last: Literal["and", "or"] = "and", most: int = _MOST_LISTED) -> str:
+    """Items as a phrase: "a, b and c"."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[: most - 1], say("{n} more", n=len(words) - most + 1)]
+    if len(words) < 2:
+        return "".join(words)
+    phrase = later("{first} and {last}") if last == "and" else later("{first} or {last}")
+    return say(phrase, first=", ".join(words[:-1]), last=words[-1])
+
+
+def rows_phrase(rows: Sequence[int], most: int = 8) -> str:
+    return say_n("row {rows}", "rows {rows}", len(rows), rows=listed(rows, most=most))
+
+
+def closest_word(word: str, known: Iterable[str]) -> str:
+    """The known word most like `word`, if any is much like it."""
+    folded = {name.casefold(): name for name in known}
+    return next((folded[key] for key in difflib.get_close_matches(word.casefold()[:100], folded, n=1)), "")
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    return say("Did you mean {word}?", word=close) if (close := closest_word(word, known)) else ""
+
+
+class _Formatter(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        manner = format_spec.split()
+        if "and" in manner or "or" in manner:
+            most = int(manner[-1]) if manner[-1].isdecimal() else _MOST_LISTED
+            return listed(map(quoted, value) if "quoted" in manner else value, "or" if "or" in manner else "and", most)
+        write = {"quoted": quoted, "capital": capital}.get(format_spec)
+        return write(value) if write else format(value, format_spec)
+
+
+_FORMATTER = _Formatter()

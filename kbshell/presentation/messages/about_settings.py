@@ -1,0 +1,56 @@
+"""Messages about kb.toml, and the questions and categories that it holds."""
+
+import re
+
+from kbshell.presentation.language import later, say
+from kbshell.presentation.messages.entry import Wording, suggesting
+
+_TYPES = {
+    "str": later("text in quotes"),
+    "int": later("a whole number"),
+    "float": later("a number"),
+    "bool": later("true or false"),
+    "array": later("a list in [brackets]"),
+    "object": later("a section"),
+}
+
+
+def _wrong_setting(name: str, reason: str) -> str:
+    """`reason` is msgspec's, whose names of types would mean nothing to someone who doesn't program."""
+    reason = reason.replace("int | str", "str").replace("enum ", "")
+    reason = re.sub(r"`(\w+)[^`]*`", lambda found: say(_TYPES.get(found[1], found[1])), reason)
+    return say("`{name}` is wrong: {reason}.", name=name or say("the file"), reason=reason[0].lower() + reason[1:])
+
+
+SENTENCES: dict[str, Wording] = {
+    "invalid_form": later("{cause:capital}"),
+    "newer_format": later("it has format {format}, from a newer kbshell. Upgrade kbshell to open it."),
+    "toml_syntax": later(
+        '{reason} in `{written}`. Write a setting as name = "text", with straight quotes, and close each [ and ".'
+    ),
+    "toml_too_deep": later("a value is nested too deeply, or is too long, to be read."),
+    "no_setting": suggesting(
+        later("{name:quoted} is not a setting here."), later("Remove it, or move it to the section that it belongs in.")
+    ),
+    "missing_setting": later("`{name}` is missing. Add it."),
+    "wrong_setting": _wrong_setting,
+    "wrong_kind": later('`kind` is wrong: use "yes/no", "choice" or "number".'),
+    "wrong_publish": later('`publish` is wrong: list "names", "notes" or both.'),
+    "no_method": suggesting(later("there is no method {name:quoted}."), later("Use {known:or}.")),
+    "question_count": later("there must be 1 to {most:,} questions."),
+    "category_count": later("there must be 2 to {most:,} categories."),
+    "option_count": later("there must be 2 to {most:,} options."),
+    "category_not_distinct": later("the categories must be distinct and not blank, and {name:quoted} isn't."),
+    "option_not_distinct": later("the options must be distinct and not blank, and {name:quoted} isn't."),
+    "repeated_id": later("two questions have the id {id}. Rename one."),
+    "bad_id": later(
+        "{id:quoted} can't be an id. Start with a letter, use lower-case letters, digits and _, and avoid name, "
+        "category and note."
+    ),
+    "no_question_text": later("the question has no text. Write what is asked."),
+    "key_of_other_kind": later('only a {needs} question has {key}. Add kind = "{needs}".'),
+    "dont_know_as_option": later("don't know is always allowed, so it can't be an option. Remove it."),
+    "tick_of_other_kind": later("only a yes/no question can have a `tick` or an `item`."),
+    "item_without_separator": later('an `item` needs a `separator`, such as ";".'),
+    "bad_bands": later("`bands` must be fewer than {most} numbers, in rising order."),
+}

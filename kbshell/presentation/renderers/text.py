@@ -1,0 +1,169 @@
+"""Documents as lines for a terminal."""
+
+import io
+import math
+import re
+from collections.abc import Iterable, Iterator
+
+from rich.cells import cell_len
+from rich.console import Console, RenderableType
+from rich.segment import Segment
+from rich.table import Table as RichTable
+from rich.text import Text as RichText
+
+from kbshell.presentation.document import Bars, Block, Code, Heading, Table, Text, harmless
+
+_STYLES = {"plain": "", "quiet": "dim", "warning": "yellow", "stress": "bold", "main": "bold cyan", "leading": "cyan"}
+_NUMBER = re.compile(r"[-+]?[\d.,]+%?( ± [\d.]+)?|")
+_LONGEST_UNBROKEN = 24
+_GLUE = "\u2420"
+"""Stands for a space while a line is wrapped, since rich would break at a no-break space too."""
+_MOST_PROSE_COLUMNS = 5
+_GAP = 2
+
+
+def one_line(text: str) -> str:
+    return " ".join(harmless(text).split())
+
+
+def clipped(text: str, width: int) -> str:
+    """One line of text, cut to fit."""
+    line = RichText(one_line(text))
+    line.truncate(max(1, width), overflow="ellipsis")
+    return line.plain
+
+
+def padded(text: str, width: int, right: bool = False) -> str:
+    gap = " " * (width - cell_len(text))
+    return gap + text if right else text + gap
+
+
+class Canvas:
+    """Users' text reaches rich only as Text, so it is never taken for markup."""
+
+    def __init__(self, width: int, colour: bool = False) -> None:
+        self.width, self._colour = width, colour
+        self._console = Console(width=width, file=io.StringIO(), legacy_windows=False)
+
+    def lines(self, document: Iterable[Block]) -> Iterator[str]:
+        for block in document:
+            yield from self._block(block)
+
+    def _block(self, block: Block) -> Iterator[str]:
+        match block:
+            case Heading(text, main):
+                yield ""
+                yield from self._paragraph("", (text, "main" if main else "stress"))
+            case Text(text, stress, aside, marker, depth, tone):
+                start = "  " * min(depth, self.width // 5) + (marker and f"{marker} ")
+                yield from self._paragraph(start, (text, tone), (stress, "stress"), (aside, "quiet"))
+            case Bars():
+                yield from self._balance(block, *block.sides) if block.sides else self._bars(block)
+            case Code(text):
+                for number, line in enumerate(harmless(text).splitlines(), 1):
+                    yield f"{self._painted(f'{number:>4}', 'quiet')}  {line}"
+            case Table():
+                yield from self._table(block)
+
+    def _painted(self, text: str, style: str) -> str:
+        return self._console.get_style(_STYLES[style]).render(text) if self._colour else text
+
+    def _rendered(self, renderable: RenderableType, width: int) -> Iterator[str]:
+        def drawn(segment: Segment) -> str:
+            return segment.style.render(segment.text) if self._colour and segment.style else segment.text
+
+        for line in self._console.render_lines(renderable, self._console.options.update_width(width), pad=False):
+            yield "".join(map(drawn, line)).rstrip()
+
+    def _paragraph(self, start: str, first: tuple[str, str], *further: tuple[str, str]) -> Iterator[str]:
+        """Texts with their styles, hanging from `start`. A short answer or aside, or a long path, is never broken."""
+        room = self.width - cell_len(start)
+        parts = [RichText(one_line(text), _STYLES[style]) for text, style in (first, *further)]
+        for part in parts[1:]:
+            if part.cell_len <= min(room, _LONGEST_UNBROKEN):
+                part.plain = part.plain.replace(" ", _GLUE)
+        whole = RichText(" ").join(filter(None, parts))
+        overlong = (word for word in re.finditer(r"(\S+) ?", whole.plain) if cell_len(word[1]) > room)
+        for piece in filter(None, whole.divide([edge for word in overlong for edge in word.span()])):
+            for line in self._rendered(piece, max([1, room, *map(cell_len, piece.plain.split())])):
+                yield (start + line.replace(_GLUE, " ")).rstrip()
+                start = " " * cell_len(start)
+        if not whole:
+            yield start.rstrip()
+
+    def _bars(self, block: Bars) -> Iterator[str]:
+        bars = block.bars
+        labels = [clipped(bar.label, self.width // 3) for bar in bars]
+        values = [bar.value for bar in bars]
+        label_width = max(map(cell_len, labels))
+        room = max(4, min(40, self.width - label_width - max(map(len, values)) - 8))
+        least, most = min(bar.low for bar in bars), max(bar.high for bar in bars)
+
+        def length(value: float) -> int:
+            if value == most:
+                return room
+            return min(room - 1, 1 + round((value - least) / (most - least) * (room - 1)))
+
+        for bar, label, value in zip(bars, labels, values, strict=True):
+            drawn = padded("█" * length(bar.low) + "░" * (length(bar.high) - length(bar.low)), room)
+            line = f"{'>' if bar.leading else ' '} {padded(label, label_width)}  {drawn}  {value}"
+            yield "  " + self._painted(line, "leading" if bar.leading else "plain")
+
+    def _balance(self, block: Bars, left: str, right: str) -> Iterator[str]:
+        half = max(4, self.width // 8)
+        longest = max(abs(bar.low) for bar in block.bars) or 1.0
+        values = [f"{'+' * (bar.low > 0)}{bar.value}" for bar in block.bars]
+        yield self._painted(
+            f"  {padded(clipped(left, half), half, right=True)}│{clipped(right, self.width // 2)}", "quiet"
+        )
+        for bar, value in zip(block.bars, values, strict=True):
+            drawn = "█" * math.ceil(abs(bar.low) / longest * half)
+            sides = f"{padded(drawn * (bar.low < 0), half, right=True)}│{padded(drawn * (bar.low > 0), half)}"
+            yield from self._paragraph(f"  {sides} {value:>{max(map(len, values))}}  ", (bar.label, "plain"))
+
+    def _table(self, table: Table) -> Iterator[str]:
+        """Text is wrapped within its column. A table of many columns goes on in further ones, each with the first."""
+        first, *others = ([one_line(cell) for cell in column] for column in zip(table.header, *table.rows, strict=True))
+        if len(table.header) <= _MOST_PROSE_COLUMNS:
+            yield from self._grid([first, *others], widest=None)
+            return
+        widest = self.width // 3
+        parts, room = [[first]], self.width - _GAP - min(widest, _width(first))
+        left = room
+        for column in others:
+            needed = _GAP + min(widest, _width(column))
+            if needed > left and parts[-1][1:]:
+                parts, left = [*parts, [first]], room
+            parts[-1].append(column)
+            left -= needed
+        for number, part in enumerate(parts):
+            if number:
+                yield ""
+            yield from self._grid(part, widest)
+
+    def _grid(self, columns: list[list[str]], widest: int | None) -> Iterator[str]:
+        """Each column starts with its header. A short first column, such as one of file names, is never wrapped."""
+        grid = RichTable(box=None, padding=(0, 0, 0, _GAP), header_style=_STYLES["quiet"])
+        widths = list(map(_width, columns))
+        for position, (header, *cells) in enumerate(columns):
+            numeric, is_key = (
+                any(cells) and all(map(_NUMBER.fullmatch, cells)),
+                not position and widths[0] <= self.width // 3,
+            )
+            grid.add_column(
+                RichText(header),
+                justify="right" if numeric else "left",
+                overflow="fold",
+                max_width=widest,
+                no_wrap=is_key,
+            )
+        bodies = [column[1:] for column in columns]
+        if sum(widths) + _GAP * len(widths) <= self.width and max(widths) <= (widest or self.width) and bodies[0]:
+            bodies = [["\n".join(body)] for body in bodies]  # Nothing wraps, and one tall row is drawn far sooner.
+        for row in zip(*bodies, strict=True):
+            grid.add_row(*map(RichText, row))
+        return self._rendered(grid, self.width)
+
+
+def _width(column: list[str]) -> int:
+    return max(map(cell_len, column))

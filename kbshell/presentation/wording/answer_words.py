@@ -1,0 +1,73 @@
+"""Questions, answers and outcomes in words: the pieces that other documents are made of."""
+
+from collections.abc import Iterable, Mapping
+
+from kbshell.model.outcome import Outcome
+from kbshell.model.questionnaire import Questionnaire
+from kbshell.model.questions import Answer, Question
+from kbshell.model.words import DONT_KNOW, NO
+from kbshell.presentation.document import Document, Text, remark
+from kbshell.presentation.language import say, say_n
+from kbshell.presentation.messages.about_editing import outcome_phrase
+
+_MANY_NOES = 8
+
+
+def outcome_words(outcome: Outcome) -> str:
+    return outcome_phrase(outcome.leaders)
+
+
+def asked(question: Question) -> str:
+    """A question's words, ready for an answer to follow."""
+    return question.text if question.text[-1] in "?:" else f"{question.text}:"
+
+
+def answered(question: Question, answer: Answer | None, marker: str = "-", depth: int = 1, aside: str = "") -> Text:
+    """A question in its own words, with its answer."""
+    return Text(asked(question), say("not asked") if answer is None else question.write(answer), aside, marker, depth)
+
+
+def answer_list(questions: Questionnaire, answers: Mapping[str, Answer]) -> Document:
+    return [answered(questions.named(id), answer) for id, answer in answers.items()]
+
+
+def brief(question: Question, answer: Answer) -> str:
+    return "?" if answer == DONT_KNOW else question.write(answer)
+
+
+def answer_set(questions: Questionnaire, answers: Mapping[str, Answer]) -> str:
+    """An answer set on as few lines as can be. Many noes are summed up."""
+    many = sum(answer == NO for answer in answers.values()) > _MANY_NOES
+    shown = [
+        f"{id}={brief(questions.named(id), answer)}" for id, answer in answers.items() if not (many and answer == NO)
+    ]
+    return ", ".join([*shown, say("all others no")] if many else shown)
+
+
+def conditions_document(questions: Questionnaire, conditions: Iterable[tuple[str, str]]) -> Document:
+    """The IF of a rule: ids of questions, each with what its answer must be."""
+    return [
+        Text(asked(questions.named(id)), phrase, marker=say("AND ") if i else say("IF  "), depth=1)
+        for i, (id, phrase) in enumerate(conditions)
+    ]
+
+
+def conclusion_line(result: str, aside: str = "") -> Text:
+    return Text("", result, aside, say("THEN"), depth=1)
+
+
+def rule_source(line: int | None) -> str:
+    return say("(rules.pl, line {line})", line=line) if line else ""
+
+
+def chance(share: float) -> str:
+    return say("over 99%") if share > 0.99 else say("about {share:.0%}", share=share)
+
+
+def and_more(count: int, depth: int) -> Document:
+    """The end of a list that was cut short, if it was."""
+    return [remark(say("and {n:,} more", n=count), depth)] if count > 0 else []
+
+
+def rows_count(n: int) -> str:
+    return say_n("{n:,} row", "{n:,} rows", n)
