@@ -21,9 +21,8 @@ from kbshell.tables.cells import reader_for
 from kbshell.tables.grids import Grid
 from kbshell.tables.headers import open_table
 from kbshell.tables.outputs import Batch, Coded
+from kbshell.tables.table import BLOCK_CELLS
 
-_CELLS = 1 << 19
-"""Cells read at a time: enough for numpy to pay, and few enough for any table to take little memory."""
 _SAID: tuple[EffectKind, ...] = ("advice", "conflict")
 
 
@@ -75,7 +74,8 @@ class Classification:
             outputs.WRITERS[path.suffix.lower()](stream, self.header, self._batches())
 
     def _batches(self) -> Iterator[Batch]:
-        for block in self._table.blocks(_CELLS // 50 if self._why else _CELLS):
+        """Finding reasons is slow, so it takes smaller blocks, to show progress."""
+        for block in self._table.blocks(BLOCK_CELLS // 50 if self._why else BLOCK_CELLS):
             if len(block):
                 yield Batch(block, self._columns(block))
                 self.progress(self.tally)

@@ -9,11 +9,14 @@ from itertools import chain, count
 import numpy as np
 
 from kbshell.model.rows import Flags, Ints
-from kbshell.tables.grids import Record
 
-_WIDEST = 512
-_SALT = np.arange(1, _WIDEST // 4, 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+MOST_COLUMNS = 16_384
+LONGEST_CELL = 131_072
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+Record = tuple[int, list[str]]
+"""A row's number as a spreadsheet shows it, and its cells."""
 
 
 def as_literal(text: str) -> str:
@@ -55,8 +58,16 @@ class Block:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def take(self, which: Ints | Flags) -> "Block":
-        return Block(self.lines[which], self.codes[which], self.texts, self.widths[which])
+    def take(self, which: Ints | Flags | slice) -> "Block":
+        verbatim = self.verbatim[which] if self.verbatim and isinstance(which, slice) else None
+        return Block(self.lines[which], self.codes[which], self.texts, self.widths[which], verbatim)
+
+    def records(self) -> list[Record]:
+        rows = np.array(self.texts, object)[self.codes].tolist()
+        return [
+            (line, cells[:width])
+            for line, cells, width in zip(self.lines.tolist(), rows, self.widths.tolist(), strict=True)
+        ]
 
     def column(self, position: int) -> tuple[list[str], Ints]:
         """A column's distinct texts, and each row's position among them."""
@@ -72,7 +83,16 @@ class Block:
         return [texts[i] for i in which.tolist()]
 
 
+Rowset = Block | list[Record]
+"""Some rows as they were read: a block where they are all equally long, which is much the quicker."""
+
+
+def records_in(rows: Rowset) -> list[Record]:
+    return rows.records() if isinstance(rows, Block) else rows
+
+
 def from_records(records: Iterable[Record], width: int) -> Block:
+    """Short rows are padded, and long ones cut."""
     lines: list[int] = []
     widths: list[int] = []
 
@@ -85,41 +105,3 @@ def from_records(records: Iterable[Record], width: int) -> Block:
     code_of: dict[str, int] = defaultdict(count().__next__)
     codes = np.fromiter(map(code_of.__getitem__, chain.from_iterable(fitted())), np.int32)
     return Block(np.array(lines, int), codes.reshape(-1, width), list(code_of), np.array(widths, int))
-
-
-def from_lines(lines: list[str], first: int, separator: str, before: Block) -> Block | None:
-    """What `from_records` would give, several times sooner, from numpy's parser. None if the lines aren't regular:
-    a row each, with every cell present, and none much longer than those in the block `before`."""
-    text = "".join(lines)
-    lengths = np.array([len(cell.encode()) for cell in before.texts])
-    sizes = (lengths[before.codes[:: 1 + len(before) // 300]].max(axis=0) * 3 // 2 + 8) // 8 * 8
-    if sizes.max() > _WIDEST or ' "' in text or "\0" in text or not separator.isascii() or not text.strip():
-        return None
-    as_bytes = lines if text.isascii() else [line.encode().decode("latin-1") for line in lines]
-    try:
-        shape = np.dtype([("", f"S{size}") for size in sizes])
-        parsed = np.loadtxt(as_bytes, shape, comments=None, delimiter=separator, quotechar='"', ndmin=1)
-    except ValueError:
-        return None
-    if len(parsed) != len(lines):
-        return None
-    words, rows = np.ascontiguousarray(parsed.view(np.uint64).reshape(len(lines), -1).T), np.arange(len(lines))
-    codes = np.empty((len(sizes), len(lines)), np.int32)
-    texts: list[str] = []
-    holder, code = np.empty(1 << 16, np.intp), np.empty(len(lines), np.int32)
-    for position, (name, column) in enumerate(
-        zip(shape.names or (), np.split(words, sizes.cumsum()[:-1] // 8), strict=True)
-    ):
-        # Each cell points to the last with its hash, or to itself where that turns out to be another text.
-        slot = ((column * _SALT[: len(column), None]).sum(axis=0) >> np.uint64(48)).view(np.intp)
-        holder[slot] = rows
-        twin = holder.take(slot)
-        twin = np.where((column.take(twin, axis=1) == column).all(axis=0), twin, rows)
-        distinct = np.flatnonzero(twin == rows)
-        code[distinct] = len(texts) + rows[: len(distinct)]
-        codes[position] = code.take(twin)
-        cells = parsed[name][distinct].tolist()
-        if any(len(cell) == sizes[position] or b"\n" in cell or b"\r" in cell for cell in cells):
-            return None
-        texts += [cell.decode().lstrip(" ") for cell in cells]
-    return Block(first + rows, codes.T, texts, np.full(len(lines), len(sizes)), lines if separator == "," else None)

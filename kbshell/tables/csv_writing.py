@@ -11,15 +11,25 @@ from kbshell.model.definition import Form
 from kbshell.model.questions import Question
 from kbshell.model.rows import Examples, Rows
 from kbshell.model.words import DONT_KNOW
-from kbshell.tables.blocks import as_literal
+from kbshell.tables.blocks import LONGEST_CELL, as_literal
 
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|^ ')
 
 
+class _Echo:
+    """A file that gives back what is written, which csv's `writerow` then returns."""
+
+    write = str
+
+
+_QUOTING = csv.writer(_Echo(), quoting=csv.QUOTE_ALL, lineterminator="")
+
+
 def csv_cell(text: str) -> str:
-    """A CSV cell that stays text, whichever separator a spreadsheet expects."""
+    """A CSV cell that stays text, whichever separator a spreadsheet expects. So it is quoted more often than csv
+    alone would quote it."""
     text = as_literal(text)
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    return str(_QUOTING.writerow([text])) if _NEEDS_QUOTES.search(text) else text
 
 
 def answer_column(question: Question, rows: Rows, q: int) -> tuple[list[str], np.typing.NDArray[np.intp]]:
@@ -42,8 +52,8 @@ def spread(texts: Sequence[str], which: np.typing.NDArray[np.integer]) -> list[s
 
 def examples_csv(form: Form, examples: Examples) -> bytes:
     longest = max([*examples.names, *examples.notes], key=len, default="")
-    if len(as_literal(longest)) > (most := csv.field_size_limit()):  # The file couldn't be read again.
-        raise Error("text_too_long", text=longest, most=most)
+    if len(as_literal(longest)) > LONGEST_CELL:  # The file couldn't be read again.
+        raise Error("text_too_long", text=longest, most=LONGEST_CELL)
     answers = [spread(*answer_column(question, examples.rows, q)) for q, question in enumerate(form.questions)]
     names, notes = ([text and csv_cell(text) for text in texts] for texts in (examples.names, examples.notes))
     header = ",".join(["name", *(question.id for question in form.questions), "category", "note"])

@@ -2,30 +2,33 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, zip_longest
+from itertools import chain, zip_longest
 
 from kbshell.errors import FileError, at_rows
 from kbshell.model import words
 from kbshell.model.definition import Form
 from kbshell.storage.schema import OWN_COLUMNS
-from kbshell.tables.blocks import from_literal
-from kbshell.tables.grids import Grid, Record
+from kbshell.tables.blocks import MOST_COLUMNS, Record, from_literal, records_in
+from kbshell.tables.grids import Grid
 from kbshell.tables.table import Table
 
-MOST_COLUMNS = 16_384
 _HEAD = 60
 _JUNK = ("response", "open-ended response", "answer", "yes/no", "y/n", "ответ", "да/нет", "antwort", "ja/nein")
 
 
 def open_table(source: Grid, form: Form | None = None, transpose: bool = False) -> Table:
     """With a form, the header is the row that names most of its questions. Otherwise it is the first full row."""
-    path, records, turned = source.path, iter(source), None
+    path, rowsets, turned = source.path, source.rowsets, None
     if transpose:
-        upright = list(records)
+        upright = list(source)
         if source.sheet:
             source.sheet.spread()
         turned, records = _transposed(upright)
-    head = list(islice((record for record in records if "".join(record[1]).strip()), _HEAD))
+        rowsets = iter([list(records)])
+    filled: list[Record] = []
+    while len(filled) < _HEAD and (rowset := next(rowsets, None)) is not None:
+        filled += (record for record in records_in(rowset) if "".join(record[1]).strip())
+    head = filled[:_HEAD]
     if not head:
         raise FileError(path, "empty_table")
     width = max(len(cells) for _, cells in head)
@@ -48,18 +51,9 @@ def open_table(source: Grid, form: Form | None = None, transpose: bool = False) 
         header[0] = "category"
     if source.sheet and not transpose:
         source.sheet.spread(first_row=head[end - 1][0], header=header)
-    first, rest = (head[end:] + list(records), None) if turned else (head[end:], source)
+    rest = chain([filled[end:]], rowsets)
     return Table(
-        path,
-        head[at][0],
-        header,
-        groups,
-        head[at:end],
-        first,
-        rest,
-        turned,
-        grid.is_all_boxes(at),
-        source.legacy_encoding,
+        path, head[at][0], header, groups, head[at:end], rest, turned, grid.is_all_boxes(at), source.legacy_encoding
     )
 
 

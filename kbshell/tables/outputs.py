@@ -12,9 +12,8 @@ import numpy as np
 
 from kbshell.errors import Error
 from kbshell.model.rows import Ints
-from kbshell.tables.blocks import Block, from_literal
+from kbshell.tables.blocks import MOST_COLUMNS, Block, from_literal
 from kbshell.tables.csv_writing import csv_cell
-from kbshell.tables.headers import MOST_COLUMNS
 from kbshell.tables.table import column_letters
 
 _SHEET_ROWS, _CELL_LENGTH = 1_048_576, 32_767

@@ -1,10 +1,10 @@
 """A grid as a table: a header, and its rows in blocks whose cells are codes for their texts."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -13,13 +13,15 @@ from kbshell.errors import FileError, Message, at_rows
 from kbshell.model import words
 from kbshell.model.rows import Flags
 from kbshell.storage.schema import make_id
-from kbshell.tables.blocks import Block, from_lines, from_records
-from kbshell.tables.grids import Grid, Record
+from kbshell.tables.blocks import Block, Record, Rowset, from_records, records_in
+
+BLOCK_CELLS = 1 << 19
+"""Cells read at a time: enough for numpy to pay, and few enough for any table to take little memory."""
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`header` is in row `line`, under the `groups`. Its rows are the `first` ones, then the rest of the `grid`.
+    """`header` is in row `line`, under the `groups`. The `rowsets` below it can be read once.
 
     `header_rows` are as the file has them. If the table was turned on its side, `turned` holds the row that
     each column was. With `all_boxes`, a ticked cell repeats its header.
@@ -30,8 +32,7 @@ class Table:
     header: list[str]
     groups: list[str]
     header_rows: list[Record]
-    first: list[Record]
-    grid: Grid | None
+    rowsets: Iterator[Rowset]
     turned: list[int] | None
     all_boxes: bool
     legacy_encoding: str
@@ -64,19 +65,17 @@ class Table:
     def _positions(self) -> dict[str, int]:
         return {words.fold(name): position for position, name in enumerate(self.names)}
 
-    def blocks(self, cells: int = 1 << 19) -> Iterator[Block]:
+    def blocks(self, cells: int = BLOCK_CELLS) -> Iterator[Block]:
         """The rows, about `cells` cells at a time, without empty rows and repeated headers."""
-        width, grid = len(self.header), self.grid
-        block = from_records(chain(self.first, islice(grid or (), 200)), width)
-        while len(block):
-            filler = self._is_filler(block)
-            yield block.take(~filler) if filler.any() else block
-            if grid is None:
-                return
-            lines = grid.borrow(4 * cells)
-            if parsed := lines and from_lines(lines, grid.row + 1, grid.separator, block):
-                grid.skip()
-            block = parsed or from_records(islice(grid, len(lines) or max(1, cells // width)), width)
+        width = len(self.header)
+        for rows in filter(None, self.rowsets):
+            fits = isinstance(rows, Block) and rows.codes.shape[1] == width
+            whole = rows if fits else records_in(rows)
+            step = math.ceil(len(rows) / max(1, round(len(rows) * width / cells)))
+            for part in (slice(start, start + step) for start in range(0, len(rows), step)):
+                block = whole.take(part) if isinstance(whole, Block) else from_records(whole[part], width)
+                filler = self._is_filler(block)
+                yield block.take(~filler) if filler.any() else block
 
     def whole(self) -> Block:
         return Block.joined(list(self.blocks()) or [from_records((), len(self.header))])

@@ -15,7 +15,7 @@ IDS = ["capacity", "breakdowns", "quality", "queues", "skills"]
 
 
 def test_a_table_gets_the_verdicts_of_single_answer_sets(cli, production, monkeypatch):
-    monkeypatch.setattr(classification, "_CELLS", 5000)
+    monkeypatch.setattr(classification, "BLOCK_CELLS", 5000)
     sets = list(itertools.product(["yes", "no", "?"], repeat=5))
     table = write_table("t.csv", [["who", *IDS[::-1]], *([f"p{i}", *answers[::-1]] for i, answers in enumerate(sets))])
     result = cli("classify", "production-system", table, "--why")

@@ -1,10 +1,13 @@
 import csv
+import io
 import random
+from pathlib import Path
 
 import pytest
 from support import write_table
 
-from kbshell.tables import table as tables
+import kbshell
+from kbshell.tables import delimited
 from kbshell.tables.grids import Grid
 from kbshell.tables.headers import open_table
 
@@ -12,9 +15,8 @@ ODD = ["a, b", 'say "hi"', " lead", "", "two\nlines", "да…", "x" * 90, "=1",
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_a_long_file_reads_as_the_csv_module_reads_it(seed, monkeypatch):
-    rng, parsed = random.Random(seed), []
-    monkeypatch.setattr(tables, "from_lines", lambda *a, real=tables.from_lines: parsed.append(real(*a)) or parsed[-1])
+def test_a_long_file_reads_as_the_csv_module_reads_it(seed):
+    rng = random.Random(seed)
     rows = [
         [f"r{i}", *(rng.choice(ODD if rng.random() < 0.01 else ["yes", "no", "don't know"]) for _ in "abc")]
         for i in range(3000)
@@ -30,9 +32,39 @@ def test_a_long_file_reads_as_the_csv_module_reads_it(seed, monkeypatch):
         for line, codes, width in zip(block.lines, block.codes, block.widths, strict=True)
     ]
     assert found == [(line, [cell.lstrip() for cell in cells]) for line, cells in expected if cells]
-    assert 10 < parsed.count(None) + 10 < len(parsed)
 
 
 def test_text_after_megabytes_of_ascii_is_utf_8():
     path = write_table("t.csv", [["a", "b"], *[["yes", "n" * 100]] * 50_000, ["да", "é"]])
     assert open_table(Grid(path)).whole().cells(0)[-1] == "да"
+
+
+@pytest.mark.parametrize("rows", [3, 5000, 250_000])
+@pytest.mark.parametrize("ending", ["", "\n"])
+def test_a_file_cut_off_inside_quotes_is_refused_wherever_that_falls(rows, ending):
+    whole = "a,b\n" + '"yes","no"\n' * rows + '"yes","no"' + ending
+    Path("t.csv").write_text(whole)
+    assert len(open_table(Grid(Path("t.csv"))).whole()) == rows + 1
+    Path("t.csv").write_text(whole.rpartition('"')[0] + ending)
+    with pytest.raises(kbshell.FileError, match=f"row {rows + 2}: a quote"):
+        open_table(Grid(Path("t.csv"))).whole()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_jumble_reads_as_the_csv_module_reads_it_wherever_a_stretch_ends(seed, monkeypatch):
+    rng = random.Random(seed)
+    monkeypatch.setattr(delimited, "_SNIFFED_LINES", 2)
+    monkeypatch.setattr(delimited, "_FIRST_STRETCH", 1 + seed)
+    for _ in range(60):
+        text = "a,b\n" + "".join(
+            rng.choices(["x", "я", ",", ",", '"', '""', " ", "\n", "\r\n", "\r"], k=rng.randrange(40))
+        )
+        *expected, last = csv.reader([*io.StringIO(text, newline=""), "\n"], skipinitialspace=True)
+        grid = Grid(Path("t.csv"), f"sep=,\n{text}".encode(), encoding="utf-8")
+        if last:
+            with pytest.raises(kbshell.FileError, match=f"row {len(expected) + 1}: a quote"):
+                list(grid)
+        else:
+            blank = [(line, ["", ""]) for line, cells in enumerate(expected, 1) if not cells]
+            filled = [(line, [cell.lstrip(" ") for cell in cells]) for line, cells in enumerate(expected, 1) if cells]
+            assert list(grid) == sorted(blank + filled)

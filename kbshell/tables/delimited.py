@@ -1,0 +1,158 @@
+"""The one reader of CSV and its like. pyarrow parses it, a stretch of lines at a time.
+
+pyarrow is strict where people aren't, and lenient where it matters. So rows of another length are padded and parsed
+again, spaces before a quoted cell are dropped, and a closing line shows whether a stretch ended inside quotes.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import groupby, islice
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+import numpy as np
+import pyarrow
+import pyarrow.csv
+
+from kbshell.errors import FileError, at_rows
+from kbshell.model.rows import Ints
+from kbshell.tables.blocks import LONGEST_CELL, MOST_COLUMNS, Block, Record, Rowset
+
+_SEPARATORS = ",;\t|"
+_SNIFFED_LINES = 60
+_LONGEST_LINE = 1 << 22
+_FIRST_STRETCH = 1 << 16
+"""Characters in which the header is sought. They are read as records, which is slow."""
+_STRETCH = 1 << 21
+"""Characters parsed at a time. With half as many, `classify` took 7% longer in 8% less memory."""
+_CLOSING_LINE = "\0end"
+_CODED_TEXT = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
+
+
+class _Parsed(NamedTuple):
+    """The rows with the expected number of cells, and pyarrow's notes on the others. Both are counted from 1."""
+
+    regular: Block
+    others: list[Any]
+    ends_in_quotes: bool
+
+    @property
+    def rows(self) -> int:
+        return len(self.regular) + len(self.others)
+
+
+def read_delimited(path: Path, text: IO[str]) -> Iterator[Rowset]:
+    lines = list(islice(iter(partial(text.readline, _LONGEST_LINE), ""), _SNIFFED_LINES))
+    if any("\0" in line or len(line) == _LONGEST_LINE for line in lines):
+        raise FileError(path, "not_a_table")
+    separators = _SEPARATORS
+    if lines and (declared := re.fullmatch(r'"?sep=([!#-~\t])"?\s*', lines[0])):
+        separators, lines = declared[1], lines[1:]
+    shapes = {separator: _commonest_width("".join(lines), separator) for separator in separators}
+    separator = max(shapes, key=shapes.__getitem__)
+    width, done = min(shapes[separator][1], MOST_COLUMNS), 0
+    lines += text.readlines(_FIRST_STRETCH)
+    while lines:
+        parsed = _parsed_to_the_end_of_a_row(lines, text, separator, width)
+        if parsed.ends_in_quotes:
+            raise FileError(path, "unclosed_quote", at_rows(done + parsed.rows))
+        if any(row.actual_columns > MOST_COLUMNS for row in parsed.others):
+            raise FileError(path, "too_many_columns", most=MOST_COLUMNS)
+        block = replace(parsed.regular, lines=parsed.regular.lines + done)
+        if parsed.others or max(map(len, block.texts)) > LONGEST_CELL:
+            yield _checked(path, sorted(block.records() + _records(parsed.others, separator, done)))
+        else:
+            yield replace(block, verbatim=lines) if separator == "," and len(lines) == len(block) else block
+        done, lines = done + parsed.rows, text.readlines(_STRETCH)
+
+
+def _commonest_width(text: str, separator: str) -> tuple[int, int]:
+    """How many rows the separator splits into the same number of cells, and that number."""
+    widths = Counter(row.actual_columns for row in _parse(text, separator, width=1).others)
+    return max(((count, width) for width, count in widths.items()), default=(0, 1))
+
+
+def _parsed_to_the_end_of_a_row(lines: list[str], rest: IO[str], separator: str, width: int) -> _Parsed:
+    """Where the lines end inside quotes, they gain more of the `rest`, until that is too long for a cell."""
+    allowance = _STRETCH
+    while (parsed := _parse("".join(lines), separator, width)).ends_in_quotes and allowance > 0:
+        before, quotes = len(lines), 1
+        while quotes % 2 and allowance > 0 and (line := rest.readline()):
+            lines.append(line)
+            quotes, allowance = quotes + line.count('"'), allowance - len(line)
+        if len(lines) == before:
+            break
+        allowance -= LONGEST_CELL  # Each try is slow, so there are only a few.
+    return parsed
+
+
+def _parse(text: str, separator: str, width: int) -> _Parsed:
+    text = _without_spaces_before_quotes(text, separator)
+    # The closing line is one cell too long, so that it is the last of the others unless a quote swallows it.
+    closing = _CLOSING_LINE + separator * width
+    data = (text + ("" if text.endswith(("\n", "\r")) else "\n") + closing).encode()
+    names, others = [str(position) for position in range(width)], []
+
+    def set_aside(row: Any) -> str:
+        others.append(row)
+        return "skip"
+
+    table = pyarrow.csv.read_csv(
+        pyarrow.BufferReader(data),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, _CODED_TEXT)),
+        pyarrow.system_memory_pool(),
+    )
+    closed = bool(others) and others[-1].text == closing
+    others = others[:-1] if closed else others
+    lines = np.delete(np.arange(1, 1 + len(table) + len(others)), [row.number - 1 for row in others])
+    return _Parsed(_block(table, lines), others, ends_in_quotes=not closed)
+
+
+def _without_spaces_before_quotes(text: str, separator: str) -> str:
+    """Every quoted cell is matched whole, so that what is inside one stays. That is slow, and seldom needed."""
+    breaks = re.escape(separator) + r"\r\n"
+    if '"' in text and ' "' in text and re.search(f'[{breaks}] +"', "\n" + text):
+        return re.sub(f'(?<![^{breaks}]) *("(?:[^"]++|"")*+"?)', r"\1", text)
+    return text
+
+
+def _block(table: Any, lines: Ints) -> Block:
+    codes = np.empty((table.num_columns, len(lines)), np.int32)
+    texts: list[str] = []
+    for position, column in enumerate(table.columns):
+        start = 0
+        for chunk in column.chunks:
+            codes[position, start : start + len(chunk)] = np.from_dlpack(chunk.indices) + len(texts)
+            texts += [text.lstrip(" ") for text in chunk.dictionary.to_pylist()]
+            start += len(chunk)
+    return Block(lines, codes.T, texts, np.full(len(lines), table.num_columns))
+
+
+def _records(others: list[Any], separator: str, done: int) -> list[Record]:
+    """Rows of about the same length are padded to one, and parsed together."""
+    records = []
+    by_length = sorted(others, key=lambda row: row.actual_columns)
+    for _, alike in groupby(by_length, key=lambda row: row.actual_columns.bit_length()):
+        rows = list(alike)
+        width = rows[-1].actual_columns
+        padded = "".join(row.text + separator * (width - row.actual_columns) + "\n" for row in rows)
+        parsed = _parse(padded, separator, width).regular.records()
+        records += [
+            (done + row.number, cells[: row.actual_columns]) for row, (_, cells) in zip(rows, parsed, strict=True)
+        ]
+    return records
+
+
+def _checked(path: Path, records: list[Record]) -> list[Record]:
+    """A cell past the limit is most likely all the rows between two stray quotes."""
+    for line, cells in records:
+        if max(map(len, cells)) > LONGEST_CELL:
+            raise FileError(path, "unclosed_quote", at_rows(line))
+    return records
