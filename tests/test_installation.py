@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 from support import ROOT
@@ -28,3 +29,8 @@ def test_run_asks_for_prolog_and_never_uses_sudo_unasked(tmp_path):
     assert (result.returncode, result.stdout) == (2, "")
     assert "swi-prolog-nox" in result.stderr
     assert not Path("used-sudo").exists()
+
+
+def test_a_name_finds_its_file():
+    names = Counter(path.name for path in (ROOT / "kbshell").rglob("*.py"))
+    assert [name for name, count in names.items() if count > 1] == ["__init__.py"]

@@ -107,3 +107,17 @@ def test_numbers_are_shown_as_numbers_and_formulas_are_owned_up_to(cli):
     assert kb.classify(["y", "y", "y", "red", 22]).prove("double(X)")[0].bindings == {"X": "44"}
     cli("consult", kb.folder, "--answers", "y,y,y,red,22")
     assert "values that aren't listed may matter too" in cli("why", "--what-if").said
+
+
+def test_the_prompt_says_how_to_go_on_from_a_verdict_that_is_not_there_yet(cli):
+    said = cli("consult", stdin="y\nscores\ndone\nwhat if\n").said
+    assert "The consultation has no verdict yet. Type done to stop here with a provisional one." in said
+    assert "could still change it. Type continue to settle it, or name one change." in said
+
+
+@pytest.mark.parametrize(
+    "arguments", [["why", "--trace", "--what-if"], ["consult", "--all", "--quick"], ["import", "kb"]]
+)
+def test_flags_that_exclude_each_other_are_refused(cli, saved, arguments):
+    result = cli(*arguments)
+    assert (result.status, result.out, "Error: Give" in result.err) == (2, "", True)

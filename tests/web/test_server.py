@@ -156,3 +156,18 @@ def test_reopened_consultations_share_their_snapshot(plant):
     restarted = Store(Followed(plant), 10)
     [shared] = {restarted[id].kb for id in ids}
     assert shared.fingerprint != restarted.kb.fingerprint
+
+
+def test_the_api_offers_only_the_visitors_inquiries_and_names_no_command_of_the_prompt(serve):
+    http = client(serve("production-system")[0])
+    path = "/api/consultations/" + http.post("/api/consultations").json()["id"]
+    http.put(f"{path}/answers/capacity", json={"answer": "yes"})
+    http.post(f"{path}/done")
+    assert http.get(f"{path}/what-if").json() == {
+        "detail": "The verdict is provisional, so the questions that weren't asked could still change it."
+    }
+    described = http.get("/openapi.json").json()["paths"]
+    offered = {
+        address.rpartition("/")[2] for address, methods in described.items() if "{id}/" in address and "get" in methods
+    }
+    assert offered == {"why", "why-asked", "why-not", "what-if", "scores", "trace"}
