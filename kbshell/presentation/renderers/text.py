@@ -4,6 +4,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 from rich.cells import cell_len
 from rich.console import Console, RenderableType
@@ -19,7 +20,7 @@ _LONGEST_UNBROKEN = 24
 _GLUE = "\u2420"
 """Stands for a space while a line is wrapped, since rich would break at a no-break space too."""
 _MOST_PROSE_COLUMNS = 5
-_GAP = 2
+_GAP = "  "
 
 
 def one_line(text: str) -> str:
@@ -36,6 +37,14 @@ def clipped(text: str, width: int) -> str:
 def padded(text: str, width: int, right: bool = False) -> str:
     gap = " " * (width - cell_len(text))
     return gap + text if right else text + gap
+
+
+class _Column:
+    """A table's column, whose `cells` start with its header."""
+
+    def __init__(self, cells: list[str]) -> None:
+        self.cells, self.width = cells, max(map(cell_len, cells))
+        self.numeric = any(cells[1:]) and all(map(_NUMBER.fullmatch, cells[1:]))
 
 
 class Canvas:
@@ -75,10 +84,20 @@ class Canvas:
         for line in self._console.render_lines(renderable, self._console.options.update_width(width), pad=False):
             yield "".join(map(drawn, line)).rstrip()
 
-    def _paragraph(self, start: str, first: tuple[str, str], *further: tuple[str, str]) -> Iterator[str]:
-        """Texts with their styles, hanging from `start`. A short answer or aside, or a long path, is never broken."""
-        room = self.width - cell_len(start)
-        parts = [RichText(one_line(text), _STYLES[style]) for text, style in (first, *further)]
+    def _paragraph(self, start: str, *parts: tuple[str, str]) -> Iterator[str]:
+        """Texts with their styles, hanging from `start`."""
+        room, texts = self.width - cell_len(start), [one_line(text) for text, _ in parts]
+        styles = [style for _, style in parts]
+        if cell_len(" ".join(texts)) <= room:
+            lines: Iterable[str] = [" ".join(filter(None, map(self._painted, texts, styles)))]
+        else:
+            lines = self._wrapped(list(map(RichText, texts, map(_STYLES.__getitem__, styles))), room)
+        for line in lines:
+            yield (start + line).rstrip()
+            start = " " * cell_len(start)
+
+    def _wrapped(self, parts: list[RichText], room: int) -> Iterator[str]:
+        """A short answer or aside is never broken, nor is a word that is longer than a line, such as a path."""
         for part in parts[1:]:
             if part.cell_len <= min(room, _LONGEST_UNBROKEN):
                 part.plain = part.plain.replace(" ", _GLUE)
@@ -86,10 +105,7 @@ class Canvas:
         overlong = (word for word in re.finditer(r"(\S+) ?", whole.plain) if cell_len(word[1]) > room)
         for piece in filter(None, whole.divide([edge for word in overlong for edge in word.span()])):
             for line in self._rendered(piece, max([1, room, *map(cell_len, piece.plain.split())])):
-                yield (start + line.replace(_GLUE, " ")).rstrip()
-                start = " " * cell_len(start)
-        if not whole:
-            yield start.rstrip()
+                yield line.replace(_GLUE, " ")
 
     def _bars(self, block: Bars) -> Iterator[str]:
         bars = block.bars
@@ -122,48 +138,50 @@ class Canvas:
             yield from self._paragraph(f"  {sides} {value:>{max(map(len, values))}}  ", (bar.label, "plain"))
 
     def _table(self, table: Table) -> Iterator[str]:
-        """Text is wrapped within its column. A table of many columns goes on in further ones, each with the first."""
-        first, *others = ([one_line(cell) for cell in column] for column in zip(table.header, *table.rows, strict=True))
-        if len(table.header) <= _MOST_PROSE_COLUMNS:
-            yield from self._grid([first, *others], widest=None)
-            return
-        widest = self.width // 3
-        parts, room = [[first]], self.width - _GAP - min(widest, _width(first))
-        left = room
-        for column in others:
-            needed = _GAP + min(widest, _width(column))
-            if needed > left and parts[-1][1:]:
-                parts, left = [*parts, [first]], room
-            parts[-1].append(column)
-            left -= needed
-        for number, part in enumerate(parts):
-            if number:
-                yield ""
-            yield from self._grid(part, widest)
+        columns = [_Column([one_line(cell) for cell in cells]) for cells in zip(table.header, *table.rows, strict=True)]
+        return self._matrix(columns) if len(columns) > _MOST_PROSE_COLUMNS else self._prose_table(columns)
 
-    def _grid(self, columns: list[list[str]], widest: int | None) -> Iterator[str]:
-        """Each column starts with its header. A short first column, such as one of file names, is never wrapped."""
-        grid = RichTable(box=None, padding=(0, 0, 0, _GAP), header_style=_STYLES["quiet"])
-        widths = list(map(_width, columns))
-        for position, (header, *cells) in enumerate(columns):
-            numeric, is_key = (
-                any(cells) and all(map(_NUMBER.fullmatch, cells)),
-                not position and widths[0] <= self.width // 3,
-            )
+    def _prose_table(self, columns: list[_Column]) -> Iterator[str]:
+        """rich shares out the width. A short first column, such as one of file names, is never wrapped."""
+        grid = RichTable(box=None, padding=(0, 0, 0, len(_GAP)), header_style=_STYLES["quiet"])
+        for column in columns:
+            is_key = column is columns[0] and column.width <= self.width // 3
             grid.add_column(
-                RichText(header),
-                justify="right" if numeric else "left",
+                RichText(column.cells[0]),
+                justify="right" if column.numeric else "left",
                 overflow="fold",
-                max_width=widest,
                 no_wrap=is_key,
             )
-        bodies = [column[1:] for column in columns]
-        if sum(widths) + _GAP * len(widths) <= self.width and max(widths) <= (widest or self.width) and bodies[0]:
-            bodies = [["\n".join(body)] for body in bodies]  # Nothing wraps, and one tall row is drawn far sooner.
-        for row in zip(*bodies, strict=True):
+        for row in zip(*(column.cells[1:] for column in columns), strict=True):
             grid.add_row(*map(RichText, row))
         return self._rendered(grid, self.width)
 
+    def _matrix(self, columns: list[_Column]) -> Iterator[str]:
+        """Many columns go on in further parts below, each with the first. rich's tables can't do that, and take ten
+        seconds over 1,000 references to 200 questions."""
+        first, *others = (self._column_lines(column) for column in columns)
+        parts = [[first]]
+        for column in others:
+            if sum(len(_GAP) + cell_len(each[0][0]) for each in (*parts[-1], column)) > self.width and parts[-1][1:]:
+                parts.append([first])
+            parts[-1].append(column)
+        for part in parts:
+            if part is not parts[0]:
+                yield ""
+            blanks = [" " * cell_len(column[0][0]) for column in part]
+            for number, row in enumerate(zip(*part, strict=True)):
+                for pieces in zip_longest(*row):
+                    line = _GAP.join(piece or blank for piece, blank in zip(pieces, blanks, strict=True))
+                    yield _GAP + self._painted(line.rstrip(), "plain" if number else "quiet")
 
-def _width(column: list[str]) -> int:
-    return max(map(cell_len, column))
+    def _column_lines(self, column: _Column) -> list[list[str]]:
+        """Each cell as lines of the column's width, which is at most a third of the whole."""
+        width = min(column.width, self.width // 3)
+        lines = {
+            cell: [
+                padded(line, width, column.numeric)
+                for line in ([cell] if cell_len(cell) <= width else self._rendered(RichText(cell), width))
+            ]
+            for cell in set(column.cells)
+        }
+        return [lines[cell] for cell in column.cells]
