@@ -45,10 +45,14 @@ _HOMES = {
     "saved_consultations": "consulting.listing",
     "undo": "authoring.saving",
 }
+_MODULES = {"report": "report.files", "vectors": "vectors"}
 __all__ = ["AnswerError", "Error", "FileError", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        import_module(f"kbshell.{_MODULES[name]}")
+        return globals()[name]
     if name not in _HOMES:
         raise AttributeError(f"module 'kbshell' has no attribute {name!r}")
     return getattr(import_module(f"kbshell.{_HOMES[name]}"), name)

@@ -16,6 +16,9 @@ class Message:
         self.advice += advice
         return self
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.kind!r}, **{self.details!r})"
+
     def __str__(self) -> str:
         # The one import that points up: a traceback, or a program that prints an error, must show a sentence.
         from kbshell.presentation.messages.catalogue import worded

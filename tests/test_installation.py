@@ -34,3 +34,12 @@ def test_run_asks_for_prolog_and_never_uses_sudo_unasked(tmp_path):
 def test_a_name_finds_its_file():
     names = Counter(path.name for path in (ROOT / "kbshell").rglob("*.py"))
     assert [name for name, count in names.items() if count > 1] == ["__init__.py"]
+
+
+def test_a_plain_import_reaches_the_report_and_verdicts_can_be_pickled():
+    code = """if True:
+        import kbshell, pickle
+        kb = kbshell.load("production-system")
+        print(pickle.loads(pickle.dumps(kb.classify(list("ynyny")))).why().category, kbshell.report.files.report(kb))
+    """
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).startswith("very good # How well")

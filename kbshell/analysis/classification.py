@@ -9,9 +9,10 @@ from typing import IO, Any
 import numpy as np
 
 from kbshell.errors import Error, FileError, Message
+from kbshell.model.deciding import NO_CATEGORY, Decision
 from kbshell.model.ground_rules import EffectKind
 from kbshell.model.rows import Flags, Ints, Rows, row_keys
-from kbshell.model.system import NO_CATEGORY, Decision, System
+from kbshell.model.system import System
 from kbshell.reasoning.doubts import hinges, needs_search
 from kbshell.reasoning.reasons import find_reason
 from kbshell.storage import disk, results

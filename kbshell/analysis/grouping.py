@@ -15,10 +15,11 @@ from kbshell.learning.birth_death import FREE, birth_and_death, is_real
 from kbshell.learning.encoding import Encoding
 from kbshell.learning.induction import Induced, telling_rule
 from kbshell.learning.landmarks import typical_example
+from kbshell.model.deciding import NO_CATEGORY
 from kbshell.model.definition import Form
 from kbshell.model.questions import OPEN, UNKNOWN, Answer
 from kbshell.model.rows import Flags, Floats, Ints, Rows, canonical_order, thinned
-from kbshell.model.system import NO_CATEGORY, System
+from kbshell.model.system import System
 from kbshell.reasoning.forcing import settling
 from kbshell.reasoning.nearest import closest
 

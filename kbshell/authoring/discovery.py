@@ -9,6 +9,7 @@ from typing import Any
 
 from kbshell.analysis.grouping import Grouping, Search, find_groups
 from kbshell.authoring.draft import Draft
+from kbshell.consulting.listing import past_answers
 from kbshell.consulting.parsing import parse
 from kbshell.errors import Error, Message
 from kbshell.learning.assembling import assemble
@@ -18,7 +19,7 @@ from kbshell.model.edits import with_categories_of
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.rows import Rows
 from kbshell.prolog.compiling import compile_rules
-from kbshell.storage import consultation_files, disk, folders
+from kbshell.storage import disk
 from kbshell.storage.open_folder import OpenFolder
 from kbshell.storage.schema import checked
 from kbshell.tables.grids import Grid
@@ -101,10 +102,6 @@ def discover(
 
 def _consultations(folder: Path, questions: Questionnaire) -> tuple[list[str], Rows]:
     """A question that wasn't asked stays open."""
-    found = {}
-    for path, saved in consultation_files.of_knowledge_base(folders.source_of(folder)):
-        given = {entry.question: entry.answer for entry in saved.answers}
-        answers = [q.read(given[q.id]) if q.id in given and q.accepts(given[q.id]) else None for q in questions]
-        if set(answers) - {None, words.DONT_KNOW}:
-            found[path.stem] = answers
+    told = (past for past in past_answers(folder, questions) if set(past.answers.values()) - {words.DONT_KNOW})
+    found = {past.name: questions.read(past.answers) for past in told}
     return list(found), Rows.of(questions, list(found.values()))

@@ -117,7 +117,7 @@ class Draft:
         )
 
     def remove_reference(self, *references: Which) -> None:
-        gone = list(map(self.position, references))
+        gone = sorted(set(map(self.position, references)))
         summary = Message("removed_references", rows=[self._references.lines[at] for at in gone])
         self._replace_references(summary, self._references.take(np.delete(np.arange(len(self._references)), gone)))
 

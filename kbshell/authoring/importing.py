@@ -137,7 +137,8 @@ def _refuse_contradictions(definition: Definition, table: Table, merge: Merge, c
             return table.place(merge.lines[i])
         return Message("row_of_file", row=definition.references.lines[i], file=folders.REFERENCES)
 
-    for positions, cause in reference_faults(definition.form, definition.references):
+    if fault := next(reference_faults(definition.form, definition.references), None):
+        positions, cause = fault
         if len(positions) > 1:
             cause.advising(Message("try_as_cases"))
         if left_out := [c.column for c in columns if c.role in ("id", "timestamp", "free text")]:

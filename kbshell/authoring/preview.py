@@ -8,13 +8,14 @@ import numpy as np
 
 from kbshell.authoring.revision import Origins, Revision
 from kbshell.consulting.edition import Edition
+from kbshell.consulting.listing import past_answers
 from kbshell.errors import at_rows
+from kbshell.model.deciding import Decision
 from kbshell.model.edits import carried
 from kbshell.model.outcome import Outcome
 from kbshell.model.rows import Examples, Flags
 from kbshell.model.sampling import answer_sets
-from kbshell.model.system import Decision, System
-from kbshell.storage import consultation_files, folders
+from kbshell.model.system import System
 
 _LISTED = 1000
 
@@ -91,12 +92,11 @@ class _Comparison:
 
     def consultations(self, folder: Path) -> Iterator[Shift]:
         old, new, origins = Edition(self.old, ""), Edition(self.new, ""), self.origins.questions
-        for path, saved in consultation_files.of_knowledge_base(folders.source_of(folder)):
-            answers = {entry.question: entry.answer for entry in saved.answers}
+        for name, subject, answers in past_answers(folder, self.old.questions):
             before = old.outcome_for(answers)
             after = new.outcome_for({id: answers[origin] for id, origin in origins.items() if origin in answers})
             if before and (not after or set(map(self._now_called, before.leaders)) != set(after.leaders)):
-                yield Shift(path.stem, saved.subject, before, after)
+                yield Shift(name, subject, before, after)
 
     def _now_called(self, category: str) -> str:
         return next((name for name, origin in self.origins.categories.items() if origin == category), category)

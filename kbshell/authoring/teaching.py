@@ -13,8 +13,7 @@ class Teaching:
     def __init__(self, draft: Draft, consultation: Consultation, category: str) -> None:
         self._draft, self._consultation = draft, consultation
         self.category = draft.form.categories.spelled(category)
-        assumed = {each.question: each.answer for each in consultation.verdict().assumed}
-        self._answers = assumed | consultation.answers_for(draft.form.questions)
+        self._answers = consultation.answers_for(draft.form.questions, with_assumed=True)
 
     @property
     def missing(self) -> list[Question]:

@@ -1,5 +1,6 @@
 """The kbshell command, whose subcommands are the modules of cli/commands."""
 
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 from keyword import iskeyword
 
@@ -11,15 +12,24 @@ COMMAND_NAMES = (
 )  # fmt: skip
 
 
-class LazyGroup(click.Group):
+class LazyCommands(Mapping[str, click.Command]):
     """Imports only the command that is run, since importing them all would slow every start."""
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMAND_NAMES)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMAND_NAMES:
-            return None
-        name = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
-        command: click.Command = getattr(import_module(f"kbshell.cli.commands.{name}"), name)
+    def __getitem__(self, name: str) -> click.Command:
+        if name not in COMMAND_NAMES:
+            raise KeyError(name)
+        module = f"{name}_" if iskeyword(name) else name
+        command: click.Command = getattr(import_module(f"kbshell.cli.commands.{module}"), module)
         return command
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(COMMAND_NAMES)
+
+    def __len__(self) -> int:
+        return len(COMMAND_NAMES)
+
+
+class CommandGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In their own order, and not the alphabet's."""
+        return list(self.commands)

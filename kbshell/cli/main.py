@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import click
 
-from kbshell.cli.command_group import COMMAND_NAMES, LazyGroup
+from kbshell.cli.command_group import CommandGroup, LazyCommands
 from kbshell.errors import Error
 from kbshell.presentation.language import say
 from kbshell.terminal.drawing import tell
@@ -19,7 +19,8 @@ PIPE_CLOSED = 141
 
 
 @click.group(
-    cls=LazyGroup,
+    cls=CommandGroup,
+    commands=LazyCommands(),
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
     help=say(
@@ -32,8 +33,7 @@ def kbshell(context: click.Context) -> None:
     if context.invoked_subcommand is None:
         from kbshell.cli.shell import shell
 
-        commands = ((name, kbshell.get_command(context, name)) for name in COMMAND_NAMES)
-        shell({name: command.get_short_help_str(100) for name, command in commands if command}, run)
+        shell({name: command.get_short_help_str(100) for name, command in kbshell.commands.items()}, run)
 
 
 def run(arguments: Sequence[str]) -> int:

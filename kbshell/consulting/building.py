@@ -16,7 +16,8 @@ from kbshell.storage.folders import REFERENCES, RULES
 def build(folder: Path, definition: Definition) -> System:
     """Check and train. `folder` is only named in messages."""
     references = definition.references
-    for positions, cause in reference_faults(definition.form, references):
+    if fault := next(reference_faults(definition.form, references), None):
+        positions, cause = fault
         raise FileError.caused_by(folder / REFERENCES, cause, at_rows(*(references.lines[i] for i in positions)))
     rules = compile_rules(definition.rules, definition.form, str(folder / RULES))
     if not (len(references) or len(definition.cases) or rules.of_kind("conclude")):

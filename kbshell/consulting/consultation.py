@@ -107,11 +107,10 @@ class Consultation:
 
     def listed_question(self, word: str) -> Question:
         """A question by its id, or by its number in the list of answers."""
-        if not word.isdecimal():
-            return self.question(word)
-        if not 1 <= int(word[:9]) <= len(self._entries.answers):
+        numbered = {str(number): id for number, id in enumerate(self._entries.answers, 1)}
+        if word.isdecimal() and word not in numbered:
             raise AnswerError("no_such_answer", number=word)
-        return self.question(list(self._entries.answers)[int(word) - 1])
+        return self.question(numbered.get(word, word))
 
     def next_question(self) -> Question | None:
         """The question to ask now, or None when the consultation is finished."""
@@ -167,7 +166,7 @@ class Consultation:
         if len(values) > len(self._questions):
             raise AnswerError("wrong_answer_count", n=len(self._questions), given=len(values))
         supplied = {question.id: question.read(value) for question, value in zip(self._questions, values, strict=False)}
-        trial = self._unsaved_copy(self.kb)
+        trial = self.unsaved_copy()
         trial._change(answers={id: supplied.get(id, answer) for id, answer in self.answers.items()})
         while (question := trial.next_question()) and question.id in supplied:
             trial.answer(question.id, supplied[question.id])
@@ -213,11 +212,10 @@ class Consultation:
         """Put the questions in their author's order, as the mode "all" always does."""
         self._in_order = True
 
-    def answers_for(self, questions: Questionnaire) -> dict[str, Answer]:
-        """The answers that another questionnaire takes, for the questions with the same id or else the same words."""
-        ids = {question.text: question.id for question in questions} | {id: id for id in questions.positions}
-        moved = ((ids.get(id) or ids.get(self.question(id).text), answer) for id, answer in self.answers.items())
-        return {id: answer for id, answer in moved if id and questions.named(id).accepts(answer)}
+    def answers_for(self, questions: Questionnaire, with_assumed: bool = False) -> dict[str, Answer]:
+        """The answers that a changed questionnaire takes."""
+        assumed = {each.question: each.answer for each in self.verdict().assumed} if with_assumed else {}
+        return questions.take_over(assumed | self.answers, lambda id: self.question(id).text)
 
     def moved_to(self, kb: Edition) -> "Consultation":
         """A new, unsaved consultation with the same answers and notes, on a changed knowledge base."""
@@ -228,9 +226,16 @@ class Consultation:
         moved._change(notes={id: note for id, note in self.notes.items() if id in answers})
         return moved
 
+    def unsaved_copy(self) -> "Consultation":
+        twin = copy(self)
+        twin._path = None
+        return twin
+
     def published(self) -> "Consultation":
         """An unsaved copy, to be shown to people other than the expert."""
-        return self._unsaved_copy(self.kb.published)
+        shown = self.unsaved_copy()
+        shown._kb = self.kb.published
+        return shown
 
     def save(self, path: str | PathLike[str] | None = None, later: bool = False) -> Path | None:
         """Save to `path`, or else in the sessions folder, now and after every change.
@@ -239,12 +244,17 @@ class Consultation:
         `later`, no file is made until the next change.
         """
         target = Path(path).expanduser() if path else self.path or consultation_files.fresh_path()
-        displaced = None
+        displaced, before = None, (self._path, self._id, self._in_file)
         if not self.path or target.resolve() != self.path.resolve():
             displaced, self._id, self._in_file = consultation_files.make_way(target), secrets.token_hex(8), None
         self._path = target
-        if not later:
-            self._keep()
+        try:
+            if not later:
+                self._keep()
+        except FileError:
+            if before[0]:  # It goes on being saved where it was.
+                self._path, self._id, self._in_file = before
+            raise
         return displaced
 
     def refresh(self) -> None:
@@ -283,11 +293,6 @@ class Consultation:
         if (question := self.next_question()) is None:
             raise Error("nothing_waiting")
         return self._questions.position(question.id)
-
-    def _unsaved_copy(self, kb: Edition) -> "Consultation":
-        twin = copy(self)
-        twin._kb, twin._path = kb, None
-        return twin
 
     def _restore(self, saved: Saved, path: Path) -> None:
         self._id, self._date, self._path = saved.id, saved.date, path

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from kbshell.consulting.publishing import published
@@ -85,12 +85,12 @@ class Edition:
         references = self.system.landmarks
         return (
             learn_rules(self.form, references, Examples.none(self.questions))
-            if len(references) and not self.system.reach
+            if len(references) and not self.system.has_cases
             else None
         )
 
     def verdict(self, answers: Answers, leaders: Leaders, confidence: float | None = None) -> Verdict:
-        return Verdict(self.system, answers, leaders, confidence, lambda: self.second_opinions)
+        return Verdict(self.system, answers, leaders, confidence, partial(getattr, self, "second_opinions"))
 
     def classify(self, answers: GivenAnswers) -> Verdict:
         """The verdict for answers in question order, or by id. A mapping may omit answers that can't matter."""

@@ -30,7 +30,7 @@ def same_source(one: System, other: System) -> bool:
 
 
 def _visible(system: System) -> str:
-    return _digest(system.form, system.rules.source, [system.references], bool(system.reach))
+    return _digest(system.form, system.rules.source, [system.references], system.has_cases)
 
 
 def _digest(form: Form, rules: str, examples: list[Examples], further: object) -> str:

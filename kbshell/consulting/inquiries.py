@@ -35,7 +35,7 @@ def scores(consultation: Consultation, rival: str = "") -> Contributions:
 
 
 def how(consultation: Consultation, finding: str = "") -> list[Proof]:
-    """Without a name, every finding that holds."""
+    """Without a name, the findings that hold or, if none does, why they don't."""
     return consultation.rule_queries().how(finding or "finding")
 
 

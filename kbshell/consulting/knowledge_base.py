@@ -78,7 +78,7 @@ class KnowledgeBase(Edition):
     def second_opinions(self) -> "LearnedRules | None":
         if not self.training or self.training.examples > MOST_FOR_SECOND_OPINION:
             return None
-        return self.learned_rules().supported_by(CROWD if self.system.reach else 1)
+        return self.learned_rules().supported_by(CROWD if self.system.has_cases else 1)
 
     def classify_table(
         self, table: str | PathLike[str], why: bool = False, sheet: str = "", encoding: str = ""

@@ -1,4 +1,4 @@
-"""The result of a consultation or of classifying one answer set."""
+"""A result with its answers, and what can be asked about it. It is decided in model/deciding.py."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
@@ -13,11 +13,12 @@ from kbshell.explaining.explanation import Explanation, Nearest, explain
 from kbshell.explaining.proof_steps import effect_text
 from kbshell.explaining.rule_queries import RuleQueries
 from kbshell.model.conditions import Finding
+from kbshell.model.deciding import Situation
 from kbshell.model.ground_rules import Effect, EffectKind
 from kbshell.model.outcome import Leaders, NoVerdict, Outcome
 from kbshell.model.questions import UNKNOWN, Answer
 from kbshell.model.rows import Answers, Rows
-from kbshell.model.system import TYPICAL, Situation, System
+from kbshell.model.system import TYPICAL, System
 from kbshell.model.truth import Truth
 from kbshell.model.words import DONT_KNOW
 from kbshell.reasoning.doubts import Hinges, hinges
@@ -105,7 +106,8 @@ class Verdict(RuleQueries):
             return {}
         lows, highs = (card.floor(states) / card.scale).tolist(), (card.ceiling(states) / card.scale).tolist()
         pairs = zip(self.form.categories, lows, highs, strict=True)
-        return {name: low if lows == highs else (low, high) for name, low, high in pairs}
+        is_known = lows == highs  # Either every score is a number, or every score is a range.
+        return {name: low if is_known else (low, high) for name, low, high in pairs}
 
     @property
     def advice(self) -> list[str]:
@@ -133,10 +135,10 @@ class Verdict(RuleQueries):
 
     @property
     def ruled(self) -> list[RuleNote]:
-        """The rule that concluded the verdict, or else the rules that excluded categories."""
-        concluded = [effect for effect in self._fired if effect.kind == "conclude"][:1]
-        excluded = {effect.target: effect for effect in reversed(self._fired) if effect.kind == "exclude"}
-        return self._notes((concluded or list(excluded.values())[::-1]) if self._leaders or excluded else [])
+        """The rule that concluded the verdict, or else the first rule that excluded each category."""
+        excluding = [effect for effect in self._fired if effect.kind == "exclude"]
+        concluding = [effect for effect in self._fired if effect.kind == "conclude"]
+        return self._notes(concluding[:1] or excluding) if self._leaders or excluding else []
 
     @property
     def unknown_rules(self) -> list[RuleNote]:

@@ -1,6 +1,6 @@
 """What is asked, whatever it is asked for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 from kbshell.errors import AnswerError
@@ -48,6 +48,19 @@ class Questionnaire(tuple[Question, ...]):
 
     def answers_in(self, rows: Rows, row: int = 0) -> dict[str, Answer]:
         return self.by_id(rows.answers(self, row))
+
+    def take_over(self, answers: Mapping[str, Answer], text_of: Callable[[str], str]) -> dict[str, Answer]:
+        """Those answers to an earlier questionnaire that fit this one. A question is the same if it has the same id or
+        else the same words, which `text_of` gives for an earlier id."""
+        moved = (
+            (id if id in self.positions else self._ids_by_text.get(text_of(id)), answer)
+            for id, answer in answers.items()
+        )
+        return {id: self.named(id).read(answer) for id, answer in moved if id and self.named(id).accepts(answer)}
+
+    @cached_property
+    def _ids_by_text(self) -> dict[str, str]:
+        return {question.text: question.id for question in self}
 
     def replacing(self, q: int, question: Question) -> "Questionnaire":
         return Questionnaire((*self[:q], question, *self[q + 1 :]))

@@ -23,7 +23,8 @@ Completions = Iterable[tuple[str, str]]
 class Inquiry:
     """`ask` takes a consultation and any arguments, and gives data, which `document` puts into words.
 
-    Its `name` is the command at the prompt and, with hyphens, the address on the server, if it is `for_visitors`.
+    Its `name` is the command at the prompt, where plain `why` also stands for "why asked". With hyphens, it is the
+    address on the server, if it is `for_visitors`.
     `kbshell why` takes it as `flag`, and gives its data under `key`. An `argument` in [brackets] may be left out.
     """
 

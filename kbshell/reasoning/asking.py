@@ -13,11 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kbshell.model.deciding import Situation
 from kbshell.model.ground_rules import Effect
 from kbshell.model.outcome import Leaders
 from kbshell.model.questions import OPEN
 from kbshell.model.rows import Answers, Flags, Floats, Ints, Rows, row_keys
-from kbshell.model.system import Situation, System
+from kbshell.model.system import System
 from kbshell.model.truth import Truth
 from kbshell.reasoning.forcing import Claim, Settling, settling
 from kbshell.reasoning.needs import needs, undecided_assumptions

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from kbshell.model.deciding import NO_CATEGORY, Decision
 from kbshell.model.questions import UNKNOWN
 from kbshell.model.rows import Examples, Floats, Ints, Rows, row_keys
-from kbshell.model.system import NO_CATEGORY, Decision, System
+from kbshell.model.system import System
 from kbshell.reasoning.changes import find_route
 
 

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kbshell.model.deciding import Situation
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Flags, Ints, Rows
 from kbshell.model.sampling import picked
-from kbshell.model.system import Situation, System
+from kbshell.model.system import System
 from kbshell.reasoning.forcing import Claim
 
 _MOST_TRIED = 3**7

@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kbshell.model.deciding import Situation
 from kbshell.model.ground_rules import Effect
 from kbshell.model.outcome import Leaders
 from kbshell.model.plans import Plans, Split
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Ints, Rows
 from kbshell.model.scorecard import Scorecard
-from kbshell.model.system import Situation, System
+from kbshell.model.system import System
 from kbshell.reasoning.needs import needs
 
 STEPS = 400

@@ -34,7 +34,7 @@ def closest(system: System, states: Ints, outcome: Leaders) -> Closest | None:
     landmarks, asked = system.landmarks, states != OPEN
     if not len(landmarks) or not asked.any():
         return None
-    if system.reach and outcome and not np.isin(outcome, landmarks.categories).any():
+    if system.has_cases and outcome and not np.isin(outcome, landmarks.categories).any():
         return None
     apart = differences(system.questions, states, landmarks.rows.states)
     distances = apart.sum(axis=1).round(9)

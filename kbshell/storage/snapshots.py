@@ -100,6 +100,11 @@ def from_snapshot(data: Any, compile_rules: Callable[[str, Form], Rules]) -> Sys
     return System(form, card, rules, landmarks, snapshot.reach, fingerprint=snapshot.fingerprint)
 
 
+def question_texts(data: Any) -> dict[str, str]:
+    """By id. It takes far less than the whole system."""
+    return {question.id: question.text for question in convert(data, _Snapshot).form.questions}
+
+
 def _scorecard(entry: _Scorecard, form: Form) -> Scorecard:
     offsets, count = slot_offsets(form.questions), len(form.categories)
     sizes = dict(enumerate(np.diff(offsets).tolist()))

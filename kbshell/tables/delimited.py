@@ -1,7 +1,7 @@
 """The one reader of CSV and its like. pyarrow parses it, a stretch of lines at a time.
 
 pyarrow is strict where people aren't, and lenient where it matters. So rows of another length are padded and parsed
-again, spaces before a quoted cell are dropped, and a closing line shows whether a stretch ended inside quotes.
+again, spaces before a cell are dropped, and a quote that never closes is found.
 """
 
 import re
@@ -29,6 +29,8 @@ _FIRST_STRETCH = 1 << 16
 _STRETCH = 1 << 21
 """Characters parsed at a time. With half as many, `classify` took 7% longer in 8% less memory."""
 _CLOSING_LINE = "\0end"
+_QUOTED = '"(?:[^"]++|"")*+'
+"""A quoted cell, up to its closing quote."""
 _CODED_TEXT = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
 
 
@@ -90,10 +92,13 @@ def _parsed_to_the_end_of_a_row(lines: list[str], rest: IO[str], separator: str,
 
 
 def _parse(text: str, separator: str, width: int) -> _Parsed:
-    text = _without_spaces_before_quotes(text, separator)
+    # Spaces that start a cell don't count, unless they are quoted. It is far quicker to strip the distinct texts.
+    text += "" if text.endswith(("\n", "\r")) else "\n"
+    if dropped := _has_space_at_a_quote(text, separator):
+        text = _without_leading_spaces(text, separator)
     # The closing line is one cell too long, so that it is the last of the others unless a quote swallows it.
     closing = _CLOSING_LINE + separator * width
-    data = (text + ("" if text.endswith(("\n", "\r")) else "\n") + closing).encode()
+    data = (text + closing).encode()
     names, others = [str(position) for position in range(width)], []
 
     def set_aside(row: Any) -> str:
@@ -112,15 +117,39 @@ def _parse(text: str, separator: str, width: int) -> _Parsed:
     closed = bool(others) and others[-1].text == closing
     others = others[:-1] if closed else others
     lines = np.delete(np.arange(1, 1 + len(table) + len(others)), [row.number - 1 for row in others])
-    return _Parsed(_block(table, lines), others, ends_in_quotes=not closed)
+    block = _block(table, lines)
+    if not dropped:
+        block = replace(block, texts=[text.lstrip(" ") for text in block.texts])
+    may_span_lines = closed and '"' in text and (others or re.search(r"[\r\n]", "".join(block.texts)))
+    if may_span_lines and (runaway := _runaway_quote(text, separator)) is not None:
+        return _parse(text[: runaway + 1], separator, width)
+    return _Parsed(block, others, ends_in_quotes=not closed)
 
 
-def _without_spaces_before_quotes(text: str, separator: str) -> str:
-    """Every quoted cell is matched whole, so that what is inside one stays. That is slow, and seldom needed."""
+def _has_space_at_a_quote(text: str, separator: str) -> bool:
+    """Whether a quoted cell may start with a space, or follow one."""
+    return (
+        '"' in text
+        and (' "' in text or '" ' in text)
+        and bool(re.search(rf'[{re.escape(separator)}\r\n](?: +"|"+ )', "\n" + text))
+    )
+
+
+def _without_leading_spaces(text: str, separator: str) -> str:
+    """Every quoted cell is matched whole, so that what is inside one stays."""
+    return re.sub(rf'(?<![^{re.escape(separator)}\r\n])(?=[ "]) *({_QUOTED}"?)?', r"\1", text)
+
+
+def _runaway_quote(text: str, separator: str) -> int | None:
+    """Where a quote opens that only seems to close on a later line: in the middle of a cell, where another opens."""
     breaks = re.escape(separator) + r"\r\n"
-    if '"' in text and ' "' in text and re.search(f'[{breaks}] +"', "\n" + text):
-        return re.sub(f'(?<![^{breaks}]) *("(?:[^"]++|"")*+"?)', r"\1", text)
-    return text
+    inside_a_cell, on_one_line, well_closed = (
+        f'(?<=[^{breaks}])"',
+        r'"(?:[^"\r\n]++|"")*+"',
+        f'{_QUOTED}"(?= *[{breaks}])',
+    )
+    sound = re.match(f'(?:[^"]++|{inside_a_cell}|{on_one_line}|{well_closed})*+', text)
+    return sound.end() if sound and sound.end() < len(text) else None
 
 
 def _block(table: Any, lines: Ints) -> Block:
@@ -130,7 +159,7 @@ def _block(table: Any, lines: Ints) -> Block:
         start = 0
         for chunk in column.chunks:
             codes[position, start : start + len(chunk)] = np.from_dlpack(chunk.indices) + len(texts)
-            texts += [text.lstrip(" ") for text in chunk.dictionary.to_pylist()]
+            texts += chunk.dictionary.to_pylist()
             start += len(chunk)
     return Block(lines, codes.T, texts, np.full(len(lines), table.num_columns))
 

@@ -27,7 +27,7 @@ class Dialogue:
     prompter: Prompter
     quiet: bool = False
     changing: Question | None = None
-    finished: bool = False
+    has_quit: bool = False
 
     @property
     def question(self) -> Question | None:

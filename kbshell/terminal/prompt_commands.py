@@ -218,4 +218,4 @@ def _help(dialogue: Dialogue, _: str) -> None:
 
 @_command("quit", later("leave; every answer is already saved"))
 def _quit(dialogue: Dialogue, _: str) -> None:
-    dialogue.finished = True
+    dialogue.has_quit = True

@@ -26,7 +26,7 @@ def converse(dialogue: Dialogue) -> None:
     """Ends on quit or at the end of the input. Ctrl-C is passed on."""
     dialogue.consultation.on_unsaved = tell_unsaved
     shown: object = None
-    while not dialogue.finished:
+    while not dialogue.has_quit:
         question = dialogue.question
         if question is None and dialogue.quiet:
             return

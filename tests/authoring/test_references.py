@@ -45,3 +45,19 @@ def test_teaching_and_saving_in_steps(plant):
     assert kbshell.load(plant).method == "classic"
     assert list(steps) == []
     assert kbshell.load(plant).classify(["no"] * 5).category == "poor"
+
+
+def test_saved_answers_follow_a_question_that_has_been_renamed(plant, cli):
+    (plant / "rules.pl").write_text("assume(skills, yes) :- yes(capacity).")
+    cli("consult", plant, "--answers", "y,n,y,n")
+    with kbshell.edit(plant) as draft:
+        for id in ("capacity", "quality", "skills"):
+            draft.rename_question(id, f"new_{id}")
+    draft.set_method("margin")
+    draft.set_reference(2, category="very poor")
+    assert [(shift.before.category, shift.after.category) for shift in draft.preview().consultations] == [
+        ("very good", "very poor")
+    ]
+    [saved] = kbshell.saved_consultations()
+    teaching = Teaching(kbshell.draft(plant), kbshell.resume(saved.file), "poor")
+    assert (teaching.missing, [reference.row for reference in teaching.contradicted()]) == ([], [2])

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -107,3 +108,26 @@ def test_control_characters_do_not_reach_the_terminal(plant, cli):
 def test_a_closed_pipe_ends_quietly():
     command = f"'{sys.executable}' -m kbshell train production-system --trace | true"
     assert subprocess.run(command, shell=True, capture_output=True).stderr == b""
+
+
+def test_a_resumed_file_stays_as_it_is_when_the_result_goes_elsewhere_or_the_command_fails(cli):
+    cli("consult", "--answers", "y,n,y,n,y", "--save", "a.json")
+    before = Path("a.json").read_bytes()
+    assert cli("consult", "nonesuch", "--resume", "a.json", "--quick").status == 2
+    cli("consult", "--resume", "a.json", "--all", "--answers", "n,y,n,y,n", "--subject", "later", "--save", "b.json")
+    assert Path("a.json").read_bytes() == before
+    other = kbshell.resume("b.json")
+    assert (other.verdict().category, other.mode, other.subject) == ("very poor", "all", "later")
+
+
+def test_json_compares_with_the_knowledge_base_that_is_named(cli, plant):
+    cli("consult", "--answers", "y,n,y,n,y", "--save", "a.json")
+    (plant / "rules.pl").write_text("conclude(poor) :- yes(capacity).")
+    assert (
+        json.loads(cli("consult", plant, "--resume", "a.json", "--json").out)["today"]["result"]["category"] == "poor"
+    )
+
+
+def test_a_mistyped_command_or_answer_number_gets_a_hint(cli):
+    assert "Did you mean 'consult'?" in cli("consul").err
+    assert "no answer number 0000000019. Type answers" in cli("consult", stdin="y\nchange 0000000019 no\n").said

@@ -187,3 +187,13 @@ def test_a_file_in_someone_elses_sessions_folder_stays_as_they_keep_it(plant, mo
     kbshell.resume(saved_file()).answer("capacity", "no")
     saved = json.loads(saved_file().read_text())
     assert (saved["knowledge_base"], "snapshot" in saved) == (str(plant), False)
+
+
+def test_after_a_failed_save_elsewhere_it_is_still_saved_where_it_was(production):
+    consultation = production.consult()
+    consultation.save("good.json")
+    Path("folder.json").mkdir()
+    with pytest.raises(kbshell.FileError):
+        consultation.save("folder.json")
+    consultation.answer("capacity", "yes")
+    assert kbshell.resume("good.json").answers == {"capacity": "yes"}

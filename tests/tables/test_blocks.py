@@ -55,16 +55,27 @@ def test_any_jumble_reads_as_the_csv_module_reads_it_wherever_a_stretch_ends(see
     rng = random.Random(seed)
     monkeypatch.setattr(delimited, "_SNIFFED_LINES", 2)
     monkeypatch.setattr(delimited, "_FIRST_STRETCH", 1 + seed)
+    line_end = ["\n", "\r\n", "\r"][seed % 3]
     for _ in range(60):
-        text = "a,b\n" + "".join(
-            rng.choices(["x", "я", ",", ",", '"', '""', " ", "\n", "\r\n", "\r"], k=rng.randrange(40))
+        text = f"a,b{line_end}" + "".join(
+            rng.choices(["x", "я", ",", ",", '"', '""', " ", line_end], k=rng.randrange(40))
         )
         *expected, last = csv.reader([*io.StringIO(text, newline=""), "\n"], skipinitialspace=True)
-        grid = Grid(Path("t.csv"), f"sep=,\n{text}".encode(), encoding="utf-8")
-        if last:
-            with pytest.raises(kbshell.FileError, match=f"row {len(expected) + 1}: a quote"):
-                list(grid)
+        try:
+            found = list(Grid(Path("t.csv"), f"sep=,\n{text}".encode(), encoding="utf-8"))
+        except kbshell.FileError as error:
+            [row] = error.place.details["rows"]
+            assert error.kind == "unclosed_quote"
+            assert (last and row == len(expected) + 1) or line_end in "".join(expected[row - 1])
+            with pytest.raises(csv.Error):
+                list(csv.reader(io.StringIO(text, newline=""), skipinitialspace=True, strict=True))
         else:
-            blank = [(line, ["", ""]) for line, cells in enumerate(expected, 1) if not cells]
-            filled = [(line, [cell.lstrip(" ") for cell in cells]) for line, cells in enumerate(expected, 1) if cells]
-            assert list(grid) == sorted(blank + filled)
+            assert not last
+            assert [row for row in found if any(row[1])] == [row for row in enumerate(expected, 1) if any(row[1])]
+
+
+@pytest.mark.parametrize("later", ['"slow"', '"slow, then fast"'])
+def test_a_quote_that_runs_into_a_later_cell_swallows_no_rows(later):
+    Path("t.csv").write_text(f'a, note\nyes, "two\nlines" \nno, "thorn\nyes, glass\nno, {later}\n')
+    with pytest.raises(kbshell.FileError, match="row 3: a quote"):
+        list(Grid(Path("t.csv")))

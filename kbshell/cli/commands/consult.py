@@ -2,6 +2,8 @@
 
 import shlex
 import sys
+from collections.abc import Callable
+from pathlib import Path
 
 import click
 
@@ -10,7 +12,8 @@ from kbshell.cli.output import give
 from kbshell.consulting import resuming
 from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.entries import Mode
-from kbshell.consulting.knowledge_base import load
+from kbshell.consulting.knowledge_base import KnowledgeBase, load
+from kbshell.consulting.resuming import Today
 from kbshell.errors import FileError
 from kbshell.model.questions import Question
 from kbshell.presentation.document import Heading
@@ -50,7 +53,10 @@ def consult(
 ) -> None:
     at_most_one({"--all": ask_all, "--quick": quick})
     mode: Mode | None = "all" if ask_all else "quick" if quick else None
-    consultation = _resumed(resume, kb, mode) if resume else _started(kb or DEFAULT_KB, mode or "settled", subject)
+    current = load(kb) if resume and kb else None
+    consultation = (
+        _resumed(resume, save, mode, current) if resume else _started(kb or DEFAULT_KB, mode or "settled", subject)
+    )
     prompter = Prompter(results_only=as_json)
     if answers is not None:
         consultation.fill(split_list(answers, "--answers"))
@@ -71,7 +77,7 @@ def consult(
         if as_json or not prompter.interactive:
             raise _cut_short(len(dialogue.consultation.answers), waiting)
     elif as_json or not talks:
-        _give_verdict(dialogue.consultation, as_json, why, resumed=bool(resume))
+        _give_verdict(dialogue.consultation, as_json, why, lambda now: resuming.today(now, current) if resume else None)
 
 
 def _started(name: str, mode: Mode, subject: str) -> Consultation:
@@ -80,11 +86,14 @@ def _started(name: str, mode: Mode, subject: str) -> Consultation:
     return kb.consult(mode, subject)
 
 
-def _resumed(file: str, kb: str | None, mode: Mode | None) -> Consultation:
+def _resumed(file: str, save: str | None, mode: Mode | None, current: KnowledgeBase | None) -> Consultation:
+    """If it is to be saved elsewhere, its own file stays as it is."""
     consultation = resuming.resume(file)
+    if save and consultation.path and Path(save).expanduser().resolve() != consultation.path.resolve():
+        consultation = consultation.unsaved_copy()
     if mode and mode != consultation.mode:
         consultation.go_on(mode)
-    show(today_document(resuming.today(consultation, load(kb) if kb else None)), sys.stderr)
+    show(today_document(resuming.today(consultation, current)), sys.stderr)
     return consultation
 
 
@@ -124,12 +133,12 @@ def _cut_short(answered: int, waiting: Question) -> Objection:
     )
 
 
-def _give_verdict(consultation: Consultation, as_json: bool, why: bool, resumed: bool) -> None:
+def _give_verdict(
+    consultation: Consultation, as_json: bool, why: bool, compare: Callable[[Consultation], Today | None]
+) -> None:
     verdict = consultation.verdict()
     give(
         as_json,
-        lambda: (
-            consultation.as_dict() | {"why": verdict.why(), "today": resuming.today(consultation) if resumed else None}
-        ),
+        lambda: consultation.as_dict() | {"why": verdict.why(), "today": compare(consultation)},
         lambda: verdict_document(verdict, with_nearest=not why) + (why_document(verdict) if why else []),
     )

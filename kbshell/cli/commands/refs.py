@@ -106,8 +106,8 @@ def remove_references(rows: Sequence[str], **saving: Any) -> None:
 @click.argument("method")
 @dry_run_option
 @json_option
-def choose_method(**saving: Any) -> None:
-    _change(lambda _: None, **saving)
+def choose_method(method: str, **saving: Any) -> None:
+    _change(lambda draft: draft.set_method(method), method=None, **saving)
 
 
 @refs.command("undo", help=say("Restore the files as they were before the last save."))

@@ -35,7 +35,9 @@ def _inquiry_options(command: Decorated) -> Decorated:
     return with_options(command, list(map(option, _FLAGGED)))
 
 
-@click.command(help=say("Explain a saved consultation.\n\nWithout FILE, it is the latest that is finished."))
+@click.command(
+    help=say("Explain a saved consultation.\n\nPut FILE before the flags. By default it is the latest finished one.")
+)
 @click.argument("file", required=False)
 @_inquiry_options
 @json_option

@@ -50,7 +50,7 @@ SENTENCES: dict[str, Wording] = {
     # Questions about a verdict
     "no_verdict_yet": later("The consultation has no verdict yet."),
     "not_settled": later("The verdict is provisional, so the questions that weren't asked could still change it."),
-    "change_lacks_answer": later("Give the answer too, as in: {question}=no"),
+    "change_lacks_answer": later("Give the answer too, as in: {question}=ANSWER"),
     "not_forced": later("The answers so far don't force a verdict, so there is no reason to give yet."),
     "no_scores": later("This knowledge base has rules only, so there are no scores."),
     "no_finding": suggesting(later("There is no finding {name:quoted}."), later("The trace lists them all.")),

@@ -3,6 +3,7 @@
 from kbshell.consulting.verdict import Verdict
 from kbshell.explaining.explanation import Nearest
 from kbshell.model.outcome import NoVerdict
+from kbshell.model.system import TYPICAL
 from kbshell.model.words import DONT_KNOW
 from kbshell.presentation.document import Bar, Bars, Document, Heading, Text, bullet, remark, warning
 from kbshell.presentation.language import later, say, say_n, sentences
@@ -10,6 +11,7 @@ from kbshell.presentation.wording.answer_words import and_more, answered, chance
 
 _MOST_BARS = 8
 _MOST_DIFFERENCES = 8
+# Programs get the same words as fixed values. These are for people, and so can be translated.
 _NO_VERDICT = {
     NoVerdict.TOO_EARLY: later("the answers so far don't point to any category"),
     NoVerdict.ASSUMPTIONS_CLASH: later("rules assume different answers to the same question"),
@@ -131,7 +133,8 @@ def _dont_knows(verdict: Verdict) -> Document:
 
 
 def nearest_document(verdict: Verdict, nearest: Nearest) -> Document:
-    name = f"{nearest.name} ({nearest.category})" if nearest.name not in ("", nearest.category) else nearest.category
+    name = say("typical case") if nearest.name == TYPICAL else nearest.name
+    name = f"{name} ({nearest.category})" if name not in ("", nearest.category) else nearest.category
     document: Document = [Heading(say("Nearest reference: {name}", name=name))]
     if nearest.far:
         document.append(
