@@ -29,8 +29,8 @@ _FIRST_STRETCH = 1 << 16
 _STRETCH = 1 << 21
 """Characters parsed at a time. With half as many, `classify` took 7% longer in 8% less memory."""
 _CLOSING_LINE = "\0end"
-_QUOTED = '"(?:[^"]++|"")*+'
-"""A quoted cell, up to its closing quote."""
+_QUOTED = '"[^"]*(?:""[^"]*)*'
+"""A quoted cell, up to its closing quote. Possessive repeats would go wrong on Python 3.11.2."""
 _CODED_TEXT = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
 
 
@@ -143,13 +143,10 @@ def _without_leading_spaces(text: str, separator: str) -> str:
 def _runaway_quote(text: str, separator: str) -> int | None:
     """Where a quote opens that only seems to close on a later line: in the middle of a cell, where another opens."""
     breaks = re.escape(separator) + r"\r\n"
-    inside_a_cell, on_one_line, well_closed = (
-        f'(?<=[^{breaks}])"',
-        r'"(?:[^"\r\n]++|"")*+"',
-        f'{_QUOTED}"(?= *[{breaks}])',
-    )
-    sound = re.match(f'(?:[^"]++|{inside_a_cell}|{on_one_line}|{well_closed})*+', text)
-    return sound.end() if sound and sound.end() < len(text) else None
+    for cell in re.finditer(f'(?<![^{breaks}]){_QUOTED}"?(?P<stray> *[^ {breaks}])?', text):
+        if cell["stray"] and re.search(r"[\r\n]", cell[0]):
+            return cell.start()
+    return None
 
 
 def _block(table: Any, lines: Ints) -> Block:
