@@ -84,7 +84,7 @@ class Block:
 
 
 Rowset = Block | list[Record]
-"""Some rows as they were read: a block where they are all equally long, which is much the quicker."""
+"""Some rows as they were read: a block where none is longer than usual, which is much the quicker."""
 
 
 def records_in(rows: Rowset) -> list[Record]:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -19,7 +19,7 @@ import pyarrow.csv
 
 from kbshell.errors import FileError, at_rows
 from kbshell.model.rows import Ints
-from kbshell.tables.blocks import LONGEST_CELL, MOST_COLUMNS, Block, Record, Rowset
+from kbshell.tables.blocks import LONGEST_CELL, MOST_COLUMNS, Block, Record, Rowset, from_records
 
 _SEPARATORS = ",;\t|"
 _SNIFFED_LINES = 60
@@ -29,8 +29,8 @@ _FIRST_STRETCH = 1 << 16
 _STRETCH = 1 << 21
 """Characters parsed at a time. With half as many, `classify` took 7% longer in 8% less memory."""
 _CLOSING_LINE = "\0end"
-_QUOTED = '"[^"]*(?:""[^"]*)*'
-"""A quoted cell, up to its closing quote. Possessive repeats would go wrong on Python 3.11.2."""
+_INSIDE_QUOTES = '[^"]*(?:""[^"]*)*'
+"""Possessive repeats would go wrong on Python 3.11.2."""
 _CODED_TEXT = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
 
 
@@ -64,10 +64,7 @@ def read_delimited(path: Path, text: IO[str]) -> Iterator[Rowset]:
         if any(row.actual_columns > MOST_COLUMNS for row in parsed.others):
             raise FileError(path, "too_many_columns", most=MOST_COLUMNS)
         block = replace(parsed.regular, lines=parsed.regular.lines + done)
-        if parsed.others or max(map(len, block.texts)) > LONGEST_CELL:
-            yield _checked(path, sorted(block.records() + _records(parsed.others, separator, done)))
-        else:
-            yield replace(block, verbatim=lines) if separator == "," and len(lines) == len(block) else block
+        yield _in_order(path, block, _records(parsed.others, separator, done), lines if separator == "," else [])
         done, lines = done + parsed.rows, text.readlines(_STRETCH)
 
 
@@ -126,24 +123,28 @@ def _parse(text: str, separator: str, width: int) -> _Parsed:
     return _Parsed(block, others, ends_in_quotes=not closed)
 
 
+def _starting_a_cell(character: str, separator: str) -> str:
+    """A pattern. It looks behind only once the character is found, which makes a search several times quicker."""
+    return rf"{character}(?<![^{re.escape(separator)}\r\n]{character})"
+
+
 def _has_space_at_a_quote(text: str, separator: str) -> bool:
     """Whether a quoted cell may start with a space, or follow one."""
-    return (
-        '"' in text
-        and (' "' in text or '" ' in text)
-        and bool(re.search(rf'[{re.escape(separator)}\r\n](?: +"|"+ )', "\n" + text))
-    )
+    space, quote = (_starting_a_cell(character, separator) for character in ' "')
+    return '"' in text and " " in text and bool(re.search(f'{space} *"|{quote}"* ', text))
 
 
 def _without_leading_spaces(text: str, separator: str) -> str:
     """Every quoted cell is matched whole, so that what is inside one stays."""
-    return re.sub(rf'(?<![^{re.escape(separator)}\r\n])(?=[ "]) *({_QUOTED}"?)?', r"\1", text)
+    space, quote = (_starting_a_cell(character, separator) for character in ' "')
+    cell_start = f'{quote}{_INSIDE_QUOTES}"?|{space} *(?:"{_INSIDE_QUOTES}"?)?'
+    return re.sub(cell_start, lambda found: found[0].lstrip(" "), text)
 
 
 def _runaway_quote(text: str, separator: str) -> int | None:
     """Where a quote opens that only seems to close on a later line: in the middle of a cell, where another opens."""
-    breaks = re.escape(separator) + r"\r\n"
-    for cell in re.finditer(f'(?<![^{breaks}]){_QUOTED}"?(?P<stray> *[^ {breaks}])?', text):
+    quote, stray = _starting_a_cell('"', separator), rf" *[^ {re.escape(separator)}\r\n]"
+    for cell in re.finditer(f'{quote}{_INSIDE_QUOTES}"?(?P<stray>{stray})?', text):
         if cell["stray"] and re.search(r"[\r\n]", cell[0]):
             return cell.start()
     return None
@@ -176,9 +177,15 @@ def _records(others: list[Any], separator: str, done: int) -> list[Record]:
     return records
 
 
-def _checked(path: Path, records: list[Record]) -> list[Record]:
-    """A cell past the limit is most likely all the rows between two stray quotes."""
-    for line, cells in records:
-        if max(map(len, cells)) > LONGEST_CELL:
-            raise FileError(path, "unclosed_quote", at_rows(line))
-    return records
+def _in_order(path: Path, regular: Block, others: list[Record], written: list[str]) -> Rowset:
+    """All the rows: as a block, unless some are too long for it. `written` are their lines, if those can be reused."""
+    width, texts = regular.codes.shape[1], chain(regular.texts, *(cells for _, cells in others))
+    if max(map(len, texts)) > LONGEST_CELL:  # Most likely it is all the rows between two stray quotes.
+        line = min(line for line, cells in regular.records() + others if max(map(len, cells)) > LONGEST_CELL)
+        raise FileError(path, "unclosed_quote", at_rows(line))
+    if not others:
+        return replace(regular, verbatim=written) if len(written) == len(regular) else regular
+    if any(len(cells) > width for _, cells in others):
+        return sorted(regular.records() + others)
+    padded = Block.joined([regular, from_records(others, width)])
+    return padded.take(np.argsort(padded.lines))

@@ -4,15 +4,19 @@ import io
 import math
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
-from rich.console import Console, RenderableType
 from rich.segment import Segment
-from rich.table import Table as RichTable
+from rich.style import Style
 from rich.text import Text as RichText
 
 from kbshell.presentation.document import Bars, Block, Code, Heading, Table, Text, harmless
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
 
 _STYLES = {"plain": "", "quiet": "dim", "warning": "yellow", "stress": "bold", "main": "bold cyan", "leading": "cyan"}
 _NUMBER = re.compile(r"[-+]?[\d.,]+%?( ± [\d.]+)?|")
@@ -52,7 +56,13 @@ class Canvas:
 
     def __init__(self, width: int, colour: bool = False) -> None:
         self.width, self._colour = width, colour
-        self._console = Console(width=width, file=io.StringIO(), legacy_windows=False)
+
+    @cached_property
+    def _console(self) -> "Console":
+        """A first question seldom needs it, and so comes sooner."""
+        from rich.console import Console
+
+        return Console(width=self.width, file=io.StringIO(), legacy_windows=False)
 
     def lines(self, document: Iterable[Block]) -> Iterator[str]:
         for block in document:
@@ -75,9 +85,9 @@ class Canvas:
                 yield from self._table(block)
 
     def _painted(self, text: str, style: str) -> str:
-        return self._console.get_style(_STYLES[style]).render(text) if self._colour else text
+        return Style.parse(_STYLES[style]).render(text) if self._colour else text
 
-    def _rendered(self, renderable: RenderableType, width: int) -> Iterator[str]:
+    def _rendered(self, renderable: "RenderableType", width: int) -> Iterator[str]:
         def drawn(segment: Segment) -> str:
             return segment.style.render(segment.text) if self._colour and segment.style else segment.text
 
@@ -143,6 +153,8 @@ class Canvas:
 
     def _prose_table(self, columns: list[_Column]) -> Iterator[str]:
         """rich shares out the width. A short first column, such as one of file names, is never wrapped."""
+        from rich.table import Table as RichTable
+
         grid = RichTable(box=None, padding=(0, 0, 0, len(_GAP)), header_style=_STYLES["quiet"])
         for column in columns:
             is_key = column is columns[0] and column.width <= self.width // 3
