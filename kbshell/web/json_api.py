@@ -21,7 +21,7 @@ from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
 Cell = bool | float | str | None
 
 
-class AnswerSet(BaseModel):
+class Answers(BaseModel):
     answers: list[Cell] | dict[str, Cell] = Field(description="In question order, or by question id.")
 
 
@@ -93,7 +93,7 @@ def json_api(store: Store) -> APIRouter:
 
     @router.post("/classify")
     @in_turn
-    def classify(body: AnswerSet) -> Classified:
+    def classify(body: Answers) -> Classified:
         """The verdict for one answer set, and its explanation. Nothing is stored."""
         verdict = store.kb.classify(body.answers)
         return Classified(**vars(verdict.summary()), why=verdict.why())
