@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from kbshell.authoring.draft import check as check
     from kbshell.authoring.draft import draft as draft
     from kbshell.authoring.draft import edit as edit
+    from kbshell.authoring.exporting import export as export
     from kbshell.authoring.importing import import_table as import_table
     from kbshell.authoring.saving import undo as undo
     from kbshell.consulting.consultation import Consultation as Consultation
