@@ -152,7 +152,7 @@ def _group(form: Form, system: System | None, rows: Rows, members: list[Any], in
     typical = typical_example(own, 0).rows
     conditions, covers, precision = telling_rule(form.questions, rows.states, inside)
     rule = described(form, Induced(0, tuple(conditions), 0)).conditions if not inside.all() else []
-    answers = form.questions.by_id(typical.answers(form.questions, 0))
+    answers = form.questions.answers_in(typical)
     return Group(
         len(own),
         list(compress(members, inside)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -95,14 +96,17 @@ class _Comparison:
         for name, subject, answers in past_answers(folder, self.old.questions):
             before = old.outcome_for(answers)
             after = new.outcome_for({id: answers[origin] for id, origin in origins.items() if origin in answers})
-            if before and (not after or set(map(self._now_called, before.leaders)) != set(after.leaders)):
+            if before and (not after or {self._now_called[name] for name in before.leaders} != set(after.leaders)):
                 yield Shift(name, subject, before, after)
 
-    def _now_called(self, category: str) -> str:
-        return next((name for name, origin in self.origins.categories.items() if origin == category), category)
+    @cached_property
+    def _now_called(self) -> dict[str, str]:
+        """The new name of each old category."""
+        renamed = {origin: name for name, origin in self.origins.categories.items()}
+        return {category: renamed.get(category, category) for category in self.old.categories}
 
     def _differs(self, then: Decision, now: Decision) -> Flags:
-        renamed = map(self._now_called, self.old.categories)
+        renamed = [self._now_called[name] for name in self.old.categories]
         same = np.array([[name == other for other in self.new.categories] for name in renamed])
         gone = then.leaders[:, ~same.any(axis=1)].any(axis=1)
         return np.asarray(gone | (then.leaders @ same != now.leaders).any(axis=1))

@@ -221,9 +221,7 @@ class Consultation:
         """A new, unsaved consultation with the same answers and notes, on a changed knowledge base."""
         moved, answers = Consultation(kb, self.mode, self.subject), self.answers_for(kb.form.questions)
         moved._in_order = self._in_order
-        for id, answer in answers.items():
-            moved.answer(id, answer)
-        moved._change(notes={id: note for id, note in self.notes.items() if id in answers})
+        moved._change(answers=answers, notes={id: note for id, note in self.notes.items() if id in answers})
         return moved
 
     def unsaved_copy(self) -> "Consultation":

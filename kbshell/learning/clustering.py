@@ -3,7 +3,6 @@
 None of them compares every point with every other.
 """
 
-import math
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -154,10 +153,9 @@ def flat_stretch(curve: list[tuple[float, int]], points: int) -> list[float]:
     return max(reversed(runs), key=len, default=[])
 
 
-def silhouette(points: ArrayLike, labels: Ints, most: int = 1500) -> float:
-    """From -1 to 1: how much nearer points are to their own group than to the next, on a sample."""
-    step = math.ceil(len(labels) / most)
-    space, labels = Points(np.asarray(points)[::step]), np.unique(labels[::step], return_inverse=True)[1]
+def silhouette(points: ArrayLike, labels: Ints) -> float:
+    """From -1 to 1: how much nearer points are to their own group than to the next. It compares every pair."""
+    space, labels = Points(points), np.unique(labels, return_inverse=True)[1]
     sizes, rows = np.bincount(labels), np.arange(len(labels))
     if len(sizes) < 2:
         return 0.0

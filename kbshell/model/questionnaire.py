@@ -1,6 +1,7 @@
 """What is asked, whatever it is asked for."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 
 from kbshell.errors import AnswerError
@@ -52,11 +53,12 @@ class Questionnaire(tuple[Question, ...]):
     def take_over(self, answers: Mapping[str, Answer], text_of: Callable[[str], str]) -> dict[str, Answer]:
         """Those answers to an earlier questionnaire that fit this one. A question is the same if it has the same id or
         else the same words, which `text_of` gives for an earlier id."""
-        moved = (
-            (id if id in self.positions else self._ids_by_text.get(text_of(id)), answer)
-            for id, answer in answers.items()
-        )
-        return {id: self.named(id).read(answer) for id, answer in moved if id and self.named(id).accepts(answer)}
+        taken = {}
+        for old_id, answer in answers.items():
+            if id := old_id if old_id in self.positions else self._ids_by_text.get(text_of(old_id)):
+                with suppress(AnswerError):
+                    taken[id] = self.named(id).read(answer)
+        return taken
 
     @cached_property
     def _ids_by_text(self) -> dict[str, str]:

@@ -18,7 +18,7 @@ Complete = Callable[[str], Iterable[tuple[str, str]]]
 
 
 class Objection(Error):
-    """A slip in using a prompt or a command. The interface words it itself, so the core has no kind for it."""
+    """A slip in using a prompt or a command. The interface words it itself, so all of them share one kind."""
 
     def __init__(self, sentence: str, /) -> None:
         super().__init__("objection", sentence=sentence)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from kbshell.analysis.checking import Problem
-from kbshell.authoring.draft import draft_to_read
+from kbshell.authoring import draft
 from kbshell.cli.options import json_option, kb_argument
 from kbshell.cli.output import give
 from kbshell.presentation.language import say
@@ -16,7 +16,7 @@ from kbshell.presentation.wording.editing_words import check_document
 @kb_argument
 @json_option
 def check(kb: str, as_json: bool) -> int:
-    result = draft_to_read(kb).check()
+    result = draft.check(kb)
     give(
         as_json,
         lambda: {"errors": _data(result.errors), "warnings": _data(result.warnings), "proposals": result.proposals},

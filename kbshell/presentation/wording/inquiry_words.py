@@ -23,6 +23,7 @@ from kbshell.presentation.wording.proof_words import proofs_document, shortfall,
 
 _MOST_AGAINST = 6
 _MOST_BARS = 16
+_NO_RULES = later("This knowledge base has no rules.")
 _NEEDED = {
     "conclude": later("It is needed by a rule that would give {text}"),
     "exclude": later("It is needed by a rule that would rule out {text}"),
@@ -171,7 +172,7 @@ def contributions_document(questions: Questionnaire, found: Contributions) -> Do
 
 
 def how_document(questions: Questionnaire, proofs: list[Proof]) -> Document:
-    return [Text(""), *proofs_document(questions, proofs)] if proofs else source_document("")
+    return [Text(""), *proofs_document(questions, proofs)] if proofs else [Text(say(_NO_RULES))]
 
 
 def solutions_document(questions: Questionnaire, solutions: list[Solution]) -> Document:
@@ -192,4 +193,4 @@ def solutions_document(questions: Questionnaire, solutions: list[Solution]) -> D
 
 
 def source_document(source: str) -> Document:
-    return [Heading("rules.pl"), Code(source)] if source.strip() else [Text(say("This knowledge base has no rules."))]
+    return [Heading("rules.pl"), Code(source)] if source.strip() else [Text(say(_NO_RULES))]
