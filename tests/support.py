@@ -12,6 +12,7 @@ import kbshell
 from kbshell.consulting.edition import Edition
 from kbshell.model.categories import Categories
 from kbshell.model.definition import Form
+from kbshell.model.descriptions import References
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Question
 from kbshell.model.rows import Examples, Rows
@@ -122,8 +123,8 @@ def random_classifier(seed):
     form = random_form(rng)
     rules = random_rules(rng, form, must_conclude=seed % 6 == 1) if seed % 3 else ""
     card = None if seed % 6 == 1 else random_scorecard(rng, form)
-    nobody = Examples.unnamed(Rows.of(form.questions, []), [])
-    return Edition(System(form, card, compile_rules(rules, form), nobody), "random")
+    nobody = References.none(form.questions), Examples.none(form.questions)
+    return Edition(System(form, card, compile_rules(rules, form), *nobody), "random")
 
 
 def possible_answers(question):
@@ -209,3 +210,73 @@ def random_references(seed):
     lines = "".join(",".join(map(str, [*answers, label])) + "\n" for answers, label in zip(chosen, labels, strict=True))
     rules = random_rules(rng, form) if seed % 2 else ""
     return write_kb(f"random{seed}", shapes, lines, rules, form.categories), list(zip(chosen, labels, strict=True))
+
+
+LAPTOP = """\
+format = 2
+title = "Laptop"
+categories = ["dead charger", "VPN down", "bad memory", "overheating"]
+
+[advice]
+"VPN down" = "Restart the client."
+overheating = "Clean the fan."
+
+[[questions]]
+id = "power"
+text = "Does it power on?"
+normal = "yes"
+
+[[questions]]
+id = "remote"
+text = "Is the user at home?"
+
+[[questions]]
+id = "vpn"
+text = "Is the VPN connected?"
+normal = "yes"
+ask_if = { remote = "yes", power = true }
+
+[[questions]]
+id = "crashes"
+text = "How often does it crash?"
+kind = "choice"
+options = ["never", "sometimes", "often"]
+ordered = true
+normal = "never"
+ask_if = { power = "yes" }
+
+[[questions]]
+id = "heat"
+text = "How hot is it?"
+kind = "number"
+unit = "°C"
+min = 0
+max = 110
+normal = "<70"
+ask_if = { power = "yes" }
+
+[[questions]]
+id = "memtest"
+text = "Does the memory test fail?"
+normal = "no"
+cost = 120
+ask_if = { power = "yes" }
+"""
+HEALTHY = {"power": "yes", "remote": "yes", "vpn": "yes", "crashes": "never", "heat": 40, "memtest": "no"}
+
+
+def laptop(settings=""):
+    """A small key with every kind of cell and question key, and tests that pass. `settings` go at the top."""
+    folder = Path("laptop")
+    folder.mkdir()
+    (folder / "kb.toml").write_text(settings + "\n" + LAPTOP, "utf-8")
+    header = ",".join([*HEALTHY, "category"])
+    (folder / "references.csv").write_text(
+        f"{header}\nno,,,,,,dead charger\n,,always no,,,,VPN down\n,,,>=sometimes,,usually yes,bad memory\n"
+        ",,,sometimes,>=80,,overheating\n"
+    )
+    (folder / "tests.csv").write_text(
+        f"name,{header}\noff,no,no,,,,,dead charger\nhot,yes,no,,sometimes,90,no,overheating\n"
+        "fine,yes,no,,never,30,no,\n"
+    )
+    return folder

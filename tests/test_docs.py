@@ -48,7 +48,8 @@ def test_the_tutorial(cli):
 def test_the_readmes_transcript(cli):
     [transcript] = blocks(ROOT / "README.md", "text")
     typed = dict(re.findall(r"(?m)^\d\. (.*)\n(?:  .*\n)*> (.*)", transcript))
-    consultation = kbshell.load("production-system").consult()
+    Path("plants.csv").write_text(blocks(ROOT / "README.md", "csv")[0])
+    consultation = kbshell.import_table("plants", "plants.csv", category="Problem").kb.consult("quick")
     for text, answer in typed.items():
         question = consultation.next_question()
         assert question.text == text

@@ -2,27 +2,33 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
+from kbshell.analysis.testing import Tested, run_tests
 from kbshell.errors import FileError, Message, at_rows
 from kbshell.learning.assembling import assemble
+from kbshell.learning.described import exemplars
+from kbshell.model.deciding import Decision
 from kbshell.model.definition import Definition, Form
 from kbshell.model.ground_rules import Rules
+from kbshell.model.outcome import Outcome
 from kbshell.model.questions import Answer
-from kbshell.model.references import reference_faults
+from kbshell.model.references import Reference, reference_faults
 from kbshell.model.rows import Examples, Rows
 from kbshell.model.sampling import answer_sets
 from kbshell.model.system import System
 from kbshell.prolog.compiling import compile_rules
-from kbshell.reasoning import audit
+from kbshell.reasoning import audit, coverage
 from kbshell.storage import folders
 
 _REVERSAL_WORK = 400_000
 _FEWEST_TRIED = 20
 """A budget for the search for reversals, which changes each answer of each sampled row and scores it again."""
+_MOST_OVERLAPS = 100
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,7 @@ class Check:
     errors: list[Problem]
     warnings: list[Problem]
     proposals: list[Proposal]
+    tests: list[Tested]
 
 
 def check_definition(folder: Path, definition: Definition) -> Check:
@@ -64,34 +71,90 @@ def check_definition(folder: Path, definition: Definition) -> Check:
     except FileError as error:
         rules = Rules()
         problems.append(Problem("error", "rules", error))
-    system, examples = assemble(definition, rules), Examples.joined([definition.references, definition.cases])
+    system = assemble(definition, rules)
+    examples, tests = (
+        Examples.joined([exemplars(system, definition), definition.cases]),
+        run_tests(system, definition.tests),
+    )
     rows, whole = answer_sets(system.questions, system.domains)
     problems += [*reference_problems(definition, system), *_near_references(definition)]
-    if system.scorecard or not problems:
-        problems += _weak_spots(system, examples, rows, whole)
+    if system.scorecard or system.fitting or not problems:
+        decision = system.decide(rows)
+        problems += [*_coverage(system, decision), *_weak_spots(system, examples, rows, decision, whole)]
+    problems += _failed_tests(definition, tests)
     candidates = rows if whole or not len(examples) else audit.blends(system, examples)
     return Check(
         definition.form,
         [problem for problem in problems if problem.level == "error"],
         [problem for problem in problems if problem.level == "warning"],
         list(_proposals(system, audit.worth_labelling(system, candidates))),
+        tests,
     )
 
 
 def reference_problems(definition: Definition, system: System) -> Iterator[Problem]:
     """The references that contradict each other, or don't get their category."""
-    references, questions = definition.references, system.questions
-    for positions, cause in reference_faults(definition.form, references):
+    form, references = definition.form, definition.references
+
+    def said(i: int) -> dict[str, Answer]:
+        return {id: cell for id, cell in Reference.at(form, references, i).answers.items() if cell != ""}
+
+    for positions, cause in reference_faults(definition):
         rows = [references.lines[i] for i in positions]
-        kind, placed = (
-            "contradiction" if positions[1:] else "unanswered",
-            Message("about_rows", rows=at_rows(*rows), cause=cause),
+        kind = "contradiction" if positions[1:] else "not plain" if cause.kind == "not_plain" else "unanswered"
+        yield Problem("error", kind, Message("about_rows", rows=at_rows(*rows), cause=cause), rows, said(positions[0]))
+    for miss in system.misses:
+        yield Problem(
+            "error", miss.cause, miss.message(system.method), [miss.row], said(references.lines.index(miss.row))
         )
-        yield Problem("error", kind, placed, rows, questions.answers_in(references.rows, positions[0]))
-    for miss in system.training.misses if system.training else ():
-        example = questions.answers_in(references.rows, references.lines.index(miss.row))
-        kind = "overridden" if miss.overridden else "not learned"
-        yield Problem("error", kind, miss.message(system.method), [miss.row], example)
+    for r, by_rules in coverage.idle_references(system):
+        row, category = system.references.lines[r], form.categories[system.references.categories[r]]
+        cause = Message("always_overridden" if by_rules else "never_decides", rows=at_rows(row), category=category)
+        kind = "overridden" if by_rules else "never decides"
+        yield Problem("error" if by_rules else "warning", kind, cause, [row], said(references.lines.index(row)))
+
+
+def _coverage(system: System, decision: Decision) -> Iterator[Problem]:
+    references = system.references
+    for *pair, row in islice(coverage.overlaps(system), _MOST_OVERLAPS):
+        pair.sort(key=references.lines.__getitem__)
+        rows, names = [references.lines[r] for r in pair], [system.categories[references.categories[r]] for r in pair]
+        cause = Message(
+            "strict_overlap" if system.form.strict else "overlap",
+            rows=at_rows(*rows),
+            categories=names,
+            answers=_in_words(system, row),
+        )
+        yield Problem("warning", "overlap", cause, rows, system.questions.answers_in(row))
+    for line, is_late in coverage.idle_rules(system, decision):
+        yield Problem(
+            "warning", "never decides", Message("rule_too_late" if is_late else "rule_never_holds", line=line)
+        )
+    for row in coverage.gaps(system) if not system.scorecard else ():
+        yield Problem(
+            "warning", "gap", Message("gap", answers=_in_words(system, row)), example=system.questions.answers_in(row)
+        )
+
+
+def _in_words(system: System, row: Rows) -> list[Message]:
+    """The answers of a partial row. A number stands for its whole band, unless rules tell its values apart."""
+
+    def said(q: int, answer: Answer) -> Message:
+        question = system.questions[q]
+        exact = q in system.rules.thresholds or q in system.rules.computed
+        text = question.write(answer) if exact else question.label(question.state(answer))
+        return Message("question_answered", question=question.text, answer=text)
+
+    return [said(q, answer) for q, answer in enumerate(row.answers(system.questions, 0)) if answer is not None]
+
+
+def _failed_tests(definition: Definition, tests: list[Tested]) -> Iterator[Problem]:
+    if definition.tests_fault:
+        yield Problem("error", "tests", definition.tests_fault)
+    for test in (test for test in tests if not test.passed):
+        row = Message("named_row", row=test.row, name=test.name) if test.name else at_rows(test.row)
+        expected = Outcome(test.expected, []).message
+        yield Problem("error", "test", Message("test_fails", row=row, expected=expected, gets=test.message))
 
 
 def _near_references(definition: Definition) -> Iterator[Problem]:
@@ -99,27 +162,27 @@ def _near_references(definition: Definition) -> Iterator[Problem]:
     for pair in audit.duplicates(references):
         rows = [references.lines[i] for i in pair]
         yield Problem("warning", "duplicate", Message("duplicates", rows=at_rows(*rows)), rows)
-    for i, j, q in audit.one_apart(references):
-        rows, names = (
-            [references.lines[i], references.lines[j]],
-            [form.categories[c] for c in references.categories[[i, j]]],
-        )
+    plain = definition.typical_references.take(np.flatnonzero(references.rows.is_plain & (not form.strict)))
+    for i, j, q in audit.one_apart(plain):
+        rows, names = ([plain.lines[i], plain.lines[j]], [form.categories[c] for c in plain.categories[[i, j]]])
         cause = Message("one_apart", categories=names, rows=at_rows(*rows), question=form.questions[q].id)
         yield Problem("warning", "one apart", cause, rows)
 
 
-def _weak_spots(system: System, examples: Examples, rows: Rows, whole: bool) -> Iterator[Problem]:
+def _weak_spots(system: System, examples: Examples, rows: Rows, decision: Decision, whole: bool) -> Iterator[Problem]:
     """`rows` are all answer sets if `whole`, and otherwise a sample."""
-    decision, questions = system.decide(rows), system.questions
-    seen = np.concatenate([decision.categories, system.decide(system.landmarks.rows).categories])
+    questions = system.questions
+    seen = np.concatenate([decision.categories, system.decide(system.landmarks.rows.typical(questions)).categories])
     for c, proved in audit.unreachable(system, seen, whole):
         cause = Message("unreachable" if proved else "not_reached", name=system.categories[c])
-        remedy = Message("add_a_reference" if c in examples.categories else "give_it_an_example")
+        remedy = Message(
+            "add_a_reference" if c in examples.categories or c in system.references.categories else "give_it_an_example"
+        )
         yield Problem("error" if proved else "warning", "unreachable", cause.advising(remedy))
     if idle := [questions[q].id for q in audit.idle_questions(system, decision, whole)]:
         yield Problem("warning", "idle", Message("idle", n=len(idle), questions=idle))
-    if len(ties := np.flatnonzero(decision.leaders.sum(axis=1) > 1)):
-        tied, exact = system.categories.outcome(decision.leading(ties[0])).tied, whole and not system.rules.computed
+    if system.scorecard and len(ties := np.flatnonzero(decision.leaders.sum(axis=1) > 1)):
+        tied, exact = system.form.outcome(decision.leading(ties[0])).tied, whole and not system.rules.computed
         cause = Message(
             "ties_of_all" if exact else "ties_of_sample",
             share=len(ties) / len(rows),
@@ -128,9 +191,11 @@ def _weak_spots(system: System, examples: Examples, rows: Rows, whole: bool) -> 
             tied=tied,
         )
         yield Problem("warning", "ties", cause, example=questions.answers_in(rows, ties[0]))
-    if system.categories.ranked and system.training and system.method != "graded":
+    if system.categories.ranked and system.training and (system.method != "graded" or system.fitting):
         tried = rows if whole else rows.take(slice(_REVERSAL_WORK // len(questions) ** 2 + _FEWEST_TRIED))
-        yield from _reversals(system, examples, tried, can_be_graded=not system.training.off_scale)
+        yield from _reversals(
+            system, examples, tried, can_be_graded=not system.training.off_scale and system.method != "graded"
+        )
 
 
 def _reversals(system: System, examples: Examples, rows: Rows, can_be_graded: bool) -> Iterator[Problem]:
@@ -149,7 +214,7 @@ def _reversals(system: System, examples: Examples, rows: Rows, can_be_graded: bo
 
 def _proposals(system: System, rows: Rows) -> Iterator[Proposal]:
     decision, form = system.decide(rows), system.form
-    for i, scores in enumerate([] if decision.scores is None else decision.scores):
+    for i, scores in enumerate([] if decision.scores is None else decision.contending_scores):
         tied = len(decision.leading(i)) > 1
         between = decision.leading(i) if tied else np.argsort(-scores, kind="stable")[:2]
         yield Proposal(form.questions.answers_in(rows, i), [form.categories[c] for c in between], tied)

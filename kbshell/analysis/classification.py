@@ -9,8 +9,9 @@ from typing import IO, Any
 import numpy as np
 
 from kbshell.errors import Error, FileError, Message
-from kbshell.model.deciding import NO_CATEGORY, Decision
+from kbshell.model.deciding import Decision
 from kbshell.model.ground_rules import EffectKind
+from kbshell.model.outcome import NO_CATEGORY
 from kbshell.model.rows import Flags, Ints, Rows, row_keys
 from kbshell.model.system import System
 from kbshell.reasoning.doubts import hinges, needs_search
@@ -37,6 +38,7 @@ class Tally:
     rows: int = 0
     verdicts: int = 0
     ties: int = 0
+    possible: int = 0
     unreadable: int = 0
     problems: list[str] = field(default_factory=list)
     dont_knows: dict[str, int] = field(default_factory=dict)
@@ -49,9 +51,11 @@ class Classification:
         self._system, self._why = system, why
         self._table = open_table(Grid(path, sheet=sheet, encoding=encoding), system.form)
         self._reader = reader_for(self._table, system.questions)
-        self._said = [kind for kind in _SAID if system.rules.of_kind(kind)]
+        self._said = [kind for kind in _SAID if system.rules.of_kind(kind) or (kind == "advice" and system.form.advice)]
+        self._may_overlap = system.is_described and not system.form.strict
         doubts = ["may_hinge_on"] * needs_search(system)
-        added = ["verdict", "tied", "hinges_on", *self._said, *["reason"] * why, *doubts, "problem"]
+        several = ["possible" if system.form.strict else "tied", *["also"] * self._may_overlap]
+        added = ["verdict", *several, "hinges_on", *self._said, *["reason"] * why, *doubts, "problem"]
         self.header = [f"{name} (input)" if name in added else name for name in self._table.header] + added
         self.second_headers = [line for line, _ in self._table.header_rows[1:]]
         self.encoding = self._table.legacy_encoding
@@ -90,17 +94,21 @@ class Classification:
         leaders, verdicts = decision.leaders & readable, np.where(readable[:, 0], decision.categories, NO_CATEGORY)
         tied = leaders & (verdicts == NO_CATEGORY)[:, None]
         doubts, ids = hinges(system, rows, decision.leaders), [question.id for question in form.questions]
+        also = system.also(decision.situation, leaders)
         columns = [
             Coded([None, *form.categories], verdicts + 1),
             _named(tied, list(form.categories)),
+            *([_named(also, list(form.categories))] if self._may_overlap else []),
             _named(doubts.shown & readable, ids),
         ]
         if self._said:
             rules = system.rules
             truth = system.truth(decision.situation.rows, decision.leaders)
-            for effects in map(rules.of_kind, self._said):
-                fired = truth.holds(effects).surely.T
-                columns.append(_named(fired & readable, [str(effect.value) for effect in effects]))
+            for kind in self._said:
+                effects, stated = rules.of_kind(kind), form.advice if kind == "advice" else ()
+                due = ((leaders & ~tied) | also)[:, [form.categories.position(name) for name, _ in stated]]
+                texts = [*(text for _, text in stated), *(str(effect.value) for effect in effects)]
+                columns.append(_named(np.hstack([due, truth.holds(effects).surely.T & readable]), texts))
         if self._why:
             columns.append(self._reasons(rows, decision, leaders.sum(axis=1) > 0))
         if needs_search(system):
@@ -133,7 +141,9 @@ class Classification:
         tally = self.tally
         tally.rows += len(verdicts)
         tally.verdicts += int((verdicts != NO_CATEGORY).sum())
-        tally.ties += int(tied.any(axis=1).sum())
+        several = int(tied.any(axis=1).sum())
+        tally.possible += several * self._system.form.strict
+        tally.ties += several * (not self._system.form.strict)
         tally.unreadable += len(faults)
         tally.dont_knows = dict(self._reader.unusual_dont_knows)
         tally.problems = [*tally.problems, *(str(faults[i]) for i in sorted(faults)[:5])][:5]

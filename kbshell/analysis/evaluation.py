@@ -9,9 +9,10 @@ import numpy as np
 
 from kbshell.errors import Error, FileError
 from kbshell.learning.assembling import assemble, with_prior
+from kbshell.learning.described import exemplars
 from kbshell.learning.landmarks import sampled
 from kbshell.learning.trials import FOLDS, can_cross_validate, folds, wilson, with_wrong_answers
-from kbshell.model.definition import METHODS, Definition
+from kbshell.model.definition import METHODS, TEXTBOOK_METHODS, Definition
 from kbshell.model.ground_rules import Rules
 from kbshell.model.questions import OPEN, Answer
 from kbshell.model.rows import Answers, Examples, Ints
@@ -82,15 +83,16 @@ def evaluate(
     system: System, definition: Definition, test: Path | None, compare: bool, sheet: str = "", encoding: str = ""
 ) -> Evaluation:
     form, pool = system.form, _pool(definition)
+    trained = exemplars(system, definition)
     how: How = "test table" if test else "cross-validation" if can_cross_validate(pool) else "wrong answers"
     if test:
         tests = read_test_table(open_table(Grid(test, sheet=sheet, encoding=encoding), form), form)
         if not len(tests):
             raise FileError(test, "no_row_to_test")
-    elif not len(pool):
+    elif not len(pool) and not len(trained):
         raise Error("nothing_to_evaluate")
     else:
-        tests = pool if how == "cross-validation" else _noisy(definition, _COMPARED_SHARE)
+        tests = pool if how == "cross-validation" else _noisy(definition, trained, _COMPARED_SHARE)
 
     def trials(method: str) -> list[Trial]:
         chosen, is_own = definition.with_method(method), method == definition.method.name
@@ -101,7 +103,12 @@ def evaluate(
     own = trials(definition.method.name)
     counts = _confusion(own)
     names = [*form.categories, NO_VERDICT]
-    methods = [name for name in METHODS if compare and system.training and (form.categories.ranked or name != "graded")]
+    usable = (
+        METHODS
+        if definition.references.rows.is_plain.all()
+        else [name for name in METHODS if name not in TEXTBOOK_METHODS]
+    )
+    methods = [name for name in usable if compare and system.training and (form.categories.ranked or name != "graded")]
     result = _accuracy(system.method, counts)
     return Evaluation(
         how=how,
@@ -115,7 +122,7 @@ def evaluate(
         },
         questions=_questions(own),
         robustness={
-            share: _accuracy("", _confusion([Trial(system, _noisy(definition, share))])).accuracy
+            share: _accuracy("", _confusion([Trial(system, _noisy(definition, trained, share))])).accuracy
             for share in (WRONG_SHARES if how == "wrong answers" else ())
         },
         methods=[result if name == system.method else _accuracy(name, _confusion(trials(name))) for name in methods],
@@ -127,14 +134,19 @@ def _cross_validation(definition: Definition, rules: Rules, for_replays: bool) -
     pool = _pool(definition)
     fold = folds(pool, definition.method.seed)
     for held_out in range(FOLDS):
-        kept = pool.take(np.flatnonzero(fold != held_out))
-        rest = replace(definition, cases=kept) if len(definition.cases) else replace(definition, references=kept)
+        kept = np.flatnonzero(fold != held_out)
+        if len(definition.cases):
+            rest = replace(definition, cases=pool.take(kept))
+        else:
+            rest = replace(definition, references=definition.references.take(kept))
         system = assemble(rest, rules)
         yield Trial(with_prior(system, rest) if for_replays else system, pool.take(np.flatnonzero(fold == held_out)))
 
 
 def _pool(definition: Definition) -> Examples:
-    return definition.cases if len(definition.cases) else definition.references
+    """The rows that can be held out. A description is no observation, so it can't."""
+    has_only_plain = definition.references.rows.is_plain.all() and not definition.form.strict
+    return definition.typical_references if has_only_plain and not len(definition.cases) else definition.cases
 
 
 def _questions(trials: list[Trial]) -> Questions:
@@ -159,11 +171,11 @@ def _replayed(positions: Positions, answers: Answers, mode: str) -> Position:
     return positions.after(tuple(given))
 
 
-def _noisy(definition: Definition, share: float) -> Examples:
-    examples = sampled(Examples.joined([definition.references, definition.cases]), _TRIALS)
+def _noisy(definition: Definition, references: Examples, share: float) -> Examples:
+    examples = sampled(Examples.joined([references, definition.cases]), _TRIALS)
     copies = examples.take(np.tile(np.arange(len(examples)), _TRIALS // len(examples)))
     random = np.random.default_rng(definition.method.seed)
-    return replace(copies, rows=with_wrong_answers(definition.form.questions, copies.rows, share, random))
+    return Examples.like(copies, with_wrong_answers(definition.form.questions, copies.rows, share, random))
 
 
 def _confusion(trials: list[Trial]) -> Ints:

@@ -15,8 +15,10 @@ from kbshell.learning.birth_death import FREE, birth_and_death, is_real
 from kbshell.learning.encoding import Encoding
 from kbshell.learning.induction import Induced, telling_rule
 from kbshell.learning.landmarks import typical_example
-from kbshell.model.deciding import NO_CATEGORY
+from kbshell.model.deciding import Situation
 from kbshell.model.definition import Form
+from kbshell.model.distance import differences
+from kbshell.model.outcome import NO_CATEGORY, Leaders
 from kbshell.model.questions import OPEN, UNKNOWN, Answer
 from kbshell.model.rows import Flags, Floats, Ints, Rows, canonical_order, thinned
 from kbshell.model.system import System
@@ -29,6 +31,10 @@ _CLARITIES = {"clear": 0.25, "moderate": 0.12, "weak": -math.inf}
 """The least silhouette of each."""
 _MATCH = 0.6
 """The share of a group that must get a category for the group to match it."""
+_FAR = 1 / 3
+"""The share of differing answers that is far. A judgement, not a measurement."""
+_COMPARED = 40
+"""A budget: this many references are compared with each other."""
 # Budgets: the rows that are sampled for the threshold curve, for the silhouette, and for a group's match.
 _CURVE_ROWS = 2000
 _SILHOUETTE_ROWS = 1500
@@ -172,5 +178,17 @@ def _match(system: System, own: Rows, typical: Rows) -> str | None:
     outcome, settled = decision.leading(), len(outcomes) - outcomes.count(None)
     if len(outcome) != 1 or outcomes.count(outcome) < _MATCH * settled:
         return None
-    nearest = closest(system, typical.states[0], outcome)
-    return None if decision.concluded[0] == NO_CATEGORY and nearest and nearest.far else system.categories[outcome[0]]
+    is_unlike = decision.concluded[0] == NO_CATEGORY and _is_far(system, decision.situation, outcome)
+    return None if is_unlike else system.categories[outcome[0]]
+
+
+def _is_far(system: System, situation: Situation, outcome: Leaders) -> bool:
+    """Whether the nearest reference differs in over a third of the answers, or by more than references typically
+    differ from each other. One answer is never far, and neither is what the knowledge base's own cases show."""
+    nearest, count = closest(system, situation, outcome), len(system.questions)
+    if nearest is None:
+        return False
+    sample = system.landmarks.rows.typical(system.questions).states[thinned(len(system.landmarks), _COMPARED)]
+    pairs = len(sample) * (len(sample) - 1)
+    spread = differences(system.questions, sample[:, None], sample).sum() / pairs if pairs else np.inf
+    return bool(nearest.distance > max(1.0, min(_FAR * count, spread), system.reach * count))

@@ -1,18 +1,17 @@
 """Starting a knowledge base: from nothing, or as a copy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
-
 from kbshell.authoring.draft import Draft
+from kbshell.authoring.file_contents import render
 from kbshell.errors import Error, Message
-from kbshell.model.bands import choose_bands, with_bands
+from kbshell.model.bands import with_chosen_bands
 from kbshell.model.categories import Categories
 from kbshell.model.definition import Definition, Form
-from kbshell.model.edits import with_examples
+from kbshell.model.edits import with_references
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer, Question
 from kbshell.model.words import DONT_KNOW
@@ -38,13 +37,37 @@ def new(
     categories: Sequence[str],
     questions: Sequence[str | Question],
     ranked: bool = False,
+    strict: bool = False,
 ) -> Draft:
     """An unsaved draft with no references. A question given as text is yes/no. A missing id is made up."""
+    return Draft(vacant(folder), outline(folder, title, categories, questions, ranked, strict).definition)
+
+
+def outline(
+    folder: str | PathLike[str],
+    title: str,
+    categories: Sequence[str],
+    questions: Sequence[str | Question],
+    ranked: bool,
+    strict: bool,
+) -> Draft:
+    """As `new`, for a `keeper` to save."""
     made: list[Question] = []
     for question in (Question("", item) if isinstance(item, str) else item for item in questions):
         made.append(replace(question, id=question.id or make_id(question.text, [q.id for q in made])))
-    form = checked(Form(title, Categories(tuple(categories), ranked), Questionnaire(made)))
-    return Draft(vacant(folder), Definition.blank(form))
+    form = checked(Form(title, Categories(tuple(categories), ranked), Questionnaire(made), strict=strict))
+    return Draft(OpenFolder(Path(folder), {}), Definition.blank(form))
+
+
+def keeper(folder: str | PathLike[str]) -> Callable[[Definition], None]:
+    """A function that saves each version of a new knowledge base in place of the one before."""
+    opened = vacant(folder)
+
+    def keep(definition: Definition) -> None:
+        nonlocal opened
+        opened = opened.save(render(definition, None, replace(opened, contents={}), {}), str(Message("created")))
+
+    return keep
 
 
 def copy(source: str | PathLike[str], folder: str | PathLike[str]) -> Path:
@@ -54,20 +77,12 @@ def copy(source: str | PathLike[str], folder: str | PathLike[str]) -> Path:
     return place.save(original.contents, str(Message("copied", name=Path(source).name))).path
 
 
-def add_typical(draft: Draft, category: str, answers: Mapping[str, Answer]) -> None:
-    """Add a category's first reference, and choose every number's bands afresh."""
-    draft.add_reference(category, answers, str(Message("typical_of", category=category)))
+def add_description(draft: Draft, category: str, cells: Mapping[str, object]) -> None:
+    """Add a reference while a knowledge base is being created, and choose every number's bands afresh."""
+    draft.add_reference(category, cells)
     references = draft.definition.references
-    bands = {
-        q: choose_bands(values, references.categories)
-        for q, values in references.rows.numbers.items()
-        if not np.isnan(values).all()
-    }
-    if bands:
-        draft.apply(
-            Message("chose_bands"),
-            with_examples(replace(draft.definition, form=with_bands(draft.form, bands)), references),
-        )
+    if (form := with_chosen_bands(draft.form, references)) != draft.form:
+        draft.apply(Message("chose_bands"), with_references(replace(draft.definition, form=form), references))
 
 
 def add_conclusion(draft: Draft, category: str, answers: Mapping[str, Answer]) -> None:

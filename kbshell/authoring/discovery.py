@@ -22,9 +22,10 @@ from kbshell.prolog.compiling import compile_rules
 from kbshell.storage import disk
 from kbshell.storage.open_folder import OpenFolder
 from kbshell.storage.schema import checked
+from kbshell.tables.column_questions import Choices
 from kbshell.tables.grids import Grid
 from kbshell.tables.headers import open_table
-from kbshell.tables.inference import Choices, ColumnReading, Skipped, read_labelled
+from kbshell.tables.inference import ColumnReading, Skipped, read_cases
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +91,7 @@ def discover(
     else:
         path, known = Path(table or ""), before.form if before else None
         folder = replace(folder, audience=disk.audience_of(path))
-        read = read_labelled(
+        read = read_cases(
             open_table(Grid(path, sheet=sheet, encoding=encoding), known), known, Choices(**choices), labels=False
         )
         form, columns, skipped = read.form, read.readings, read.skipped

@@ -1,6 +1,6 @@
 """Editing a knowledge base: changes are made to a draft, previewed, and saved in one step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
@@ -15,11 +15,14 @@ from kbshell.authoring.revision import Origins, Revision, Trainer
 from kbshell.consulting.parsing import parse
 from kbshell.errors import Error, Message
 from kbshell.model import edits, words
-from kbshell.model.definition import Definition, Form, method_named
+from kbshell.model.cell import Cell
+from kbshell.model.cell_text import read_cell, read_priority
+from kbshell.model.definition import Definition, Form, method_named, mode_named
+from kbshell.model.descriptions import Descriptions, References
+from kbshell.model.question_keys import with_keys
 from kbshell.model.questionnaire import GivenAnswers
 from kbshell.model.questions import Kind, Question
 from kbshell.model.references import Reference, Which, each_reference, identified, position_of
-from kbshell.model.rows import Examples, Rows
 from kbshell.prolog import rewriting
 from kbshell.storage.folders import RULES
 from kbshell.storage.open_folder import ChangedOnDisk as ChangedOnDisk
@@ -85,11 +88,21 @@ class Draft:
         return position_of(self._references, which)
 
     def add_reference(
-        self, category: str, answers: GivenAnswers, name: str = "", note: str = "", after: Which | None = None
+        self,
+        category: str,
+        answers: GivenAnswers,
+        name: str = "",
+        note: str = "",
+        after: Which | None = None,
+        priority: float | str = "",
     ) -> int:
-        """Add a reference, last or `after` another, and return its row. Answers left out are don't know."""
+        """Add a reference, last or `after` another, and return its row. Each answer may be any cell's text, and
+        those left out are blank."""
         at = len(self._references) if after is None else self.position(after) + 1
-        new = edits.spliced(self._references, at, at, self._example(category, answers, name, note))
+        unsaid = [edits.unsaid(self.definition)] * len(self.form.questions)
+        new = edits.spliced(
+            self._references, at, at, self._reference(category, self._cells(answers, unsaid), name, note, priority)
+        )
         self._replace_references(Message("added_reference", category=category), new)
         return self._references.lines[at]
 
@@ -100,16 +113,17 @@ class Draft:
         category: str = "",
         name: str | None = None,
         note: str | None = None,
+        priority: float | str | None = None,
     ) -> None:
-        """Change what is given, and keep the rest."""
-        at, questions = self.position(reference), self.form.questions
+        """Change what is given, and keep the rest. An empty `priority` is none."""
+        at = self.position(reference)
         old = self.reference_at(at)
-        merged = old.answers | (questions.by_id(questions.read(answers)) if answers else {})
-        new = self._example(
+        new = self._reference(
             category or old.category,
-            merged,
+            self._cells(answers or {}, self._references.rows.cells(at)),
             old.name if name is None else name,
             old.note if note is None else note,
+            ("" if old.priority is None else old.priority) if priority is None else priority,
             old.id,
         )
         self._replace_references(
@@ -121,31 +135,47 @@ class Draft:
         summary = Message("removed_references", rows=[self._references.lines[at] for at in gone])
         self._replace_references(summary, self._references.take(np.delete(np.arange(len(self._references)), gone)))
 
-    def add_question(self, text: str, kind: Kind = "yes/no", options: Sequence[str] = (), id: str = "") -> str:
-        """Add a question, to which every reference and case so far answers don't know. Returns its id."""
+    def add_question(
+        self, text: str, kind: Kind = "yes/no", options: Sequence[str] = (), id: str = "", **keys: object
+    ) -> str:
+        """Add a question, and return its id. It is blank in every reference so far, and don't know in every case."""
         questions = self.form.questions
         question = Question(
             id or make_id(text, questions.positions), text, "choice" if options else kind, choices=tuple(options)
         )
-        form = checked(self.form.with_questions((*questions, question)))
+        form = checked(self.form.with_questions((*questions, with_keys(question, keys))))
         self.apply(Message("added_question", id=question.id), edits.with_questions(self.definition, form))
         return question.id
 
     def reword_question(self, id: str, text: str) -> None:
-        self.apply(Message("reworded", id=id), replace(self.definition, form=self._with_question(id, text=text)))
+        self.apply(Message("reworded", id=id), self._with_keys(id, {"text": text}))
+
+    def set_question(self, id: str, /, **keys: object) -> None:
+        """Change the keys that are given, as kb.toml names them. None, or no text, gives one its default."""
+        self.apply(
+            Message("changed_question", id=self.form.questions.named(id).id, keys=list(keys)), self._with_keys(id, keys)
+        )
+
+    def add_option(self, id: str, option: str, before: str = "") -> None:
+        """`before` places it among the others, as an ordered choice needs."""
+        question = self.form.questions.named(id)
+        options = list(question.choices)
+        options.insert(question.state(question.read(before)) - 1 if before else len(options), option)
+        self.apply(Message("added_option", id=question.id, option=option), self._with_keys(id, {"options": options}))
 
     def rename_question(self, id: str, new: str) -> None:
         """Give a question another id, in the rules too. Tables with the old header can still be read."""
         old = self.form.questions.named(id)
-        form = self._with_question(id, id=new, source=replace(old.source, column=old.source.column or old.id))
+        renamed = replace(old, id=new, source=replace(old.source, column=old.source.column or old.id))
+        form = self._with_successor(old, renamed)
         rules = rewriting.renamed(self.definition.rules, self.form, form, "question", old.id, new)
         origins = self.revision.origins.with_question(old.id, new)
         self.apply(Message("renamed", old=old.id, new=new), replace(self.definition, form=form, rules=rules), origins)
 
     def remove_question(self, id: str) -> list[int]:
-        """Returns the lines of the rules that needed it, which become comments."""
+        """Returns the lines of the rules that needed it, which become comments. No `ask_if` waits for it any more."""
         gone = self.form.questions.named(id)
-        form = checked(self.form.with_questions(question for question in self.form.questions if question is not gone))
+        form = self._with_successor(gone, None)
         rules, lines = rewriting.without(self.definition.rules, self.form, form, "question", gone.id)
         definition = replace(edits.with_questions(self.definition, form), rules=rules)
         self.apply(
@@ -162,18 +192,41 @@ class Draft:
 
     def rename_category(self, name: str, new: str) -> None:
         old, new = self.form.categories.spelled(name), words.tidy(new)
-        form = checked(self.form.with_categories(new if each == old else each for each in self.form.categories))
+        advice = tuple((new if each == old else each, text) for each, text in self.form.advice)
+        form = checked(
+            replace(
+                self.form.with_categories(new if each == old else each for each in self.form.categories), advice=advice
+            )
+        )
         rules = rewriting.renamed(self.definition.rules, self.form, form, "category", old, new)
         origins = self.revision.origins.with_category(old, new)
         self.apply(Message("renamed", old=old, new=new), replace(self.definition, form=form, rules=rules), origins)
 
     def remove_category(self, name: str) -> list[int]:
-        """Its references and cases go too. Returns the lines of the rules that needed it, which become comments."""
+        """Its references, cases and tests go too. Returns the lines of the rules that needed it, which become
+        comments."""
         old = self.form.categories.spelled(name)
         definition = edits.without_category(self.definition, self.form.categories.position(name))
         rules, lines = rewriting.without(definition.rules, self.form, checked(definition.form), "category", old)
-        self.apply(Message("removed_category", name=old), replace(definition, rules=rules))
+        self.apply(
+            Message("removed_category", name=old),
+            replace(definition, rules=rules),
+            self.revision.origins.with_category(old, None),
+        )
         return lines
+
+    def set_advice(self, category: str, text: str) -> None:
+        """What to do when this is the verdict. No text removes it."""
+        name = self.form.categories.spelled(category)
+        self._change_form(
+            Message("changed_advice", name=name), advice=tuple((dict(self.form.advice) | {name: text}).items())
+        )
+
+    def set_strict(self, strict: bool) -> None:
+        self._change_form(Message("made_strict" if strict else "made_lenient"), strict=strict)
+
+    def set_mode(self, mode: str) -> None:
+        self._change_form(Message("chose_mode", mode=mode), mode=mode_named(mode))
 
     def set_method(self, name: str) -> None:
         self.apply(Message("chose_method", method=name), self.definition.with_method(method_named(name)))
@@ -202,7 +255,9 @@ class Draft:
     def validate(self) -> None:
         """Raise Refused if a reference would lose its category. Faults that were saved already don't count."""
         if fresh := self.revision.problems_since(self._saved) if self.folder.contents else self.revision.problems:
-            raise Refused(fresh, "margin" if all(problem.kind == "not learned" for problem in fresh) else "")
+            raise Refused(
+                fresh, "margin" if all(problem.kind in ("not learned", "not plain") for problem in fresh) else ""
+            )
 
     def preview(self) -> Preview:
         """What saving would change."""
@@ -212,14 +267,14 @@ class Draft:
         """Raises Refused, or ChangedOnDisk unless told to `overwrite`. Either way, nothing is written."""
         self.validate()
         before = self._saved.definition if self.folder.contents else None
-        contents = render(self.definition, before, self.folder.contents, self.revision.origins.questions)
+        contents = render(self.definition, before, self.folder, self.revision.origins.questions)
         summary = Message("edits", edits=list(dict.fromkeys(self._summaries))) if self._done else Message("created")
         folder = self.folder.save(contents, str(summary), overwrite)
         saved = parse(folder)
         self._open(folder, replace(saved, references=replace(saved.references, ids=self._references.ids)))
 
     @property
-    def _references(self) -> Examples:
+    def _references(self) -> References:
         return self.definition.references
 
     @property
@@ -228,19 +283,41 @@ class Draft:
 
     def _revision(self, summary: Message, definition: Definition, origins: Origins) -> Revision:
         references = identified(definition.form, definition.references)
-        return Revision(replace(definition, references=references), origins, summary, self._trainer)
+        return Revision(edits.in_step(replace(definition, references=references)), origins, summary, self._trainer)
 
-    def _example(self, category: str, answers: GivenAnswers, name: str, note: str, id: str = "") -> Examples:
-        given = [words.DONT_KNOW if answer is None else answer for answer in self.form.questions.read(answers)]
-        example = Examples.unnamed(Rows.of(self.form.questions, [given]), [self.form.categories.position(category)])
-        return replace(example, names=[name.strip()], notes=[note.strip()], ids=[id])
+    def _cells(self, answers: GivenAnswers, others: list[Cell]) -> list[Cell]:
+        questions = self.form.questions
+        given = questions.by_position(answers)
+        return [read_cell(questions[q], given[q]) if q in given else cell for q, cell in enumerate(others)]
 
-    def _replace_references(self, summary: Message, references: Examples) -> None:
-        self.apply(summary, edits.with_examples(self.definition, references))
+    def _reference(
+        self, category: str, cells: list[Cell], name: str, note: str, priority: float | str, id: str = ""
+    ) -> References:
+        description = Descriptions.of(len(cells), [cells], [read_priority(priority)])
+        reference = References.unnamed(description, [self.form.categories.position(category)])
+        return replace(reference, names=[name.strip()], notes=[note.strip()], ids=[id])
 
-    def _with_question(self, which: str, /, **changes: Any) -> Form:
-        questions, q = self.form.questions, self.form.questions.position(which)
-        return checked(replace(self.form, questions=questions.replacing(q, replace(questions[q], **changes))))
+    def _replace_references(self, summary: Message, references: References) -> None:
+        self.apply(summary, edits.with_references(self.definition, references))
+
+    def _change_form(self, summary: Message, **changes: Any) -> None:
+        self.apply(summary, replace(self.definition, form=checked(replace(self.form, **changes))))
+
+    def _with_keys(self, id: str, keys: Mapping[str, object]) -> Definition:
+        old = self.form.questions.named(id)
+        definition = edits.with_questions(self.definition, self._with_successor(old, with_keys(old, keys)))
+        edits.check_numbers(definition)
+        return definition
+
+    def _with_successor(self, old: Question, new: Question | None) -> Form:
+        """The form with another question in this one's place, or none, also where it is a premise."""
+
+        def following(question: Question) -> Question:
+            kept = ((id, cell) for id, cell in question.ask_if if new or id != old.id)
+            return replace(question, ask_if=tuple((new.id if new and id == old.id else id, cell) for id, cell in kept))
+
+        questions = (new if question is old else question for question in self.form.questions)
+        return checked(self.form.with_questions(map(following, filter(None, questions))))
 
 
 def draft(kb: str | PathLike[str]) -> Draft:

@@ -1,10 +1,12 @@
 """Creating or extending a knowledge base from a table."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -12,29 +14,45 @@ from kbshell.authoring.file_contents import render
 from kbshell.consulting.knowledge_base import KnowledgeBase
 from kbshell.consulting.parsing import parse
 from kbshell.errors import Error, FileError, Message
+from kbshell.model.cell import BLANK
+from kbshell.model.cell_text import write_cell
 from kbshell.model.definition import Definition, Form
-from kbshell.model.edits import with_categories_of, with_examples
+from kbshell.model.descriptions import NO_PRIORITY, References
+from kbshell.model.edits import in_step, with_categories_of, with_questions, with_references
 from kbshell.model.questions import UNKNOWN
 from kbshell.model.references import reference_faults
 from kbshell.model.repeats import new_cases, new_references
-from kbshell.model.rows import Examples, Rows
+from kbshell.model.rows import AnyLabelled, Examples, Labelled, Rows
 from kbshell.storage import disk, folders, results
 from kbshell.storage.open_folder import OpenFolder, exclusively
+from kbshell.tables.column_questions import Choices
 from kbshell.tables.grids import Grid
 from kbshell.tables.headers import open_table
 from kbshell.tables.inference import CategoryUnclear as CategoryUnclear
-from kbshell.tables.inference import Choices, Imported, Skipped, read_labelled
 from kbshell.tables.inference import ColumnReading as ColumnReading
+from kbshell.tables.inference import Imported, Skipped, read_cases, read_descriptions
 from kbshell.tables.inference import Skip as Skip
-from kbshell.tables.roundtrip import Merge, holds_only_references, merge_edits
+from kbshell.tables.roundtrip import KEY_COLUMN, Merge, edited_questions, holds_only_references, merge_edits
 from kbshell.tables.table import Table
+
+CellKind = Literal["blank", "any", "one of", "not", "range", "usually", "always", "never", "sometimes", "rarely"]
+
+
+@dataclass(frozen=True)
+class CellReading:
+    """How many cells were read as one kind, and the first of them, as kbshell writes it."""
+
+    kind: CellKind
+    count: int
+    question: str
+    example: str
 
 
 @dataclass(frozen=True, eq=False)
 class ImportResult:
     """`skipped` holds the table's rows that were left out, by cause. `kb` is the result, saved or not.
 
-    `encoding` is that of a text file that isn't Unicode.
+    `encoding` is that of a text file that isn't Unicode. `cells` has the kinds of cell that say more than one answer.
     """
 
     kb: KnowledgeBase
@@ -46,6 +64,7 @@ class ImportResult:
     columns: list[ColumnReading]
     skipped: Skipped
     encoding: str
+    cells: list[CellReading]
 
 
 def import_table(
@@ -66,26 +85,12 @@ def import_table(
     path, binding = Path(references or cases or ""), cases is None
     with nullcontext(OpenFolder.to_change(kb, create=True)) if dry_run else exclusively(kb, create=True) as folder:
         before = parse(folder) if folder.contents else None
-        known = before.form if before else None
-        table = open_table(Grid(path, sheet=sheet, encoding=encoding), known, transpose)
-        imported = read_labelled(table, known, Choices(**choices), observed=not binding)
-        if binding and (blank := imported.skipped.get(Skip.ONLY_DONT_KNOWS)):
-            raise table.fault(Message("all_unknown"), blank[0])
-        start = with_categories_of(before, imported.form) if before else Definition.blank(imported.form)
-        if known and not again:
-            _refuse_second_reading(path, known, start, imported.examples, binding)
-        if binding:
-            merge = _merged_references(path, start, imported, is_new=not before)
-            definition = with_examples(start, merge.examples)
-            _refuse_contradictions(definition, table, merge, imported.readings)
-        else:
-            offered = imported.examples
-            merge = _appended(start.cases, offered, offered if again else new_cases(start.cases, offered))
-            definition = replace(start, cases=merge.examples)
+        table = open_table(Grid(path, sheet=sheet, encoding=encoding), before.form if before else None, transpose)
+        merging = _with_references if binding else _with_cases
+        definition, imported, merge = merging(before, table, Choices(**choices), again)
         changes = merge.added + merge.updated + merge.removed
-        contents = (
-            render(definition, before, folder.contents, {}) if changes or imported.form != known else folder.contents
-        )
+        is_same = before and not changes and definition.form == before.form
+        contents = folder.contents if is_same else render(definition, before, folder, {})
         result = KnowledgeBase(replace(folder, contents=contents))
         if not dry_run:
             summary = Message("imported_references" if binding else "imported_cases", n=changes, file=path.name)
@@ -102,32 +107,99 @@ def import_table(
         columns=imported.readings,
         skipped=imported.skipped | ({Skip.ALREADY_THERE: merge.repeats} if merge.repeats else {}),
         encoding=table.legacy_encoding,
+        cells=_cell_readings(definition.form, imported.examples) if binding else [],
     )
 
 
-def _merged_references(path: Path, start: Definition, imported: Imported, is_new: bool) -> Merge:
-    present, offered = start.references, imported.examples
-    if imported.keys is not None and not is_new:
-        return merge_edits(path, imported.form, present, offered, imported.keys)
-    return _appended(present, offered, new_references(present, offered))
+def _with_cases(
+    before: Definition | None, table: Table, choices: Choices, again: bool
+) -> tuple[Definition, Imported[Any], Merge]:
+    if choices.strict or choices.first_hit:
+        raise Error("only_for_references")
+    imported = read_cases(table, before.form if before else None, choices)
+    start, offered = _start(before, imported.form), imported.examples
+    if before and not again:
+        _refuse_second_reading(table.path, before.form, start.form, offered, partial(new_cases, start.cases))
+    merge = _appended(start.cases, offered, offered if again else new_cases(start.cases, offered))
+    return in_step(replace(start, cases=Examples.like(merge.examples, merge.examples.rows))), imported, merge
 
 
-def _appended(present: Examples, offered: Examples, fresh: Examples) -> Merge:
+def _with_references(
+    before: Definition | None, table: Table, choices: Choices, again: bool
+) -> tuple[Definition, Imported[Any], Merge]:
+    is_export = before is not None and table.find(KEY_COLUMN) is not None
+    if before and is_export:
+        before = with_questions(before, edited_questions(table.path, before.form))
+    imported = read_descriptions(table, before.form if before else None, choices)
+    if blank := imported.skipped.get(Skip.ONLY_DONT_KNOWS):
+        raise table.fault(Message("all_unknown"), blank[0])
+    start, offered = _start(before, imported.form), imported.examples
+    if choices.first_hit:
+        offered = _numbered_after(start.references, offered)
+    if imported.keys is not None and is_export:
+        merge = merge_edits(table.path, imported.form, start.references, offered, imported.keys)
+    else:
+        if before and not again:
+            known = start.form.questions
+            _refuse_second_reading(
+                table.path,
+                before.form,
+                start.form,
+                offered.typical(known),
+                lambda rows: new_references(start.references, References.plain(known, rows)),
+            )
+        merge = _appended(start.references, offered, new_references(start.references, offered))
+    definition = with_references(start, References.like(merge.examples, merge.examples.rows))
+    _refuse_contradictions(definition, table, merge, imported.readings)
+    return definition, imported, merge
+
+
+def _start(before: Definition | None, form: Form) -> Definition:
+    return with_categories_of(before, form) if before else Definition.blank(form)
+
+
+def _numbered_after(present: References, offered: References) -> References:
+    """With priorities in the table's order, after those that are there. One that is there already keeps its own."""
+    priorities = present.rows.priorities
+    last = priorities[priorities != NO_PRIORITY].max(initial=0)
+    own = dict(zip(map(bytes, present.rows.digests), priorities.tolist(), strict=True))
+    numbers = [own.get(bytes(cells), last + n) for n, cells in enumerate(offered.rows.digests, 1)]
+    return References.like(offered, replace(offered.rows, priorities=np.array(numbers, float)))
+
+
+def _cell_readings(form: Form, references: References) -> list[CellReading]:
+    found: dict[CellKind, CellReading] = {}
+    for question, (cells, which) in zip(form.questions, references.rows.columns, strict=True):
+        for cell, count in zip(cells, np.bincount(which).tolist(), strict=True):
+            shapes: dict[CellKind, object] = {
+                "blank": cell == BLANK,
+                "one of": cell.parts[1:],
+                "not": cell.negated,
+                "range": cell.ends,
+            }
+            for kind in [*filter(shapes.get, shapes), *([cell.frequency] if cell.frequency else [])]:
+                first = found.get(kind, CellReading(kind, 0, question.id, write_cell(question, cell)))
+                found[kind] = replace(first, count=first.count + count)
+    return [found[kind] for kind in get_args(CellKind) if kind in found]
+
+
+def _appended(present: AnyLabelled, offered: AnyLabelled, fresh: AnyLabelled) -> Merge:
     lines, repeats = dict(enumerate(fresh.lines, len(present))), sorted(set(offered.lines) - set(fresh.lines))
-    return Merge(Examples.joined([present, fresh]), lines, len(fresh), repeats=repeats)
+    return Merge(present.joined([present, fresh]), lines, len(fresh), repeats=repeats)
 
 
-def _refuse_second_reading(path: Path, before: Form, start: Definition, offered: Examples, binding: bool) -> None:
+def _refuse_second_reading(
+    path: Path, before: Form, after: Form, offered: Examples, new_among: Callable[[Examples], Labelled[Any]]
+) -> None:
     """Rows that were imported with NA as don't know must not be added again with it as an option."""
     states = offered.rows.states.copy()
-    for q, (old, new) in enumerate(zip(before.questions, start.form.questions, strict=True)):
+    for q, (old, new) in enumerate(zip(before.questions, after.questions, strict=True)):
         kept = [new.state(option) for option in new.choices[len(old.choices) :] if old.accepts(option)]
         states[np.isin(states[:, q], kept), q] = UNKNOWN
     reread = {offered.lines[i] for i in np.flatnonzero((states != offered.rows.states).any(axis=1)).tolist()}
     if reread:
-        as_before = replace(offered, rows=Rows(states, offered.rows.numbers))
-        fresh = new_references(start.references, as_before) if binding else new_cases(start.cases, as_before)
-        if reread - set(fresh.lines):
+        as_before = Examples.like(offered, Rows(states, offered.rows.numbers))
+        if reread - set(new_among(as_before).lines):
             raise FileError(path, "imported_with_dont_know")
 
 
@@ -137,7 +209,7 @@ def _refuse_contradictions(definition: Definition, table: Table, merge: Merge, c
             return table.place(merge.lines[i])
         return Message("row_of_file", row=definition.references.lines[i], file=folders.REFERENCES)
 
-    if fault := next(reference_faults(definition.form, definition.references), None):
+    if fault := next(reference_faults(definition), None):
         positions, cause = fault
         if len(positions) > 1:
             cause.advising(Message("try_as_cases"))

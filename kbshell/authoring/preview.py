@@ -1,12 +1,13 @@
-"""What an edit changes: the verdicts of saved consultations, of cases, and of answer sets at large."""
+"""What an edit changes: the verdicts of tests, of saved consultations, of cases, and of answer sets at large."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from kbshell.analysis.testing import Tested, run_tests
 from kbshell.authoring.revision import Origins, Revision
 from kbshell.consulting.edition import Edition
 from kbshell.consulting.listing import past_answers
@@ -14,6 +15,7 @@ from kbshell.errors import at_rows
 from kbshell.model.deciding import Decision
 from kbshell.model.edits import carried
 from kbshell.model.outcome import Outcome
+from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.rows import Examples, Flags
 from kbshell.model.sampling import answer_sets
 from kbshell.model.system import System
@@ -33,7 +35,10 @@ class Shift:
 
 @dataclass(frozen=True)
 class Preview:
-    """`share` of all answer sets get another result: `exact`ly, or in a sample. Up to 1,000 cases are listed."""
+    """`share` of all answer sets get another result: `exact`ly, or in a sample. Up to 1,000 cases are listed.
+
+    Of the `tests` in tests.csv, those that the edit `mends` and `breaks` are listed with their new results.
+    """
 
     edits: list[str]
     share: float
@@ -42,6 +47,10 @@ class Preview:
     cases_changed: int
     cases: list[Shift]
     off_scale: list[int]
+    tests: int
+    mends: list[Tested]
+    breaks: list[Tested]
+    tests_fault: str
 
 
 def preview(folder: Path, edits: list[str], saved: Revision, edited: Revision) -> Preview:
@@ -50,8 +59,20 @@ def preview(folder: Path, edits: list[str], saved: Revision, edited: Revision) -
         list(comparison.consultations(folder)),
         edited.system.training.off_scale if edited.system.training else [],
     )
+    tests, fault = edited.definition.tests, edited.definition.tests_fault
+    now, then = run_tests(edited.system, tests), comparison.tests_passed(saved.definition.tests)
+    moved = [result for result, passed in zip(now, then, strict=True) if result.passed != passed]
+    mends, breaks = [result for result in moved if result.passed], [result for result in moved if not result.passed]
     return Preview(
-        edits, *comparison.answer_sets(), consultations, *comparison.cases(saved.definition.cases), off_scale
+        edits,
+        *comparison.answer_sets(),
+        consultations,
+        *comparison.cases(saved.definition.cases),
+        off_scale,
+        len(tests),
+        mends,
+        breaks,
+        str(fault or ""),
     )
 
 
@@ -72,9 +93,18 @@ class _Comparison:
         rows, whole = answer_sets(both, [*new.domains, *(old.domains[q] for q in removed)])
         places = {origins.get(question.id): q for q, question in enumerate(new.questions)}
         places |= {old.questions[q].id: len(new.questions) + i for i, q in enumerate(removed)}
-        then = old.decide(rows.select([places[question.id] for question in old.questions]).banded(old.questions))
+        chosen = [places[question.id] for question in old.questions]
+        as_named = Questionnaire(
+            replace(both[q], id=question.id) for q, question in zip(chosen, old.questions, strict=True)
+        )
+        then = old.decide(carried(rows.select(chosen), as_named, old.questions, Origins.of(old.form).questions))
         share = self._differs(then, new.decide(rows.select(range(len(new.questions))))).mean()
         return float(share), whole and not (old.rules.computed or new.rules.computed)  # Arithmetic has endless cases.
+
+    def tests_passed(self, tests: Examples) -> list[bool]:
+        """Whether each passed before the edit, except those that have gone with their category."""
+        results = run_tests(self.old, tests)
+        return [result.passed for result in results if result.expected in (None, *self.origins.categories.values())]
 
     def cases(self, cases: Examples) -> tuple[int, list[Shift]]:
         """How many differ, and the first of them."""
@@ -86,7 +116,7 @@ class _Comparison:
         moved = np.flatnonzero(self._differs(then, now)).tolist()
 
         def shift(i: int) -> Shift:
-            before, after = old.categories.outcome(then.leading(i)), new.categories.outcome(now.leading(i))
+            before, after = old.form.outcome(then.leading(i)), new.form.outcome(now.leading(i))
             return Shift(str(at_rows(cases.lines[i])), cases.names[i], before, after)
 
         return len(moved), list(map(shift, moved[:_LISTED]))

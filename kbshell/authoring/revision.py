@@ -29,7 +29,7 @@ class Origins:
         """After it was renamed or, with None, removed."""
         return replace(self, questions=_renamed(self.questions, old, new))
 
-    def with_category(self, old: str, new: str) -> "Origins":
+    def with_category(self, old: str, new: str | None) -> "Origins":
         return replace(self, categories=_renamed(self.categories, old, new))
 
 
@@ -63,7 +63,7 @@ class Revision:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        return list(reference_problems(self.definition, self.system))
+        return [problem for problem in reference_problems(self.definition, self.system) if problem.level == "error"]
 
     def problems_since(self, saved: "Revision") -> list[Problem]:
         """Those that the saved revision doesn't have too, under whatever names."""

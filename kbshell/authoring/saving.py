@@ -30,7 +30,9 @@ def steps_to_save(draft: Draft) -> Iterator[Refused | Preview]:
 def undo(kb: str | PathLike[str], dry_run: bool = False) -> str:
     """Restore the files exactly as they were before the last save, and say what that save did."""
     with exclusively(kb) as folder:
-        entry, summary, before = transactions.last_change(folder.path, folder.contents, folders.MOST_BYTES)
+        entry, summary, before = transactions.last_change(
+            folder.path, folder.contents, folders.MOST_BYTES, folders.TESTS
+        )
         if folders.SETTINGS not in before:
             raise Error("nothing_earlier", path=folder.path)
         if not dry_run:

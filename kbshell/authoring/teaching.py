@@ -1,8 +1,15 @@
 """Teaching: a consultation's answers become a reference of the right category."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from kbshell.authoring.draft import Draft
 from kbshell.consulting.consultation import Consultation
 from kbshell.errors import Error, Message
+from kbshell.model.cell import BLANK, Cell
+from kbshell.model.descriptions import NO_PRIORITY, Descriptions
+from kbshell.model.fitting import accepted_states
 from kbshell.model.questions import Answer, Question
 from kbshell.model.references import Reference
 
@@ -14,11 +21,15 @@ class Teaching:
         self._draft, self._consultation = draft, consultation
         self.category = draft.form.categories.spelled(category)
         self._answers = consultation.answers_for(draft.form.questions, with_assumed=True)
+        if not draft.definition.is_textbook:
+            idle = consultation.verdict().not_applicable
+            self._answers = {id: answer for id, answer in self._answers.items() if id not in idle}
 
     @property
     def missing(self) -> list[Question]:
-        """A reference needs every answer."""
-        return [question for question in self._draft.form.questions if question.id not in self._answers]
+        """Only a textbook method needs every answer. For the others, one that wasn't asked is left blank."""
+        questions = self._draft.form.questions if self._draft.definition.is_textbook else ()
+        return [question for question in questions if question.id not in self._answers]
 
     def answer(self, question: Question, answer: Answer) -> None:
         """The consultation keeps it too, so that it is never asked twice."""
@@ -27,14 +38,25 @@ class Teaching:
             self._consultation.answer(question.id, answer)
 
     def contradicted(self) -> list[Reference]:
-        """The references that give these answers another category. Raises Error if there is nothing to teach."""
-        twins = [reference for reference in self._draft.references if reference.answers == self._answers]
-        if twins and twins[0].category == self.category:
+        """The references that need just these answers, and have another category.
+
+        Raises Error if there is nothing to teach.
+        """
+        questions, descriptions = self._draft.form.questions, self._draft.definition.references.rows
+        both = Descriptions.joined([descriptions, Descriptions.of(len(questions), [self._cells()])])
+        accepted = np.hstack(accepted_states(questions, both))
+        twins = list(
+            map(self._draft.reference_at, np.flatnonzero((accepted[:-1] == accepted[-1]).all(axis=1)).tolist())
+        )
+        if twins and all(twin.category == self.category for twin in twins):
             raise Error("taught_already", row=twins[0].row)
-        return twins
+        return [twin for twin in twins if twin.category != self.category]
 
     def apply(self, correct: bool = False) -> None:
-        """Add the reference. With `correct`, those that it would contradict get its category instead."""
+        """Add the reference. With `correct`, those that it would contradict get its category instead.
+
+        It has the first priority that there is, so that no wider reference outranks it.
+        """
         consultation, twins = self._consultation, self.contradicted()
         if correct and twins:
             for twin in twins:
@@ -42,4 +64,24 @@ class Teaching:
         else:
             name = consultation.subject or str(Message("taught_on", date=consultation.date[:10]))
             notes = "; ".join(f"{id}: {note}" for id, note in consultation.notes.items())
-            self._draft.add_reference(self.category, self._answers, name, notes)
+            first = float(self._draft.definition.references.rows.priorities.min(initial=NO_PRIORITY))
+            self._draft.add_reference(
+                self.category, self._cells(), name, notes, priority="" if first == NO_PRIORITY else first
+            )
+
+    def _cells(self) -> list[Cell]:
+        """The answers. Where every reference of the category says `always` or `never` alike and the answer agrees, so
+        does this one: it would otherwise keep the category from ever being ruled out."""
+        form, references = self._draft.form, self._draft.definition.references
+        own = references.rows.take(np.flatnonzero(references.categories == form.categories.position(self.category)))
+
+        def cell(question: Question, said: Sequence[Cell]) -> Cell:
+            if (answer := self._answers.get(question.id)) is None:
+                return BLANK
+            is_firm = said and all(
+                each.rules_out and each.states(question).sum() == 1 and each.states(question)[question.state(answer)]
+                for each in said
+            )
+            return said[0] if is_firm else Cell((answer,))
+
+        return [cell(question, said) for question, (said, _) in zip(form.questions, own.columns, strict=True)]

@@ -16,10 +16,10 @@ from kbshell.storage.folders import REFERENCES, RULES
 def build(folder: Path, definition: Definition) -> System:
     """Check and train. `folder` is only named in messages."""
     references = definition.references
-    if fault := next(reference_faults(definition.form, references), None):
+    if fault := next(reference_faults(definition), None):
         positions, cause = fault
         raise FileError.caused_by(folder / REFERENCES, cause, at_rows(*(references.lines[i] for i in positions)))
     rules = compile_rules(definition.rules, definition.form, str(folder / RULES))
-    if not (len(references) or len(definition.cases) or rules.of_kind("conclude")):
+    if not (len(references) or (len(definition.cases) and not definition.form.strict) or rules.of_kind("conclude")):
         raise FileError(folder / REFERENCES, "nothing_to_decide_from")
     return replace(with_prior(assemble(definition, rules), definition), fingerprint=fingerprint(definition))

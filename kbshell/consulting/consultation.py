@@ -7,14 +7,15 @@ from dataclasses import asdict, replace
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from kbshell.consulting.edition import Edition
-from kbshell.consulting.entries import Entries, Mode, merged
+from kbshell.consulting.entries import Entries, merged
 from kbshell.consulting.verdict import Verdict
 from kbshell.errors import AnswerError, Error, FileError
 from kbshell.explaining.outlook import Outlook, Purpose, outlook, purpose
 from kbshell.explaining.rule_queries import RuleQueries
+from kbshell.model.definition import Mode, mode_named
 from kbshell.model.outcome import Leaders
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer, Question
@@ -43,9 +44,8 @@ class Consultation:
     instead, and the change stays, `unsaved` until a later save works. All else changes only through its methods.
     """
 
-    def __init__(self, kb: Edition, mode: Mode = "settled", subject: str = "") -> None:
-        if mode not in get_args(Mode):
-            raise Error("no_mode", name=mode, known=get_args(Mode))
+    def __init__(self, kb: Edition, mode: Mode | None = None, subject: str = "") -> None:
+        mode = mode_named(kb.form.mode if mode is None else mode)
         self.on_unsaved: Callable[[FileError], None] | None = None
         self._kb, self._id = kb, secrets.token_hex(8)
         self._date = datetime.now().astimezone().isoformat(timespec="seconds")
@@ -284,7 +284,7 @@ class Consultation:
             return self.kb.verdict(self._given, position.settled)
         if not position.row.real.any():
             return self.kb.verdict(self._given, (), confidence=0.0)
-        guess = self._standing_guess or _Guess(self._given, position.leading, float(position.forecast.shares[0]))
+        guess = self._standing_guess or _Guess(self._given, position.leading, position.confidence)
         return self.kb.verdict(*guess)
 
     def _waiting(self) -> int:
@@ -336,7 +336,11 @@ class Consultation:
             verdict = self.verdict()
             confidence = verdict.confidence if verdict.provisional else None
             result = SavedVerdict(
-                category=verdict.category, tied=verdict.tied, advice=verdict.advice, confidence=confidence
+                category=verdict.category,
+                tied=verdict.tied,
+                possible=verdict.possible,
+                advice=verdict.advice,
+                confidence=confidence,
             )
         return Saved(
             format=consultation_files.FORMAT,

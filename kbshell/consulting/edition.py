@@ -82,10 +82,10 @@ class Edition:
 
         if self._original:
             return self._original.second_opinions
-        references = self.system.landmarks
+        references = self.system.references
         return (
-            learn_rules(self.form, references, Examples.none(self.questions))
-            if len(references) and not self.system.has_cases
+            learn_rules(self.form, references.typical(self.form.questions), Examples.none(self.questions))
+            if len(references) and not (self.system.is_described or self.system.has_cases)
             else None
         )
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import TypeVar
 
+from kbshell.model.definition import Mode
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer
 from kbshell.storage.consultation_files import Saved
 
-Mode = Literal["settled", "quick", "all"]
 T = TypeVar("T")
 
 

@@ -7,11 +7,12 @@ rows don't count, since no verdict depends on them.
 import hashlib
 import json
 from dataclasses import astuple
+from typing import Any
 
 import numpy as np
 
 from kbshell.model.definition import Definition, Form
-from kbshell.model.rows import Examples
+from kbshell.model.rows import Labelled
 from kbshell.model.system import System
 from kbshell.prolog.compiling import without_layout
 from kbshell.storage.schema import entry_of, to_plain
@@ -33,7 +34,7 @@ def _visible(system: System) -> str:
     return _digest(system.form, system.rules.source, [system.references], system.has_cases)
 
 
-def _digest(form: Form, rules: str, examples: list[Examples], further: object) -> str:
+def _digest(form: Form, rules: str, examples: list[Labelled[Any]], further: object) -> str:
     described = [to_plain(entry_of(form)), without_layout(rules), list(map(len, examples)), further]
     digest = hashlib.sha256(json.dumps(described, sort_keys=True).encode())
     for part in examples:

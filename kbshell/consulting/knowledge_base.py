@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING
 
 from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.edition import Edition
-from kbshell.consulting.entries import Mode
 from kbshell.errors import Error
-from kbshell.model.definition import Definition, method_named
+from kbshell.model.definition import Definition, Mode, method_named
 from kbshell.model.system import CROWD, System
 from kbshell.model.training import Observer
 from kbshell.storage import folders
@@ -31,7 +30,7 @@ MOST_FOR_SECOND_OPINION = 10_000
 class KnowledgeBase(Edition):
     """An edition that has its files too, and so its cases.
 
-    `training` is None with rules only. `misses` are the references that aren't reproduced.
+    `training` is None with rules only, or `strict`. `misses` are the references that aren't reproduced.
     """
 
     def __init__(self, opened: OpenFolder, method: str = "") -> None:
@@ -39,11 +38,16 @@ class KnowledgeBase(Edition):
         self.folder, self._opened, self._method = opened.path, opened, method
         self._key = [
             method.encode(),
-            *(part for name, data in sorted(opened.contents.items()) for part in (name.encode(), data)),
+            *(
+                part
+                for name, data in sorted(opened.contents.items())
+                if name != folders.TESTS
+                for part in (name.encode(), data)
+            ),
         ]
         super().__init__(cached(self._key, self._trained), folders.source_of(opened.path))
         self.training, self.method = self.system.training, self.system.method
-        self.misses = self.training.misses if self.training else []
+        self.misses = list(self.system.misses)
 
     def __repr__(self) -> str:
         return f"KnowledgeBase({self.source!r})"
@@ -61,7 +65,8 @@ class KnowledgeBase(Edition):
 
         return build(self.folder, self.definition)
 
-    def consult(self, mode: Mode = "settled", subject: str = "") -> Consultation:
+    def consult(self, mode: Mode | None = None, subject: str = "") -> Consultation:
+        """By default, in the mode that kb.toml names."""
         return Consultation(self, mode, subject)
 
     def learned_rules(self) -> "LearnedRules":
@@ -69,14 +74,15 @@ class KnowledgeBase(Edition):
 
         def learn() -> "LearnedRules":
             from kbshell.explaining.learned_rules import learn_rules
+            from kbshell.learning.described import exemplars
 
-            return learn_rules(self.form, self.definition.references, self.definition.cases)
+            return learn_rules(self.form, exemplars(self.system, self.definition), self.definition.cases)
 
         return cached([b"learned rules", *self._key], learn)
 
     @cached_property
     def second_opinions(self) -> "LearnedRules | None":
-        if not self.training or self.training.examples > MOST_FOR_SECOND_OPINION:
+        if not self.training or self.training.examples > MOST_FOR_SECOND_OPINION or self.system.is_described:
             return None
         return self.learned_rules().supported_by(CROWD if self.system.has_cases else 1)
 

@@ -1,31 +1,73 @@
-"""A definition from the bytes of its four files."""
+"""A definition from the bytes of its files."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from kbshell.errors import FileError, Message
+from kbshell.model.bands import with_range_ends
+from kbshell.model.cell_text import is_cell
 from kbshell.model.definition import Definition, Form
+from kbshell.model.descriptions import References
 from kbshell.model.rows import Examples
 from kbshell.storage import disk
-from kbshell.storage.folders import CASES, MOST_BYTES, REFERENCES, RULES, SETTINGS
+from kbshell.storage.folders import CASES, MOST_BYTES, REFERENCES, RULES, SETTINGS, TESTS
 from kbshell.storage.open_folder import OpenFolder
-from kbshell.storage.settings import parse_settings
-from kbshell.tables.cells import read_examples
+from kbshell.storage.schema import MOST_OPTIONS
+from kbshell.storage.settings import Parsed, parse_settings
 from kbshell.tables.grids import Grid
 from kbshell.tables.headers import open_table
+from kbshell.tables.labelled import read_examples, read_references
+from kbshell.tables.table import Table
 
 
 def title_of(folder: Path) -> str:
     path = folder / SETTINGS
-    return parse_settings(disk.decode(disk.read_bytes(path, MOST_BYTES[SETTINGS]), path), path)[0].title
+    return parse_settings(disk.decode(disk.read_bytes(path, MOST_BYTES[SETTINGS]), path), path).form.title
+
+
+def settings_of(opened: OpenFolder) -> Parsed:
+    path = opened.path / SETTINGS
+    return parse_settings(disk.decode(opened.contents[SETTINGS], path), path)
 
 
 def parse(opened: OpenFolder) -> Definition:
-    folder, contents = opened.path, opened.contents
-    form, method = parse_settings(disk.decode(contents[SETTINGS], folder / SETTINGS), folder / SETTINGS)
-    references, cases = (_examples(folder / name, contents.get(name), form) for name in (REFERENCES, CASES))
-    return Definition(form, method, references, cases, disk.decode(contents.get(RULES, b""), folder / RULES))
+    """No verdict depends on the tests, so a fault in them is only noted."""
+    form, method, version = settings_of(opened)
+    if REFERENCES not in opened.contents:
+        references = References.none(form.questions)
+    elif version == 1:
+        references = _complete_references(opened, form)
+    else:
+        references = read_references(_table(opened, REFERENCES, form), form)
+    form = with_range_ends(form, references)
+    if crowded := [question.id for question in form.questions if len(question.cuts) >= MOST_OPTIONS]:
+        raise FileError(opened.path / REFERENCES, "too_many_ranges", question=crowded[0], most=MOST_OPTIONS)
+    rules = disk.decode(opened.contents.get(RULES, b""), opened.path / RULES)
+    definition = Definition(
+        form, method, references, _examples(opened, CASES, form), Examples.none(form.questions), rules
+    )
+    try:
+        return replace(definition, tests=_examples(opened, TESTS, form))
+    except FileError as fault:
+        return replace(definition, tests_fault=fault)
 
 
-def _examples(path: Path, data: bytes | None, form: Form) -> Examples:
-    if data is None:
+def _complete_references(opened: OpenFolder, form: Form) -> References:
+    try:
+        return References.plain(form.questions, _examples(opened, REFERENCES, form))
+    except FileError as error:
+        if error.kind == "not_an_answer" and is_cell(
+            form.questions.named(error.details["question"]), error.details["text"]
+        ):
+            error.advising(Message("needs_format_2"))
+        raise
+
+
+def _examples(opened: OpenFolder, name: str, form: Form) -> Examples:
+    if name not in opened.contents:
         return Examples.none(form.questions)
-    return read_examples(open_table(Grid(path, data), form), form)
+    return read_examples(_table(opened, name, form), form, may_be_blank=name == TESTS)
+
+
+def _table(opened: OpenFolder, name: str, form: Form) -> Table:
+    return open_table(Grid(opened.path / name, opened.contents[name]), form)

@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 
-from kbshell.model.system import TYPICAL, System
+from kbshell.model.rows import Examples
+from kbshell.model.system import System
 from kbshell.prolog.compiling import without_comments
 
 
 def published(system: System) -> System:
     """The same verdicts and explanations, with only those of the expert's names and notes that kb.toml publishes."""
-    marks, rules = system.landmarks, system.rules
+    references, typical, rules = system.references, system.typical, system.rules
     if not system.fingerprint:  # In a snapshot of format 1, a typical case may be one person's answers.
-        marks = system.references
+        typical = Examples.none(system.questions)
     if "names" not in system.form.publish:
-        marks = replace(marks, names=[name if name == TYPICAL else "" for name in marks.names])
+        references = replace(references, names=[""] * len(references))
     if "notes" not in system.form.publish:
-        marks = replace(marks, notes=[""] * len(marks))
+        references = replace(references, notes=[""] * len(references))
         rules = replace(rules, source=without_comments(rules.source))
-    return replace(system, landmarks=marks, rules=rules, training=None)
+    return replace(system, references=references, typical=typical, rules=rules, training=None, misses=())

@@ -12,17 +12,19 @@ from kbshell.explaining.alternatives import Contributions, WhatIf, WhyNot, contr
 from kbshell.explaining.explanation import Explanation, Nearest, explain
 from kbshell.explaining.proof_steps import effect_text
 from kbshell.explaining.rule_queries import RuleQueries
+from kbshell.model.cell_text import cell_value
 from kbshell.model.conditions import Finding
 from kbshell.model.deciding import Situation
 from kbshell.model.ground_rules import Effect, EffectKind
 from kbshell.model.outcome import Leaders, NoVerdict, Outcome
 from kbshell.model.questions import UNKNOWN, Answer
 from kbshell.model.rows import Answers, Rows
-from kbshell.model.system import TYPICAL, System
+from kbshell.model.system import System
 from kbshell.model.truth import Truth
 from kbshell.model.words import DONT_KNOW
+from kbshell.reasoning.contest import Contest
 from kbshell.reasoning.doubts import Hinges, hinges
-from kbshell.reasoning.nearest import closest
+from kbshell.reasoning.nearest import Closest, closest
 
 if TYPE_CHECKING:
     from kbshell.explaining.learned_rules import LearnedRules
@@ -55,6 +57,8 @@ class Summary(Outcome):
     """A verdict as plain data. The fields are those of Verdict."""
 
     no_verdict: NoVerdict | None
+    also: list[str]
+    ruled_out: list[str]
     provisional: bool
     confidence: float
     scores: dict[str, Score]
@@ -68,10 +72,12 @@ class Summary(Outcome):
     assumed: list[Assumption]
     ruled: list[RuleNote]
     unknown_rules: list[RuleNote]
+    not_applicable: list[str]
 
 
 class Verdict(RuleQueries):
-    """`category` is None for a tie, whose categories are in `tied`, and when there is no verdict.
+    """`category` is None for a tie, whose categories are in `tied`, where a strict key leaves several
+    `possible`, and when there is no verdict.
 
     A `provisional` one is only the likeliest result: `confidence` estimates the chance that the remaining answers
     leave it as it is.
@@ -87,8 +93,8 @@ class Verdict(RuleQueries):
     ) -> None:
         super().__init__(system, answers, leaders)
         self._leaders, self._second_opinions = leaders, second_opinions
-        self.outcome = system.categories.outcome(leaders)
-        self.category, self.tied = self.outcome.category, self.outcome.tied
+        self.outcome = system.form.outcome(leaders)
+        self.category, self.tied, self.possible = self.outcome.category, self.outcome.tied, self.outcome.possible
         self.provisional, self.confidence = confidence is not None, 1.0 if confidence is None else confidence
 
     def __repr__(self) -> str:
@@ -111,7 +117,47 @@ class Verdict(RuleQueries):
 
     @property
     def advice(self) -> list[str]:
-        return self._said("advice")
+        """That of kb.toml for the category and for those that fit too, and then that of the rules."""
+        stated = dict(self.form.advice)
+        own = [stated[name] for name in (self.category, *self.also) if name in stated]
+        return list(dict.fromkeys(own + self._said("advice")))
+
+    @cached_property
+    def also(self) -> list[str]:
+        """The other categories whose references fit too."""
+        also = self._system.also(self._situation, self._system.marked(self._leaders))
+        return [self.form.categories[c] for c in np.flatnonzero(also[0]).tolist()]
+
+    @property
+    def by_references(self) -> bool:
+        """Whether fitting had a say: no rule concluded, and the method isn't a textbook's."""
+        concluded = any(effect.kind == "conclude" for effect in self._fired)
+        return self._system.by_fit and not concluded
+
+    @property
+    def by_descriptions(self) -> bool:
+        """Whether the nearest reference is a description, and fitting had a say."""
+        references, found = self._system.references, self._closest
+        is_reference = found is not None and found.index < len(references)
+        return bool(found and is_reference and self.by_references and not references.rows.is_plain[found.index])
+
+    @property
+    def has_cases(self) -> bool:
+        return self._system.has_cases
+
+    @cached_property
+    def ruled_out(self) -> list[str]:
+        """The categories of which an answer has ruled out every reference."""
+        fitting, rows, skipped = self._system.fitting, self._situation.rows, self._situation.skipped
+        if fitting is None:
+            return []
+        surviving = fitting.by_category(fitting.survival.passing(rows.states, skipped.surely)).possibly[0]
+        return [self.form.categories[c] for c in np.flatnonzero(~surviving & ~fitting.unreferenced).tolist()]
+
+    @property
+    def not_applicable(self) -> list[str]:
+        """The questions that don't apply, by their `ask_if`. An answer to one counts for nothing."""
+        return [self.form.questions[q].id for q in np.flatnonzero(self._situation.skipped.surely[0])]
 
     @property
     def conflicts(self) -> list[str]:
@@ -126,7 +172,7 @@ class Verdict(RuleQueries):
     def assumed(self) -> list[Assumption]:
         found: dict[tuple[int, Answer], Assumption] = {}
         for effect in self._fired:
-            if effect.kind == "assume":
+            if effect.kind == "assume" and not self._situation.skipped.surely[0, effect.target]:
                 given = self._answers[effect.target]
                 overridden = None if given == effect.value else given
                 assumption = Assumption(self.form.questions[effect.target].id, effect.value, overridden, effect.line)
@@ -158,29 +204,39 @@ class Verdict(RuleQueries):
 
     @cached_property
     def nearest(self) -> Nearest | None:
-        if not self._row.real.any():
-            return None
-        found = closest(self._system, self._situation.rows.states[0], self._leaders)
-        if found is None:
+        if (found := self._closest) is None:
             return None
         marks, questions = self._system.landmarks, self.form.questions
-        theirs = marks.rows.answers(questions, found.index)
-        unshown = (None, DONT_KNOW) if marks.names[found.index] == TYPICAL else (None,)
-        differences = {questions[q].id: theirs[q] or 0.0 for q in found.differs if theirs[q] not in unshown}
+        is_typical = found.index >= len(self._system.references)
+        says = {
+            question.id: cell_value(question, cell)
+            for question, cell in zip(questions, marks.rows.cells(found.index), strict=True)
+            if cell.needed and not (is_typical and cell.answer == DONT_KNOW)
+        }
+        differences = {id: says[id] for id in (questions[q].id for q in found.differs) if id in says}
         category = self.form.categories[marks.categories[found.index]]
-        return Nearest(marks.names[found.index], category, found.distance, differences, found.far)
+        return Nearest(marks.names[found.index], category, found.distance, differences, found.fits, says)
 
     @property
     def no_verdict(self) -> NoVerdict | None:
         if self._leaders:
             return None
+        standing = self._situation.standing
+        # A provisional result is the likeliest, and nothing departs from normal while that is so of the answers so far.
+        is_normal = standing is not None and not standing.departs.surely[0, 0] and bool(self._row.real.any())
         if self.provisional:
-            return NoVerdict.TOO_EARLY
+            return NoVerdict.NOTHING_WRONG if is_normal else NoVerdict.TOO_EARLY
         if self._situation.clash.surely[0]:
             return NoVerdict.ASSUMPTIONS_CLASH
         if ((self._row.states == UNKNOWN) | self._situation.assumed.surely).all():
             return NoVerdict.NOTHING_KNOWN
-        return NoVerdict.ALL_EXCLUDED if self._system.scorecard else NoVerdict.NOT_CONCLUDED
+        if standing and self._situation.allowed.possibly.any():
+            return (
+                NoVerdict.NOTHING_WRONG
+                if is_normal and not standing.departs.possibly[0, 0]
+                else NoVerdict.ALL_RULED_OUT
+            )
+        return NoVerdict.ALL_EXCLUDED if self._system.scorecard or standing else NoVerdict.NOT_CONCLUDED
 
     def why(self) -> Explanation:
         """The answers that force this outcome, and the proofs, from SWI-Prolog."""
@@ -263,7 +319,14 @@ class Verdict(RuleQueries):
         card, rules, unknown = self._system.scorecard, self._system.rules, self._row.states == UNKNOWN
         counts = card.leads(0).sways().sum(axis=1) > 0 if card else np.zeros_like(unknown[0])
         counts[list(rules.premises(*rules.deciding))] = True
+        if contest := Contest.of(self._system.situation(self._row.without(*np.flatnonzero(unknown[0])))):
+            counts |= contest.awaited.any(axis=0)
+        counts &= ~self._situation.skipped.surely[0]
         return Hinges(np.zeros_like(unknown), unknown & counts)
+
+    @cached_property
+    def _closest(self) -> Closest | None:
+        return closest(self._system, self._situation, self._leaders) if self._row.real.any() else None
 
     @cached_property
     def _row(self) -> Rows:

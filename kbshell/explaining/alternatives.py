@@ -15,11 +15,13 @@ from kbshell.model.system import System
 from kbshell.reasoning.asking import Position
 from kbshell.reasoning.changes import find_route
 from kbshell.reasoning.forcing import Claim
+from kbshell.reasoning.nearest import closest
 
 
 @dataclass(frozen=True)
 class WhyNot:
-    """`against` are the answers that favour the leader over `category`, the weightiest first.
+    """`against` are the answers that the nearest description of `category` doesn't allow or, where the scores alone
+    stand in its way, those that favour the leader over it, the weightiest first.
 
     `changes` reach it, if it is `reachable`; they include any unasked answers that it needs. If `proved`, no fewer
     given answers would do or, where it isn't reachable, none at all. `rules` are those that stand in its way.
@@ -83,7 +85,11 @@ def why_not(system: System, answers: Answers, outcome: Leaders, target: int, pro
     ]
     leader = next((c for c in outcome if c != target), None)
     against: dict[str, Answer] = {}
-    if system.scorecard and leader is not None and not winner:
+    situation = system.situation(system.row(answers))
+    if system.is_described and not winner and (nearest := closest(system, situation, (target,))):
+        counted, is_own = questions.answers_in(situation.rows), system.landmarks.categories[nearest.index] == target
+        against = {questions[q].id: counted[questions[q].id] for q in nearest.differs if is_own}
+    if system.scorecard and leader is not None and not (winner or against):
         for part in contributions(system, answers, leader, target).parts:
             against |= part.answers if part.points > 0 else {}
     return WhyNot(name, against, rules, route.row is not None, changes, route.proved and outcome != (target,))
@@ -100,7 +106,7 @@ def what_if(system: System, answers: Answers, q: int, answer: Answer) -> WhatIf:
 
 
 def _changed(system: System, q: int, answer: Answer, leaders: Leaders) -> WhatIf:
-    return WhatIf(**vars(system.categories.outcome(leaders)), question=system.questions[q].id, answer=answer)
+    return WhatIf(**vars(system.form.outcome(leaders)), question=system.questions[q].id, answer=answer)
 
 
 def what_ifs(system: System, answers: Answers, outcome: Leaders) -> Iterator[WhatIf]:

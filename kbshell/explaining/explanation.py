@@ -1,6 +1,6 @@
 """Why the outcome is what it is, as plain data built from what Prolog proved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kbshell.errors import Error
 from kbshell.explaining.proof_steps import Proof, proofs
@@ -9,19 +9,23 @@ from kbshell.model.plans import Plans
 from kbshell.model.questions import Answer
 from kbshell.model.rows import Answers
 from kbshell.model.system import System
-from kbshell.prolog.proofs import prove_forced
+from kbshell.prolog.proofs import prove_fitting, prove_forced
 from kbshell.reasoning.reasons import find_reason
 
 
 @dataclass(frozen=True)
 class Nearest:
-    """The nearest reference, and its own answer wherever it differs from an asked one."""
+    """The reference that the answers fit or, if none `fits`, the nearest.
+
+    `says` has the cells that it needs, and `differences` those that an asked answer doesn't meet.
+    """
 
     name: str
     category: str
     distance: float
     differences: dict[str, Answer]
-    far: bool
+    fits: bool
+    says: dict[str, Answer]
 
 
 @dataclass(frozen=True)
@@ -39,11 +43,12 @@ class Explanation(Outcome):
     """Why the outcome is what it is.
 
     `answers` force it whatever the others are, and if `minimal`, none of them is spare. `leads` is the least
-    lead that Prolog proved over each rival, or None where a rule decides. `rules` are the deciding rules that
-    fire on those answers, and `findings` the findings, advice and conflicts that follow from all answers.
+    lead that Prolog proved over each rival, or None where a rule or a reference decides. `rules` are the deciding rules
+    that fire on those answers, and `findings` the findings, advice and conflicts that follow from all answers.
 
     A provisional verdict isn't `forced`: its `answers` only point to it. `second_opinion` is the learned rule that
-    fires, which may disagree.
+    fires, which may disagree. `fitting` are the categories with a reference that all the answers fit, and `ruled_out`
+    those that they rule out.
     """
 
     answers: dict[str, Answer]
@@ -54,6 +59,8 @@ class Explanation(Outcome):
     nearest: Nearest | None
     forced: bool = True
     second_opinion: LearnedRule | None = None
+    fitting: list[str] = field(default_factory=list)
+    ruled_out: list[str] = field(default_factory=list)
 
 
 def explain(
@@ -68,14 +75,17 @@ def explain(
     deciding = [proof for proof in proofs(system, kept, None, system.rules.deciding) if proof.truth == "true"]
     concluded = [proof for proof in deciding if proof.kind == "conclude"][:1]
     deciding = [proof for proof in deciding if proof.kind == "assume" or (proof.kind == "exclude" and not concluded)]
+    fitting, ruled_out = prove_fitting(system, answers) if system.fitting else ([], [])
     return Explanation(
-        **vars(system.categories.outcome(outcome)),
+        **vars(system.form.outcome(outcome)),
         answers=system.questions.by_id(kept),
         minimal=reason.minimal,
         leads={names[rival]: None if lead is None else lead / scale for rival, lead in leads.items()},
         rules=sorted(deciding, key=lambda proof: proof.kind != "assume") + concluded,
         findings=findings,
         nearest=nearest,
+        fitting=[names[c] for c in fitting],
+        ruled_out=[names[c] for c in ruled_out],
     )
 
 

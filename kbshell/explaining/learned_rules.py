@@ -9,11 +9,12 @@ from kbshell.errors import Message
 from kbshell.explaining.explanation import LearnedRule
 from kbshell.learning.induction import Condition, Induced, contradictory, induce
 from kbshell.model.definition import Form
+from kbshell.model.descriptions import References
 from kbshell.model.ground_rules import Rules
 from kbshell.model.questions import UNKNOWN, Question
+from kbshell.model.ranges import Range
 from kbshell.model.rows import Answers, Examples
 from kbshell.model.system import System
-from kbshell.model.words import write_number
 from kbshell.prolog.clause_text import answer_goal, conclusion, other_answer_goal, range_goal
 from kbshell.prolog.compiling import compile_rules
 from kbshell.prolog.proofs import justify
@@ -23,6 +24,8 @@ _PREAMBLE = """\
 % In plain Prolog, assert the answers, and then ask conclude(Category):
 %   ?- dynamic([yes/1, no/1, dont_know/1, answer/2, value/2]), assertz(yes(some_question)).
 """
+_OPERATORS = {(True, False): ">=", (True, True): ">", (False, False): "<", (False, True): "=<"}
+"""By whether a cut is the lower end of a range, and whether it lies above its value."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +60,9 @@ class LearnedRules:
 
     @cached_property
     def _bare(self) -> System:
-        return System(self.form, None, Rules(), Examples.none(self.form.questions))
+        return System(
+            self.form, None, Rules(), References.none(self.form.questions), Examples.none(self.form.questions)
+        )
 
 
 def learn_rules(form: Form, references: Examples, cases: Examples) -> LearnedRules:
@@ -94,7 +99,8 @@ def _phrased(question: Question, q: int, conditions: list[Condition]) -> tuple[M
         options = [question.label(condition.state) for condition in conditions]
         return Message("none_of", options=options), other_answer_goal(question, options)
     # The band of state 1 has no lower edge, and each later one starts at a cut.
-    cuts = [(c.test == "from", question.bands[c.state - 2]) for c in sorted(conditions, reverse=True) if c.state > 1]
-    phrases = [Message("from" if is_lower else "under", cut=write_number(cut)) for is_lower, cut in cuts]
-    goal = range_goal(question, f"A{q + 1}", [(">=" if is_lower else "<", cut) for is_lower, cut in cuts])
-    return Message("all_of", phrases=phrases) if cuts else Message("any_number"), goal
+    edges = [(c.test == "from", question.edges[c.state - 2]) for c in sorted(conditions, reverse=True) if c.state > 1]
+    ranges = [Range(cut, None) if is_lower else Range(None, cut) for is_lower, cut in edges]
+    limits = [(_OPERATORS[is_lower, cut.above], cut.value) for is_lower, cut in edges]
+    phrase = Message("all_of", phrases=[each.in_words() for each in ranges]) if edges else Message("any_number")
+    return phrase, range_goal(question, f"A{q + 1}", limits)

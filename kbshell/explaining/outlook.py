@@ -64,11 +64,11 @@ def purpose(position: Position, q: int) -> Purpose:
     for answer in system.domains[q][-_MOST_ANSWERS:] if position.settled is None else ():
         after = Position(system, position.row.with_answer(q, question, answer))
         settles = after.settled is not None
-        outcome, chance = system.categories.outcome(after.leading), 1.0 if settles else float(after.forecast.shares[0])
+        outcome, chance = system.form.outcome(after.leading), 1.0 if settles else after.confidence
         consequences.append(Consequence(**vars(outcome), answer=answer, settles=settles, chance=chance))
     rules, chains = system.rules, []
     for effect in (effect for effect in rules.effects if effect.kind != "finding"):
-        waiting = needs(rules, position.truth, position.situation.rows, [effect])
+        waiting = needs(system, position.truth, position.situation, [effect])
         if chain := next((chain for awaited, chain in waiting if awaited == q), None):
             steps = pairwise(rules.nodes[n] for n in chain)
             findings = [

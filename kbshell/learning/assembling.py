@@ -6,17 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from kbshell.learning.default import CaseMemory
-from kbshell.learning.landmarks import landmarks, sampled, typical_example
-from kbshell.learning.linear import wins
+from kbshell.learning.described import rests_on_descriptions
+from kbshell.learning.landmarks import in_canonical_order, reach, sampled, typical_cases, typical_example
 from kbshell.learning.methods import train
 from kbshell.model.definition import Definition
 from kbshell.model.ground_rules import Rules
 from kbshell.model.prior import Prior
 from kbshell.model.references import reference_faults
 from kbshell.model.rows import Examples
-from kbshell.model.scorecard import Scorecard
 from kbshell.model.system import System
-from kbshell.model.training import Miss
+from kbshell.model.training import Miss, MissCause
 
 _MOST_EXAMPLES = 3000
 """A budget: the references, and the cases, that stand for respondents in choosing a question."""
@@ -24,29 +23,33 @@ _MOST_EXAMPLES = 3000
 
 def assemble(definition: Definition, rules: Rules, memory: CaseMemory | None = None) -> System:
     """Train on all but the references that are at fault."""
-    faulty = [i for positions, _ in reference_faults(definition.form, definition.references) for i in positions]
-    if faulty:
+    if faulty := [i for positions, _ in reference_faults(definition) for i in positions]:
         sound = definition.references.take(np.delete(np.arange(len(definition.references)), faulty))
         definition = replace(definition, references=sound)
-    system = System(definition.form, None, rules, *landmarks(definition))
-    if not len(definition.references) and not len(definition.cases):
-        return system
-    card, training = train(definition, memory)
-    system = replace(system, scorecard=card)
-    return replace(system, training=replace(training, misses=list(_misses(system, card, definition.references))))
+    form, references, cases = definition.form, in_canonical_order(definition), definition.cases
+    system = System(form, None, rules, references, typical_cases(definition), by_fit=not definition.is_textbook)
+    card, training = train(definition, memory) if (len(references) or len(cases)) and not form.strict else (None, None)
+    system = replace(system, scorecard=card, training=training, reach=reach(system, cases))
+    return replace(system, misses=tuple(_misses(system, definition)))
 
 
-def _misses(system: System, card: Scorecard, references: Examples) -> Iterator[Miss]:
-    decision = system.decide(references.rows)
-    learned = wins(card.scores(references.rows.states), references.categories)
-    for i in np.flatnonzero(decision.categories != references.categories).tolist():
-        own, gets = system.categories[references.categories[i]], system.categories.outcome(decision.leading(i))
-        yield Miss(references.lines[i], references.names[i], own, gets.leaders, overridden=bool(learned[i]))
+def _misses(system: System, definition: Definition) -> Iterator[Miss]:
+    """Of the complete answer sets. What becomes of a description takes a search, which is the check's work."""
+    plain = definition.typical_references.take(np.flatnonzero(definition.references.rows.is_plain))
+    decision = system.decide(plain.rows)
+    missed = np.flatnonzero(decision.categories != plain.categories)
+    unruled = replace(system, rules=Rules()).decide(plain.rows.take(missed)).categories if len(missed) else missed
+    for i, without_rules in zip(missed.tolist(), unruled.tolist(), strict=True):
+        own, gets = plain.categories[i], system.form.outcome(decision.leading(i))
+        cause: MissCause = "overridden" if without_rules == own else "outranked" if system.by_fit else "not learned"
+        yield Miss(plain.lines[i], plain.names[i], system.categories[own], gets.leaders, cause == "overridden", cause)
 
 
 def with_prior(system: System, definition: Definition) -> System:
     """Add what it takes to choose questions well. Every category is among the examples, however rare."""
-    references, cases = definition.references, definition.cases
+    references, cases = definition.typical_references, definition.cases
+    if rests_on_descriptions(definition) or (len(references) and system.form.strict):
+        return replace(system, prior=Prior.described(system.form, system.references, sampled(cases, _MOST_EXAMPLES)))
     unreferenced = np.setdiff1d(cases.categories, references.categories).tolist()
     of_each = Examples.joined(
         [references, *(typical_example(cases.rows.take(cases.categories == c), c) for c in unreferenced)]

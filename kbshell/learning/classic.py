@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from kbshell.learning.linear import wins
 from kbshell.model.rows import Ints
+from kbshell.model.scorecard import wins
 from kbshell.model.training import Observer, Presentation
 
 PASSES = 1000

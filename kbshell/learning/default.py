@@ -1,4 +1,4 @@
-"""The default methods on answer sets: perceptrons that are held to every reference."""
+"""The default methods on answer sets: perceptrons with terms for what weights alone miss."""
 
 import hashlib
 import math
@@ -9,12 +9,12 @@ import numpy as np
 
 from kbshell.learning import terms
 from kbshell.learning.encoding import Encoding
-from kbshell.learning.linear import Linear, wins
+from kbshell.learning.linear import Linear
 from kbshell.learning.margin import Options, graded, margin, mend
 from kbshell.model.definition import Method
 from kbshell.model.questions import Question
 from kbshell.model.rows import Flags, Floats, Ints
-from kbshell.model.scorecard import Scorecard, terms_held
+from kbshell.model.scorecard import Scorecard, wins
 
 # These were set by trial on the tables of docs/benchmarks.md and ten others, for accuracy and short consultations.
 ROUNDS = 5
@@ -41,7 +41,7 @@ PRUNING_LIMITS = (0.33, 0.27, 0.22, 0.18, 0.14, 0.11, 0.08, 0.06, 0.04, 0.02)
 REFERENCE_WEIGHT = 3
 """How many cases a reference counts for."""
 FEW_REFERENCES = 0.02
-"""References that are at most this share of the cases bind through terms alone."""
+"""References that are at most this share of the cases bind by fitting alone."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +85,7 @@ class CaseMemory:
 
 
 def train_margin(lesson: Lesson, memory: CaseMemory | None) -> tuple[Scorecard, Linear]:
-    """A few references among many cases would hardly move the weights, so they bind through terms alone. What the
+    """A few references among many cases would hardly move the weights, so they bind by fitting alone. What the
     cases teach can then be remembered while the references are edited."""
     is_case, y = ~lesson.binding, lesson.categories
     each_has_cases = np.bincount(y[is_case], minlength=lesson.count).all()
@@ -95,7 +95,7 @@ def train_margin(lesson: Lesson, memory: CaseMemory | None) -> tuple[Scorecard, 
         card, model = memory.fit(cases) if memory else _fit(cases)
     else:
         card, model = _fit(lesson)
-    return _held_to_references(card, lesson), model
+    return card, model
 
 
 def _fit(lesson: Lesson) -> tuple[Scorecard, Linear]:
@@ -150,23 +150,6 @@ def _pruned(model: Linear, encoding: Encoding, lesson: Lesson, x: Floats) -> Lin
         if accurate and wins(sparse.scores(references), own)[reproduced].all():
             return sparse
     return model
-
-
-def _held_to_references(card: Scorecard, lesson: Lesson) -> Scorecard:
-    """Give each reference that still loses a term of its own, which no reference of another category satisfies."""
-    states, y, binding = lesson.states, lesson.categories, lesson.binding
-    references, own = states[binding], y[binding]
-    scores = card.scores(references)
-    lead = max(2, int(np.abs(card.points).mean()))
-    added, points = [], []
-    for i in np.flatnonzero(~wins(scores, own)).tolist():
-        if wins(scores[[i]], own[[i]])[0]:
-            continue
-        rivals = y != own[i]
-        added.append(terms.singling_out(references[i], states[rivals & binding], states[rivals & ~binding]))
-        points.append(np.eye(lesson.count, dtype=np.int64)[own[i]] * (scores[i].max() - scores[i, own[i]] + lead))
-        scores += terms_held(added[-1:], references) * points[-1]
-    return replace(card, terms=(*card.terms, *added), term_points=np.vstack([card.term_points, *points]))
 
 
 def train_graded(lesson: Lesson) -> tuple[Scorecard, Linear]:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from kbshell.learning.linear import Linear
-from kbshell.model.questions import Question
+from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.rows import Floats, Ints
 from kbshell.model.scorecard import Scorecard, Term, slot_offsets, terms_held
 from kbshell.model.words import YES
@@ -22,24 +22,28 @@ class Encoding:
     """A yes/no question is one input: 1, 0 or 0.5. Any other has an indicator per option or band, and its
     don't know is their even mix. Each of the `terms` is one more input.
 
-    A `balanced` encoding makes a change of answer as large for yes/no as for a choice, and gives a number a
-    step per cut, so that neighbouring bands share what is learned.
+    A `balanced` encoding makes a change of answer as large for yes/no as for a choice, and gives a number or an ordered
+    choice a step per cut, so that neighbouring bands share what is learned. `with_dont_know`, every state has an
+    indicator, and so don't know earns points of its own.
     """
 
     questions: Sequence[Question]
     balanced: bool = False
     terms: tuple[Term, ...] = ()
+    with_dont_know: bool = False
 
     @cached_property
     def blocks(self) -> list[Floats]:
         """Per question, its inputs for each state."""
+        if self.with_dont_know:
+            return [np.eye(question.state_count) for question in self.questions]
         return [np.vstack([(real := self._block(question)).mean(axis=0), real]) for question in self.questions]
 
     def _block(self, question: Question) -> Floats:
         count = len(question.options)
         if question.is_binary:
             return np.eye(2, 1) * (_SWITCH if self.balanced else 1)
-        if question.takes_numbers and self.balanced and count > 1:
+        if question.ladder and self.balanced and count > 1:
             return np.tri(count, count - 1, -1) * min(1.0, math.sqrt(2 / (count - 1)))
         return np.eye(count)
 
@@ -80,7 +84,7 @@ class Encoding:
         return Scorecard(slot_offsets(self.questions), points, bias, (), points[:0], scale * self.resolution)
 
     def scorecard(self, model: Linear) -> Scorecard:
-        """A model rounded to points. Don't know lies exactly between yes and no."""
+        """A model rounded to points. Unless it has points of its own, don't know lies exactly between yes and no."""
         edges = np.cumsum([block.shape[1] for block in self.blocks])
         *parts, term_weights = np.split(model.weights.T, edges)
         real = [block[1:] @ part for block, part in zip(self.blocks, parts, strict=True)]
@@ -91,22 +95,25 @@ class Encoding:
             return 2 * np.rint(values * scale / 2).astype(np.int64)
 
         points = np.vstack([part for values in map(even, real) for part in (values.sum(axis=0) // len(values), values)])
+        if self.with_dont_know:
+            points[slot_offsets(self.questions)[:-1]] = even(np.array([part[UNKNOWN] for part in parts]))
         term_points = even(term_weights * _SWITCH)
         used = np.flatnonzero(term_points.any(axis=1))
         terms = tuple(self.terms[t] for t in used.tolist())
         return Scorecard(slot_offsets(self.questions), points, even(model.bias), terms, term_points[used], scale)
 
 
-def weight_table(questions: Sequence[Question], card: Scorecard) -> tuple[list[str], Floats]:
+def weight_table(questions: Sequence[Question], card: Scorecard, with_dont_know: bool) -> tuple[list[str], Floats]:
     """A card as weights on the plain inputs and the terms: their names, and a row per category."""
     names, rows = [], []
     for q, question in enumerate(questions):
         points = card.points_by_state(q)
-        if question.is_binary:
+        states = range(question.state_count) if with_dont_know else question.real_states
+        if question.is_binary and not with_dont_know:
             names.append(question.id)
             rows.append(points[question.state(YES)])
         else:
-            names += [f"{question.id}={question.label(state)}" for state in question.real_states]
-            rows += [points[state] for state in question.real_states]
+            names += [f"{question.id}={question.label(state)}" for state in states]
+            rows += [points[state] for state in states]
     names += [" & ".join(f"{questions[q].id}={questions[q].label(state)}" for q, state in term) for term in card.terms]
     return names, np.vstack([*rows, card.term_points]).T / card.scale

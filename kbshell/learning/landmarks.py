@@ -5,33 +5,46 @@ from dataclasses import replace
 import numpy as np
 
 from kbshell.model.definition import Definition
+from kbshell.model.descriptions import References
 from kbshell.model.distance import differences, typical
 from kbshell.model.questions import UNKNOWN
 from kbshell.model.rows import Examples, Ints, Rows, canonical_order
-from kbshell.model.system import CROWD, TYPICAL
+from kbshell.model.system import CROWD, TYPICAL, System
 
 _SAMPLE = 2000
 """Cases enough for 20 to lie beyond the 99th in 100."""
 _LEAST_REACH = 0.00005  # Rounds the share up, and keeps it above 0, which means that there are no cases.
 
 
-def landmarks(definition: Definition) -> tuple[Examples, float]:
-    """The landmarks, and the share of its answers in which all but one case in 100 match one of its category."""
-    references, cases, questions = definition.references, definition.cases, definition.form.questions
-    parts = [references.take(canonical_order(references.rows.states, references.categories))]
-    for c in np.setdiff1d(cases.categories, references.categories).tolist():
+def in_canonical_order(definition: Definition) -> References:
+    """The references by category and then by their answers, whatever their order in the file."""
+    references = definition.references
+    by_cells = np.argsort(references.rows.identities(), kind="stable")
+    states = definition.typical_references.rows.states[by_cells]
+    return references.take(by_cells[canonical_order(states, references.categories[by_cells])])
+
+
+def typical_cases(definition: Definition) -> Examples:
+    """One for each category that has no reference, where its cases share anything."""
+    cases, questions = definition.cases, definition.form.questions
+    parts = [Examples.none(questions)]
+    for c in np.setdiff1d(cases.categories, definition.references.categories).tolist():
         shared = _shared_answers(cases.rows.states[cases.categories == c])
         if (shared != UNKNOWN).any():
             parts.append(replace(Examples.unnamed(Rows.of_states(questions, shared[None]), [c]), names=[TYPICAL]))
-    marks = Examples.joined(parts)
+    return Examples.joined(parts)
+
+
+def reach(system: System, cases: Examples) -> float:
+    """The share of its answers in which all but one case in 100 match the first landmark of its category."""
     if not len(cases):
-        return marks, 0.0
-    sample = sampled(cases, _SAMPLE)
+        return 0.0
+    marks, sample = system.landmarks.typical(system.questions), sampled(cases, _SAMPLE)
     sample = sample.take(np.flatnonzero(np.isin(sample.categories, marks.categories)))
     first = {c: i for i, c in reversed(list(enumerate(marks.categories.tolist())))}
     own = marks.rows.states[[first[c] for c in sample.categories.tolist()]]
-    shares = differences(questions, sample.rows.states, own).mean(axis=1) if len(sample) else np.ones(1)
-    return marks, round(float(np.quantile(shares, 0.99, method="higher")) + _LEAST_REACH, 4)
+    shares = differences(system.questions, sample.rows.states, own).mean(axis=1) if len(sample) else np.ones(1)
+    return round(float(np.quantile(shares, 0.99, method="higher")) + _LEAST_REACH, 4)
 
 
 def _shared_answers(states: Ints) -> Ints:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kbshell.errors import Error
-from kbshell.model.rows import Flags, Floats, Ints
+from kbshell.model.rows import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +28,6 @@ class Linear:
         """The number of the category that scores most."""
         best: Ints = self.scores(points).argmax(axis=-1)
         return best
-
-
-def wins(scores: Ints | Floats, categories: Ints) -> Flags:
-    """Whether each row's own category scores strictly more than every other."""
-    own = np.take_along_axis(scores, categories[:, None], axis=1)
-    return np.asarray((scores >= own).sum(axis=1) == 1)
 
 
 def examples(points: ArrayLike, categories: ArrayLike) -> tuple[Floats, Ints, int]:

@@ -28,13 +28,18 @@ Correction = Callable[[Floats, Ints], Floats]
 
 @dataclass(frozen=True)
 class Options:
-    """`dropout` is the share of inputs hidden at each presentation, which spreads the weight over many answers."""
+    """`dropout` is the share of inputs hidden at each presentation, which spreads the weight over many answers.
+
+    `lead` is the margin. `batch` examples are corrected at a time; by default that follows from how many there are.
+    """
 
     c: float = 0.05
     passes: int | None = None
     seed: int = 0
     runs: int = 4
     dropout: float = 0.0
+    lead: float = MARGIN
+    batch: int | None = None
 
 
 def margin(points: ArrayLike, categories: ArrayLike, options: Options = Options()) -> Linear:
@@ -79,9 +84,9 @@ def _perceptron(x: Floats, y: Ints, functions: int, biases: int, rule: Correctio
     centre, size = sample.mean(axis=0).astype(np.float32), float(sample.var(axis=0).sum()) or 1.0
     passes = options.passes or int(np.clip(_PRESENTATIONS // n, 1, PASSES))
     runs = options.runs if n * passes * options.runs <= 4 * _PRESENTATIONS and passes > 3 else 1
-    batch = int(np.clip(n // 12, min(n // 4, 8) or 1, 32 if passes > 3 else 256))
+    batch = options.batch or int(np.clip(n // 12, min(n // 4, 8) or 1, 32 if passes > 3 else 256))
     # Weights are kept in margins, and less their starting value of 1, which is the same for every category.
-    step = np.float32(min(1.0, 32 / batch) / (MARGIN * size))
+    step = np.float32(min(1.0, 32 / batch) / (options.lead * size))
     weights, bias = np.zeros((runs, d, functions), np.float32), np.zeros((runs, 1, biases), np.float32)
     total, total_bias = np.zeros(weights.shape), np.zeros(bias.shape)
     starts = range(0, n, batch)
@@ -103,7 +108,7 @@ def _perceptron(x: Floats, y: Ints, functions: int, biases: int, rule: Correctio
                 total += weights
                 total_bias += bias
                 averaged += runs
-    unit = options.c * MARGIN * size / averaged
+    unit = options.c * options.lead * size / averaged
     final = total.sum(axis=0).T * unit
     return Linear(final, total_bias.sum(axis=(0, 1)) * unit - final @ centre, tuple(curve))
 

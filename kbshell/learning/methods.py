@@ -7,11 +7,13 @@ import numpy as np
 from kbshell.learning import statistical, textbook
 from kbshell.learning.classic import classic
 from kbshell.learning.default import CaseMemory, Lesson, train_graded, train_margin
+from kbshell.learning.described import HIDDEN, drawn_examples, rests_on_descriptions, train_described
 from kbshell.learning.encoding import Encoding, weight_table
-from kbshell.learning.linear import Linear, wins
+from kbshell.learning.linear import Linear
+from kbshell.model.deciding import applying
 from kbshell.model.definition import Definition
-from kbshell.model.rows import Ints, canonical_order
-from kbshell.model.scorecard import Scorecard, slot_offsets
+from kbshell.model.rows import Examples, Ints, canonical_order
+from kbshell.model.scorecard import Scorecard, slot_offsets, wins
 from kbshell.model.training import Observer, Training
 
 MOST_INPUTS = 60_000_000
@@ -24,12 +26,14 @@ def train(
     form, references = definition.form, definition.references
     name = definition.method.name or ("graded" if form.categories.ranked else "margin")
     card, model = _train(definition, name, memory, observer)
-    missed = np.flatnonzero(~wins(card.scores(references.rows.states), references.categories))
-    off_scale = [references.lines[i] for i in missed.tolist()] if name == "graded" else []
+    missed = (
+        ~wins(card.scores(definition.typical_references.rows.states), references.categories) & references.rows.is_plain
+    )
+    off_scale = [references.lines[i] for i in np.flatnonzero(missed).tolist()] if name == "graded" else []
     if off_scale:
         name = "margin"
         card, model = _train(definition, name, memory, None)
-    inputs, weights = weight_table(form.questions, card)
+    inputs, weights = weight_table(form.questions, card, name == "margin" and rests_on_descriptions(definition))
     bias = (card.bias / card.scale).tolist()
     examples = len(references) + len(definition.cases)
     return card, Training(name, list(model.curve), model.converged, inputs, weights.tolist(), bias, off_scale, examples)
@@ -42,7 +46,11 @@ def _train(
 
     `classic` keeps the author's order of questions and categories, as the textbook does.
     """
-    form, parts = definition.form, (definition.references, definition.cases)
+    form, described = definition.form, rests_on_descriptions(definition)
+    references, cases = definition.typical_references, definition.cases
+    if described:
+        references, cases = Examples.none(form.questions), drawn_examples(definition, HIDDEN if name == "margin" else 0)
+    parts = (references, cases)
     categories = np.concatenate([part.categories for part in parts])
     asked, named = list(range(len(form.questions))), list(range(len(form.categories)))
     if name != "classic":
@@ -51,8 +59,8 @@ def _train(
         named = sorted(np.flatnonzero(np.bincount(categories)).tolist(), key=lambda c: form.categories[c].casefold())
     place = np.zeros(len(form.categories), np.intp)
     place[named] = range(len(named))
-    states = np.concatenate([part.rows.states for part in parts]).take(asked, axis=1)
-    binding = np.arange(len(states)) < len(definition.references)
+    states = np.concatenate([applying(form.questions, part.rows).states for part in parts]).take(asked, axis=1)
+    binding = np.arange(len(states)) < len(references)
     order = canonical_order(states, 2 * place[categories] + ~binding)
     questions = [form.questions[q] for q in asked]
     room = MOST_INPUTS // len(Encoding(questions).owners)
@@ -61,7 +69,9 @@ def _train(
     lesson = Lesson(
         questions, states.take(order, axis=0), place[categories[order]], binding[order], len(named), definition.method
     )
-    card, model = _by_method(lesson, name, memory, observer)
+    card, model = (
+        train_described(lesson) if described and name == "margin" else _by_method(lesson, name, memory, observer)
+    )
     return _in_authors_order(card, definition, asked, named), model
 
 

@@ -121,16 +121,3 @@ def _shortlist(
         if extra[0][0] not in dict(start) and (term := tuple(sorted(start + extra))) not in known:
             found[term] = None
     return list(found)[:_SHORTLIST]
-
-
-def singling_out(states: Ints, binding: Ints, others: Ints) -> Term:
-    """A short combination of one row's answers that no `binding` row has, and as few `others` as can be."""
-    term: list[tuple[int, int]] = []
-    while len(binding) or len(others) or not term:
-        left = (binding == states).sum(axis=0) * (len(others) + 1.0) + (others == states).sum(axis=0)
-        q = int(left.argmin())
-        if term and not len(binding) and left[q] == len(others):
-            break
-        term.append((q, int(states[q])))
-        binding, others = binding[binding[:, q] == states[q]], others[others[:, q] == states[q]]
-    return tuple(sorted(term))

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from kbshell.model.cell import Cell
 from kbshell.model.definition import Form
+from kbshell.model.descriptions import References
 from kbshell.model.questions import round_between
-from kbshell.model.rows import Examples, Floats, Ints, row_keys
+from kbshell.model.rows import Examples, Floats, Ints
 
 _MOST_EVEN = 12
 """The most bands of even shares. A judgement: more would be hard to read, and have few examples each."""
@@ -60,20 +62,54 @@ def with_bands(form: Form, bands: dict[int, tuple[float, ...]]) -> Form:
 
 def rebanded(form: Form, examples: Examples) -> Examples:
     """The same examples, with their numbers in the form's bands."""
-    return replace(examples, rows=examples.rows.banded(form.questions))
+    return Examples.like(examples, examples.rows.banded(form.questions))
 
 
-def keeping_apart(form: Form, references: Examples) -> Form:
+def keeping_apart(form: Form, references: References) -> Form:
     """The form with the further cuts that it takes to tell references of different categories apart."""
-    for q, values in references.rows.numbers.items():
-        groups = np.unique(row_keys(rebanded(form, references).rows.states), return_inverse=True)[1]
-        cuts = set(form.questions[q].bands)
+    for q, values in plain_numbers(form, references).items():
+        groups = np.unique(references.rows.meanings(form.questions), return_inverse=True)[1]
+        cuts, added = form.questions[q].cuts, set[float]()
         for group in np.flatnonzero(np.bincount(groups) > 1):
             members = (groups == group) & ~np.isnan(values)
             distinct = np.unique(values[members])
             held = [set(references.categories[members & (values == value)].tolist()) for value in distinct]
             for i in range(1, len(distinct)):
-                if len(held[i - 1] | held[i]) > 1 and not any(distinct[i - 1] < cut <= distinct[i] for cut in cuts):
-                    cuts.add(cut_between(distinct[i - 1], distinct[i]))
-        form = with_bands(form, {q: tuple(sorted(cuts))})
+                if len(held[i - 1] | held[i]) > 1 and not any(
+                    distinct[i - 1] < cut <= distinct[i] for cut in (*cuts, *added)
+                ):
+                    added.add(cut_between(distinct[i - 1], distinct[i]))
+        if len(np.unique(groups)) == len(groups):
+            break
+        form = with_bands(form, {q: tuple(sorted({*form.questions[q].bands, *added}))})
     return form
+
+
+def plain_numbers(form: Form, references: References) -> dict[int, Floats]:
+    """Per number question, each reference's number, or NaN where its cell doesn't give just one."""
+
+    def number(cell: Cell) -> float:
+        return cell.parts[0] if len(cell.parts) == 1 and isinstance(cell.parts[0], float) else math.nan
+
+    columns = zip(form.questions, references.rows.columns, strict=True)
+    return {
+        q: np.array([*map(number, cells)])[which]
+        for q, (question, (cells, which)) in enumerate(columns)
+        if question.takes_numbers
+    }
+
+
+def with_range_ends(form: Form, references: References) -> Form:
+    """The form whose numbers are also cut wherever a range ends."""
+    numeric = (q for q, question in enumerate(form.questions) if question.takes_numbers)
+    return replace(
+        form, questions=form.questions.with_ends((q, cell) for q in numeric for cell in references.rows.columns[q][0])
+    )
+
+
+def with_chosen_bands(form: Form, references: References) -> Form:
+    """With bands chosen afresh from the references' own numbers, for the questions to which they give any."""
+    numbers = plain_numbers(form, references)
+    return with_bands(
+        form, {q: choose_bands(v, references.categories) for q, v in numbers.items() if not np.isnan(v).all()}
+    )

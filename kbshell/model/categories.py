@@ -6,7 +6,6 @@ from functools import cached_property
 
 from kbshell.errors import AnswerError
 from kbshell.model import words
-from kbshell.model.outcome import Leaders, Outcome
 
 
 @dataclass(frozen=True)
@@ -41,9 +40,6 @@ class Categories:
     def spelled(self, name: str) -> str:
         """A category's name as its author wrote it."""
         return self.names[self.position(name)]
-
-    def outcome(self, leaders: Leaders) -> Outcome:
-        return Outcome.led_by([self.names[c] for c in leaders])
 
     @cached_property
     def _positions(self) -> dict[str, int]:

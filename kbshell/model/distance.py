@@ -13,7 +13,7 @@ def differences(questions: Sequence[Question], these: Ints, those: Ints) -> Floa
 
     Bands differ by their share of the whole range. The two arrays of states broadcast.
     """
-    span = np.array([max(1, len(question.bands)) for question in questions])
+    span = np.array([max(1, len(question.cuts)) for question in questions])
     apart = np.minimum(np.abs(these - those) / span, 1.0)
     apart = np.where((these == UNKNOWN) != (those == UNKNOWN), 0.5, apart)
     return np.where((these == OPEN) | (those == OPEN), 0.0, apart)

@@ -1,76 +1,121 @@
-"""Changes to a definition that keep its form, references and cases in step."""
+"""Changes to a definition that keep its form, references, cases and tests in step."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from kbshell.model.bands import keeping_apart, rebanded
+from kbshell.model.bands import keeping_apart, rebanded, with_range_ends
+from kbshell.model.cell import BLANK, Cell
+from kbshell.model.cell_text import read_cell, write_cell
 from kbshell.model.definition import Definition, Form
+from kbshell.model.descriptions import Descriptions, References
+from kbshell.model.outcome import NO_CATEGORY
 from kbshell.model.questionnaire import Questionnaire
-from kbshell.model.rows import Examples, Rows, lines_for
+from kbshell.model.questions import UNKNOWN, Question
+from kbshell.model.rows import AnyLabelled, Examples, Rows, lines_for
 from kbshell.model.words import DONT_KNOW
 
 
-def with_examples(definition: Definition, references: Examples, cases: Examples | None = None) -> Definition:
-    """Other examples, numbered as their files will have them, and any further bands that they need."""
-    form = keeping_apart(definition.form, references)
-    references = _numbered(rebanded(form, references))
-    cases = definition.cases if cases is None else _numbered(cases)
-    return replace(
-        definition, form=form, references=references, cases=cases if form == definition.form else rebanded(form, cases)
-    )
+def in_step(definition: Definition) -> Definition:
+    """With its numbers cut wherever its ranges end, and its cases and tests in those bands."""
+    form = with_range_ends(definition.form, definition.references)
+    cases, tests = (_in_bands(form, part) for part in (definition.cases, definition.tests))
+    return replace(definition, form=form, cases=cases, tests=tests)
 
 
-def _numbered(examples: Examples) -> Examples:
-    return replace(examples, lines=lines_for(len(examples)))
+def _in_bands(form: Form, examples: Examples) -> Examples:
+    """The very same object if nothing moves, so that its file isn't written again."""
+    moved = rebanded(form, examples) if examples.rows.numbers else examples
+    return examples if moved is examples or np.array_equal(moved.rows.states, examples.rows.states) else moved
+
+
+def with_references(definition: Definition, references: References) -> Definition:
+    """Other references, numbered as their file will have them, and any further bands that they need."""
+    form = keeping_apart(with_range_ends(definition.form, references), references)
+    return in_step(replace(definition, form=form, references=_numbered(references)))
+
+
+def _numbered(rows: AnyLabelled) -> AnyLabelled:
+    return replace(rows, lines=lines_for(len(rows)))
 
 
 def with_categories_of(definition: Definition, form: Form) -> Definition:
     """Take a form that has the same questions, and the same categories and more, in any order."""
-    position = np.array([form.categories.position(name) for name in definition.form.categories])
-    references, cases = (
-        part if (position == np.arange(len(position))).all() else replace(part, categories=position[part.categories])
-        for part in (definition.references, definition.cases)
-    )
-    return replace(definition, form=form, references=references, cases=cases)
+    position = np.array([*(form.categories.position(name) for name in definition.form.categories), NO_CATEGORY])
+
+    def moved(part: AnyLabelled) -> AnyLabelled:
+        categories = position[part.categories]
+        return part if (categories == part.categories).all() else replace(part, categories=categories)
+
+    references, cases, tests = moved(definition.references), moved(definition.cases), moved(definition.tests)
+    return in_step(replace(definition, form=form, references=references, cases=cases, tests=tests))
 
 
 def carried(rows: Rows, before: Questionnaire, after: Questionnaire, origins: Mapping[str, str]) -> Rows:
     """The same answers under other questions. `origins` maps ids to earlier ones; a new question is don't know."""
 
-    unknown = np.zeros(len(rows), np.intp)
-    columns = [
-        rows.select([before.positions[origins[question.id]]])
-        if question.id in origins
-        else Rows.of([question], [[DONT_KNOW]]).take(unknown)
-        for question in after
-    ]
-    return Rows.beside(columns).banded(after)
+    def column(question: Question) -> Rows:
+        if question.id not in origins:
+            return Rows.of([question], [[DONT_KNOW]]).take(np.zeros(len(rows), np.intp))
+        q = before.positions[origins[question.id]]
+        kept = rows.select([q])
+        if question.choices == before[q].choices:
+            return kept
+        known = [option if option in question.choices else DONT_KNOW for option in before[q].choices]
+        return Rows(np.array([UNKNOWN, *map(question.state, known)], np.int16)[kept.states], {})
+
+    return Rows.beside([column(question) for question in after]).banded(after)
 
 
 def with_questions(definition: Definition, form: Form) -> Definition:
-    """Take a form with more questions, or fewer."""
-    before = definition.form.questions
+    """Take a form with more questions, or fewer, or with other keys. References are `unsaid` on a new one."""
+    before, old = definition.form.questions, definition.references.rows
     kept = {id: id for id in before.positions}
-    references, cases = (
-        replace(part, rows=carried(part.rows, before, form.questions, kept))
-        for part in (definition.references, definition.cases)
-    )
-    return with_examples(replace(definition, form=form, cases=cases), references)
+    cases, tests = definition.cases, definition.tests
+    if [(q.id, q.choices) for q in before] != [(q.id, q.choices) for q in form.questions]:
+        cases, tests = (
+            Examples.like(part, carried(part.rows, before, form.questions, kept)) for part in (cases, tests)
+        )
+    fresh = ([unsaid(definition)], np.zeros(len(old), np.intp))
+    columns = [old.columns[before.positions[id]] if id in kept else fresh for id in form.questions.positions]
+    references = References.like(definition.references, Descriptions.of_columns(columns, old.priorities))
+    return with_references(replace(definition, form=form, cases=cases, tests=tests), references)
+
+
+def unsaid(definition: Definition) -> Cell:
+    """The cell of which the expert has said nothing. A textbook method takes no blank."""
+    return Cell((DONT_KNOW,)) if definition.is_textbook else BLANK
 
 
 def without_category(definition: Definition, c: int) -> Definition:
-    """Its references and cases go with it."""
-    kept = [part.take(np.flatnonzero(part.categories != c)) for part in (definition.references, definition.cases)]
-    references, cases = (replace(part, categories=part.categories - (part.categories > c)) for part in kept)
-    names = definition.form.categories.names
-    return with_examples(
-        replace(definition, form=definition.form.with_categories(names[:c] + names[c + 1 :])), references, cases
+    """Its references, cases, tests and advice go with it."""
+
+    def rest(part: AnyLabelled) -> AnyLabelled:
+        kept = part.take(np.flatnonzero(part.categories != c))
+        return _numbered(replace(kept, categories=kept.categories - (kept.categories > c)))
+
+    names, advice = definition.form.categories.names, definition.form.advice
+    form = replace(
+        definition.form.with_categories(names[:c] + names[c + 1 :]),
+        advice=tuple(pair for pair in advice if pair[0] != names[c]),
     )
+    fewer = replace(definition, form=form, cases=rest(definition.cases), tests=rest(definition.tests))
+    return with_references(fewer, rest(definition.references))
 
 
-def spliced(examples: Examples, start: int, stop: int, *inserted: Examples) -> Examples:
-    """The examples with those from `start` up to `stop` replaced."""
-    positions = np.arange(len(examples))
-    return Examples.joined([examples.take(positions[:start]), *inserted, examples.take(positions[stop:])])
+def spliced(references: References, start: int, stop: int, *inserted: References) -> References:
+    """The references with those from `start` up to `stop` replaced."""
+    positions = np.arange(len(references))
+    return References.joined([references.take(positions[:start]), *inserted, references.take(positions[stop:])])
+
+
+def check_numbers(definition: Definition) -> None:
+    """Raises Error if a reference, case or test has a number that its question's limits refuse."""
+    for q, question in enumerate(definition.form.questions):
+        if question.min is not None or question.max is not None:
+            for cell in definition.references.rows.columns[q][0]:
+                read_cell(question, write_cell(question, cell))
+            for part in (definition.cases, definition.tests):
+                for answer in part.rows.distinct(q, question)[0]:
+                    question.read(answer)

@@ -1,27 +1,41 @@
 """The result of deciding an answer set."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+
+from kbshell.errors import Message
 
 Leaders = tuple[int, ...]
 """The positions of the leading categories: one for a verdict, several for a tie, none when there is no verdict."""
+NO_CATEGORY = -1
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """A verdict's `category`, the `tied` categories, or neither. Whatever reports a result extends this."""
+    """A verdict's `category`, the `tied` ones, those that a strict key leaves `possible`, or none of these.
+
+    Whatever reports a result extends this.
+    """
 
     category: str | None
     tied: list[str]
+    possible: list[str] = field(default_factory=list, kw_only=True)
 
     @classmethod
-    def led_by(cls, names: Sequence[str]) -> "Outcome":
-        return Outcome(names[0], []) if len(names) == 1 else Outcome(None, list(names))
+    def led_by(cls, names: Sequence[str], strict: bool = False) -> "Outcome":
+        if len(names) == 1:
+            return Outcome(names[0], [])
+        return Outcome(None, [], possible=list(names)) if strict else Outcome(None, list(names))
 
     @property
     def leaders(self) -> list[str]:
-        return [self.category] if self.category else self.tied
+        return [self.category] if self.category else self.tied or self.possible
+
+    @property
+    def message(self) -> Message:
+        """To stand inside a sentence."""
+        return Message("possible" if self.possible else "outcome", leaders=self.leaders)
 
 
 class NoVerdict(StrEnum):
@@ -32,3 +46,5 @@ class NoVerdict(StrEnum):
     NOTHING_KNOWN = "every answer is don't know"
     ALL_EXCLUDED = "the rules exclude every category"
     NOT_CONCLUDED = "no rule reaches a conclusion"
+    ALL_RULED_OUT = "these answers rule out every category"
+    NOTHING_WRONG = "no answer departs from what is normal"

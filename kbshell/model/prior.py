@@ -2,14 +2,21 @@
 
 A respondent is taken to be one of the examples, with some answers drawn afresh: from its category's answers, or from
 anyone's. How many differs from one respondent to the next, so unusual answers make all the rest less certain.
+
+Where the references are descriptions, a respondent is drawn afresh from one of those.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
 
+from kbshell.model.cell import BLANK
+from kbshell.model.chances import chances
+from kbshell.model.definition import Form
+from kbshell.model.descriptions import Descriptions, References
+from kbshell.model.outcome import NO_CATEGORY
 from kbshell.model.questions import OPEN, UNKNOWN, Question
 from kbshell.model.rows import Examples, Floats, Ints, Rows, thinned
 
@@ -21,6 +28,11 @@ LEVELS = np.array(
 USUAL = np.array([0.25, 0.25, 0.04, 0.02, 0.02, 0.27, 0.1, 0.04, 0.01])
 """How many respondents are at each level, where no cases tell. Set by trial, so that quick mode's estimate holds on
 the tables of docs/benchmarks.md."""
+DESCRIBED_LEVELS = np.array([(63 / 64, 1 / 64)])
+"""A description's chances allow for exceptions already, so only a little comes from anyone."""
+_DONT_KNOW = 0.01
+"""How often any respondent doesn't know. It is the same under every description, and so says nothing of them."""
+
 _PROBES = 100
 _WORK = 4_000_000
 """Budgets for fitting the levels: the examples that are predicted, and those times all the examples' answers."""
@@ -28,12 +40,17 @@ _WORK = 4_000_000
 
 @dataclass(frozen=True, eq=False)
 class Prior:
-    """`own` and `anyone` hold the chance of each question's states, per category and in all."""
+    """`own` and `anyone` hold the chance of each question's states, per category and in all.
+
+    `levels` says how many respondents are at each of the levels of `noise`, and `weights` how common each example is.
+    """
 
     examples: Examples
     own: Floats
     anyone: Floats
     levels: Floats
+    noise: Floats = field(default_factory=lambda: LEVELS)
+    weights: Floats = field(default_factory=lambda: np.ones(1))
 
     @classmethod
     def of(cls, questions: Sequence[Question], examples: Examples) -> "Prior":
@@ -46,6 +63,31 @@ class Prior:
         own = (counts + 0.3 * anyone) / (counts.sum(axis=2, keepdims=True) + 0.3)
         return cls(examples, own, anyone, USUAL if len(examples) else np.eye(len(LEVELS))[-1])
 
+    @classmethod
+    def described(cls, form: Form, references: References, cases: Examples) -> "Prior":
+        """Each description is a category of its own here. So are each category's cases, and having nothing wrong."""
+        questions, categories = form.questions, references.categories.tolist()
+        descriptions = references.rows
+        if questions.normals:
+            descriptions = Descriptions.joined(
+                [descriptions, Descriptions.of(len(questions), [[BLANK] * len(questions)])]
+            )
+            categories.append(NO_CATEGORY)
+        observed = cls.of(questions, cases)
+        own = np.zeros((len(descriptions), *observed.anyone.shape), np.float32)
+        for q, block in enumerate(chances(form, descriptions)):
+            own[:, q, : block.shape[1]] = block * (1 - _DONT_KNOW)
+        if form.strict:  # What a key leaves blank often can't be seen.
+            blank = descriptions.each(lambda _, cell: cell == BLANK)
+            own[blank] /= 2
+            own[blank, UNKNOWN] += 1 / 2
+        own[:, :, UNKNOWN] += _DONT_KNOW
+        with_cases = np.unique(cases.categories)
+        own = np.vstack([own, observed.own[with_cases]])
+        _, which, counts = np.unique([*categories, *with_cases], return_inverse=True, return_counts=True)
+        examples = Examples.unnamed(Rows.of_states(questions, own.argmax(axis=2).astype(np.int16)), np.arange(len(own)))
+        return cls(examples, own, own.mean(axis=0), np.ones(1), DESCRIBED_LEVELS, 1 / counts[which])
+
     def fitted(self) -> "Prior":
         """With the levels that best predict each of some examples from the others."""
         states, n = self.examples.rows.states, len(self.examples)
@@ -56,9 +98,9 @@ class Prior:
         most = int(np.clip(_WORK // states.size, 20, _PROBES))
         fits = []
         for i in probes[thinned(len(probes), most)]:
-            chances = self.log_chances(states[i])
-            chances[:, i] = -np.inf
-            fits.append(np.exp(chances - chances.max()).sum(axis=1) / n)
+            likelihoods = self.log_chances(states[i])
+            likelihoods[:, i] = -np.inf
+            fits.append(np.exp(likelihoods - likelihoods.max()).sum(axis=1) / n)
         levels = self.levels
         for _ in range(20):
             shares = fits * levels
@@ -69,25 +111,27 @@ class Prior:
         """Of the given answers, for each level and example."""
         asked = np.flatnonzero(states != OPEN)
         drawn = (
-            LEVELS[:, :1, None] * self.own[:, asked, states[asked]]
-            + LEVELS[:, 1:, None] * self.anyone[asked, states[asked]]
+            self.noise[:, :1, None] * self.own[:, asked, states[asked]]
+            + self.noise[:, 1:, None] * self.anyone[asked, states[asked]]
         )
-        bonus = np.log1p((1 - LEVELS.sum(axis=1))[:, None, None] / drawn).astype(np.float32)
+        categories, copied = self.examples.categories, 1 - self.noise.sum(axis=1)
+        likelihoods: Floats = np.log(drawn).sum(axis=2)[:, categories] + np.log(self.weights)
+        if not copied.any():
+            return likelihoods
+        bonus = np.log1p(copied[:, None, None] / drawn).astype(np.float32)
         same = (self.examples.rows.states[:, asked] == states[asked]).astype(np.float32)
-        categories = self.examples.categories
-        chances: Floats = np.log(drawn).sum(axis=2)[:, categories]
         starts = np.flatnonzero(np.diff(categories, prepend=-1, append=-1)).tolist()
         for start, stop in pairwise(starts):
-            chances[:, start:stop] += bonus[:, categories[start]] @ same[start:stop].T
-        return chances
+            likelihoods[:, start:stop] += bonus[:, categories[start]] @ same[start:stop].T
+        return likelihoods
 
     def completions(self, questions: Sequence[Question], row: Rows, count: int) -> Rows:
         """Likely ways to finish a single row. The same answers always give the same ones."""
         random, given = np.random.default_rng(0), row.states[0]
         examples, sources = self.examples, np.zeros(count, np.intp)
         if len(examples):
-            chances = self.log_chances(given) + np.log(self.levels)[:, None]
-            total = np.exp(chances - chances.max()).cumsum()
+            likelihoods = self.log_chances(given) + np.log(self.levels)[:, None]
+            total = np.exp(likelihoods - likelihoods.max()).cumsum()
             level, sources = np.divmod(
                 np.searchsorted(total, (np.arange(count) + 0.5) / count * total[-1]), len(examples)
             )
@@ -96,8 +140,8 @@ class Prior:
             level, categories = np.full(count, len(LEVELS) - 1), sources
             rows = row.take(sources)
         roll = random.random((count, len(given)), np.float32)
-        i, q = np.nonzero((roll < LEVELS.sum(axis=1)[level, None]) & (given == OPEN))
-        odds = np.where((roll[i, q] < LEVELS[level[i], 0])[:, None], self.own[categories[i], q], self.anyone[q])
+        i, q = np.nonzero((roll < self.noise.sum(axis=1)[level, None]) & (given == OPEN))
+        odds = np.where((roll[i, q] < self.noise[level[i], 0])[:, None], self.own[categories[i], q], self.anyone[q])
         rows.states[i, q] = (odds.cumsum(axis=1) < random.random((len(i), 1)) * (1 - 1e-9)).sum(axis=1)
         rows.states[:, given != OPEN] = given[given != OPEN]
         for number, values in rows.numbers.items():

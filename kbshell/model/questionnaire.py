@@ -3,11 +3,18 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
+from graphlib import TopologicalSorter
+from itertools import chain
+
+import numpy as np
 
 from kbshell.errors import AnswerError
 from kbshell.model import words
-from kbshell.model.questions import Answer, Question
-from kbshell.model.rows import Answers, Rows
+from kbshell.model.cell import Cell
+from kbshell.model.cell_text import read_cell
+from kbshell.model.questions import UNKNOWN, Answer, Question
+from kbshell.model.ranges import Cut
+from kbshell.model.rows import Answers, Flags, Floats, Rows
 
 GivenAnswers = Iterable[object] | Mapping[str, object]
 """A list in question order, or a mapping by id, which may leave some out. Each is whatever a table cell may hold."""
@@ -20,6 +27,47 @@ class Questionnaire(tuple[Question, ...]):
     def positions(self) -> dict[str, int]:
         return {question.id: q for q, question in enumerate(self)}
 
+    @cached_property
+    def normals(self) -> dict[int, Cell]:
+        """The normal answers, of the questions that have one."""
+        return {q: read_cell(question, question.normal) for q, question in enumerate(self) if question.normal}
+
+    @cached_property
+    def conditions(self) -> dict[int, dict[int, Cell]]:
+        """Per question with `ask_if`, what each of its premises must be. A premise comes before what depends on it.
+
+        Raises graphlib.CycleError if that can't be.
+        """
+        found = {
+            q: {self.position(id): read_cell(self.named(id), text) for id, text in question.ask_if}
+            for q, question in enumerate(self)
+            if question.ask_if
+        }
+        return {q: found[q] for q in TopologicalSorter(found).static_order() if q in found}
+
+    @cached_property
+    def premises(self) -> dict[int, dict[int, Flags]]:
+        """The `conditions` as the states that let a question apply. Don't know is always among them."""
+
+        def letting(p: int, cell: Cell) -> Flags:
+            states = cell.states(self[p])
+            states[UNKNOWN] = True
+            return states
+
+        return {q: {p: letting(p, cell) for p, cell in cells.items()} for q, cells in self.conditions.items()}
+
+    @cached_property
+    def costs(self) -> Floats:
+        return np.array([question.cost for question in self], float)
+
+    def with_ends(self, cells: Iterable[tuple[int, Cell]]) -> "Questionnaire":
+        """With its numbers cut wherever a range ends: in these cells, or in its own normal answers and premises."""
+        own = (pair for each in (self.normals, *self.conditions.values()) for pair in each.items())
+        ends: dict[int, list[Cut]] = {}
+        for q, cell in chain(cells, own):
+            ends.setdefault(q, []).extend(cell.ends)
+        return Questionnaire(question.with_ends(ends.get(q, ())) for q, question in enumerate(self))
+
     def position(self, id: str) -> int:
         key = words.fold(str(id))
         if key not in self.positions:
@@ -30,18 +78,18 @@ class Questionnaire(tuple[Question, ...]):
         return self[self.position(id)]
 
     def read(self, answers: GivenAnswers) -> Answers:
+        given = self.by_position(answers)
+        return tuple(question.read(given[q]) if q in given else None for q, question in enumerate(self))
+
+    def by_position(self, answers: GivenAnswers) -> dict[int, object]:
         if hasattr(answers, "items"):
-            given: list[Answer | None] = [None] * len(self)
-            for id, value in answers.items():
-                q = self.position(id)
-                given[q] = self[q].read(value)
-            return tuple(given)
+            return {self.position(id): value for id, value in answers.items()}
         if isinstance(answers, str) or not isinstance(answers, Iterable):
             raise AnswerError("answers_not_listed")
         values = list(answers)
         if len(values) != len(self):
             raise AnswerError("wrong_answer_count", n=len(self), given=len(values))
-        return tuple(map(Question.read, self, values))
+        return dict(enumerate(values))
 
     def by_id(self, answers: Answers) -> dict[str, Answer]:
         """Without the questions that weren't asked."""

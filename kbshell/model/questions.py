@@ -6,8 +6,8 @@ An answer is an option's text, a number, or DONT_KNOW. Its *state* is the small 
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, Literal
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from kbshell.errors import AnswerError, Message
 from kbshell.model import words
+from kbshell.model.ranges import Cut, Range
 from kbshell.model.words import DONT_KNOW, NO, YES
 
 Answer = str | float
@@ -29,7 +30,7 @@ class Source:
     """How a user's own table holds a question.
 
     `column` is its header there. A tick box has the value `tick` for yes, and belongs to a `group` of boxes,
-    unless it has a `cross` for no. A number may be written with its `unit`.
+    unless it has a `cross` for no.
     One `item` of a multi-select cell is yes if it is among the parts between the `separator`s.
     """
 
@@ -39,7 +40,6 @@ class Source:
     group: str = ""
     item: str = ""
     separator: str = ""
-    unit: str = ""
 
     @property
     def is_box(self) -> bool:
@@ -49,7 +49,11 @@ class Source:
 
 @dataclass(frozen=True)
 class Question:
-    """One question. `choices` belong to a choice; `bands`, the rising cut points, to a number."""
+    """One question. `choices` belong to a choice; `bands`, the rising cut points, to a number.
+
+    `normal` is a cell's text, and `ask_if` pairs the ids of other questions with cells' texts. `ends` are those of
+    the ranges that cells give for a number. They aren't stored, and they cut its bands further.
+    """
 
     id: str
     text: str
@@ -60,6 +64,14 @@ class Question:
     decimal: words.Decimal = ""
     dont_know: tuple[str, ...] = ()
     source: Source = Source()
+    normal: str = ""
+    ordered: bool = False
+    ask_if: tuple[tuple[str, str], ...] = ()
+    cost: float = 1
+    min: float | None = None
+    max: float | None = None
+    unit: str = ""
+    ends: frozenset[Cut] = frozenset()
 
     @property
     def takes_numbers(self) -> bool:
@@ -73,7 +85,37 @@ class Question:
     @cached_property
     def options(self) -> tuple[Answer, ...]:
         """One real answer per state: for a number, a value in each band. Don't know is always allowed too."""
-        return points_between(self.bands) if self.takes_numbers else self.offered
+        return self.numbers_between(self.cuts) if self.takes_numbers else self.offered
+
+    @property
+    def limits(self) -> Range:
+        return Range(
+            None if self.min is None else Cut(self.min), None if self.max is None else Cut(self.max, above=True)
+        )
+
+    @cached_property
+    def edges(self) -> tuple[Cut, ...]:
+        """Where a number's states meet."""
+        inside = (cut for cut in {*map(Cut, self.bands), *self.ends} if self.limits.holds(cut.start))
+        return tuple(sorted(cut for cut in inside if cut.start != self.min))
+
+    @cached_property
+    def cuts(self) -> tuple[float, ...]:
+        """The least number of each state after the first."""
+        return tuple(cut.start for cut in self.edges)
+
+    def with_ends(self, ends: Iterable[Cut]) -> "Question":
+        return self if (given := frozenset(ends)) == self.ends else replace(self, ends=given)
+
+    def numbers_between(self, cuts: Iterable[float]) -> tuple[float, ...]:
+        """A round number below the first cut, between each two and above the last, all within the limits."""
+        ordered = sorted(set(cuts))
+        points = list(_points_between(ordered))
+        if self.min is not None and points[0] < self.min:
+            points[0] = round_between(self.min, ordered[0]) if ordered else self.min
+        if self.max is not None and points[-1] > self.max:
+            points[-1] = round_between(ordered[-1], self.max) if ordered else self.max
+        return tuple(map(float, points))
 
     @property
     def offered(self) -> tuple[str, ...]:
@@ -83,7 +125,7 @@ class Question:
     @property
     def ladder(self) -> tuple[Answer, ...]:
         """The answers in rising order, or none if they have no order."""
-        return (NO, DONT_KNOW, YES) if self.is_binary else self.options if self.takes_numbers else ()
+        return (NO, DONT_KNOW, YES) if self.is_binary else self.options if self.takes_numbers or self.ordered else ()
 
     @property
     def real_states(self) -> range:
@@ -125,11 +167,21 @@ class Question:
             raise AnswerError("ambiguous_number", text=value, whole=whole, fraction=fraction) from None
         if answer is None and words.is_error(word):
             raise spreadsheet_error(str(value))
-        if answer is None and self.takes_numbers and not self.source.unit and words.unit_of(word) == "%":
+        if answer is None and self.takes_numbers and not self.unit and words.unit_of(word) == "%":
             raise AnswerError("unexpected_percentage", text=value, question=self.id)
         if answer is None:
             raise AnswerError("not_an_answer", text=value, question=self.id, expects=self.expects)
+        if isinstance(answer, float) and not self.limits.holds(answer):
+            raise AnswerError("out_of_range", text=value, expects=self.expects)
         return answer
+
+    def spells(self, word: str) -> bool:
+        """Whether a folded word is one of its own options or marks."""
+        return word in self._spellings
+
+    def number_in(self, word: str) -> float | None:
+        """The number in a folded word, which may have the unit."""
+        return words.read_number(words.without_unit(word, self.unit), self.decimal)
 
     def read_typed(self, text: str) -> Answer:
         """An answer from a person at a prompt or a page. Unlike a blank cell, a blank one is a slip."""
@@ -146,7 +198,7 @@ class Question:
 
     def _read_word(self, word: str) -> Answer | None:
         if self.takes_numbers:
-            return words.read_number(words.without_unit(word, self.source.unit), self.decimal)
+            return self.number_in(word)
         meaning = words.yes_or_no(word)
         if self.is_binary:
             return meaning
@@ -158,7 +210,8 @@ class Question:
     @property
     def expects(self) -> Message:
         """The answers that this question takes."""
-        number = Message("a_number_in", unit=self.source.unit) if self.source.unit else Message("a_number")
+        low, high = (None if limit is None else words.write_number(limit) for limit in (self.min, self.max))
+        number = Message("a_number_within", low=low, high=high, unit=self.unit)
         return Message("one_of", answers=[*(self.offered or [number]), DONT_KNOW])
 
     def write(self, answer: Answer) -> str:
@@ -171,19 +224,17 @@ class Question:
             return OPEN
         if answer == DONT_KNOW:
             return UNKNOWN
-        return 1 + (self.options.index(answer) if isinstance(answer, str) else bisect_right(self.bands, answer))
+        return 1 + (self.options.index(answer) if isinstance(answer, str) else bisect_right(self.cuts, answer))
 
     def label(self, state: int) -> str:
         """A state in words: its option, or its band."""
         if state == UNKNOWN:
             return DONT_KNOW
-        if not self.takes_numbers:
-            return self.offered[state - 1]
-        edges = ["", *map(words.write_number, self.bands), ""]
-        low, high = edges[state - 1], edges[state]
-        if low and high:
-            return str(Message("band", low=low, high=high))
-        return str(Message("from", cut=low) if low else Message("under", cut=high) if high else Message("any_number"))
+        return self.band(state).in_words() if self.takes_numbers else self.offered[state - 1]
+
+    def band(self, state: int) -> Range:
+        edges = (None, *self.edges, None)
+        return Range(edges[state - 1], edges[state])
 
 
 def spreadsheet_error(text: str) -> AnswerError:
@@ -193,15 +244,14 @@ def spreadsheet_error(text: str) -> AnswerError:
     return AnswerError("spreadsheet_error", text=text)
 
 
-def points_between(cuts: Iterable[float]) -> tuple[float, ...]:
-    """A round number below the first cut, one between each two neighbours, and one above the last."""
-    ordered = sorted(set(cuts))
-    if not ordered:
+def _points_between(cuts: Sequence[float]) -> tuple[float, ...]:
+    if not cuts:
         return (0.0,)
-    first, last = ordered[0], ordered[-1]
-    step = (last - first) / (len(ordered) - 1) if first < last else abs(first) / 4 or 2.0
-    floor = max(first - step, 0.0) if first > 0 else first - step
-    return tuple(round_between(low, high) for low, high in pairwise([floor, *ordered, last + step]))
+    first, last = cuts[0], cuts[-1]
+    spread = last > math.nextafter(first, math.inf)
+    step = (last - first) / (len(cuts) - 1) if spread else abs(first) / 4 if abs(first) > math.ulp(0) else 2.0
+    floor = max(first - step, 0.0) if first > math.ulp(0) else first - step
+    return tuple(round_between(low, high) for low, high in pairwise([floor, *cuts, last + step]))
 
 
 def round_between(low: float, high: float) -> float:

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from kbshell.model.descriptions import References
 from kbshell.model.rows import Examples
 
 _TELLING = 20  # Fewer cases than this could start a new file by chance.
 
 
-def new_references(present: Examples, offered: Examples) -> Examples:
+def new_references(present: References, offered: References) -> References:
     """A reference is there already if one has its answers and category."""
     known = set(present.identities())
     return offered.take(np.flatnonzero([key not in known for key in offered.identities()]))

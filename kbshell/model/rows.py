@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,7 +68,7 @@ class Rows:
         """The same complete rows, with their numbers in these questions' bands."""
         states = self.states.copy()
         for q, values in self.numbers.items():
-            states[:, q] = np.where(np.isnan(values), UNKNOWN, 1 + np.searchsorted(questions[q].bands, values, "right"))
+            states[:, q] = np.where(np.isnan(values), UNKNOWN, 1 + np.searchsorted(questions[q].cuts, values, "right"))
         return Rows(states, self.numbers)
 
     def at(self, row: int) -> "Rows":
@@ -111,15 +111,45 @@ class Rows:
 
         return tuple(answer(q, state) for q, state in enumerate(self.states[row].tolist()))
 
+    def distinct(self, q: int, question: Question) -> tuple[list[Answer], Ints]:
+        """A question's answers, and each complete row's position among them."""
+        if q not in self.numbers:
+            return [DONT_KNOW, *question.options], self.states[:, q].astype(np.intp)
+        values, which = np.unique(self.numbers[q], return_inverse=True)
+        return [DONT_KNOW if math.isnan(value) else value for value in values.tolist()], which
+
+    def identities(self) -> NDArray[np.void]:
+        """Per row, a value that is equal for the same answers."""
+        states = self.states.astype(np.int16)
+        states[:, list(self.numbers)] = 0
+        numbers = (np.nan_to_num(values, nan=np.inf).view(np.int16).reshape(-1, 4) for values in self.numbers.values())
+        return row_keys(np.column_stack([states, *numbers]))
+
+
+class Taken(Protocol):
+    """Rows of any kind."""
+
+    def __len__(self) -> int: ...
+
+    def take(self, which: Ints) -> Self: ...
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self: ...
+
+    def identities(self) -> NDArray[np.void]: ...
+
+
+R = TypeVar("R", bound=Taken)
+
 
 @dataclass(frozen=True, eq=False)
-class Examples:
-    """Answer sets with their categories: the references, or the cases. `lines` are their rows in their file.
+class Labelled(Generic[R]):
+    """Rows with their categories, as a file holds them. `lines` are their rows in that file.
 
     Only references that have been opened for editing have `ids`; the others' are empty.
     """
 
-    rows: Rows
+    rows: R
     categories: Ints
     names: Sequence[str]
     notes: Sequence[str]
@@ -127,18 +157,19 @@ class Examples:
     ids: Sequence[str]
 
     @classmethod
-    def unnamed(cls, rows: Rows, categories: Sequence[int] | Ints) -> Self:
+    def unnamed(cls, rows: R, categories: Sequence[int] | Ints) -> Self:
         blank = [""] * len(rows)
         return cls(rows, np.asarray(categories, np.intp), blank, blank, lines_for(len(rows)), blank)
 
     @classmethod
-    def none(cls, questions: Sequence[Question]) -> Self:
-        return cls.unnamed(Rows.of(questions, []), [])
+    def like(cls, other: "Labelled[Any]", rows: R) -> Self:
+        """Another's labels, on these rows."""
+        return cls(rows, other.categories, other.names, other.notes, other.lines, other.ids)
 
     @classmethod
-    def joined(cls, parts: Sequence["Examples"]) -> Self:
+    def joined(cls, parts: Sequence[Self]) -> Self:
         return cls(
-            Rows.joined([part.rows for part in parts]),
+            parts[0].rows.joined([part.rows for part in parts]),
             np.concatenate([part.categories for part in parts]),
             [name for part in parts for name in part.names],
             [note for part in parts for note in part.notes],
@@ -149,9 +180,9 @@ class Examples:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def take(self, which: Ints) -> "Examples":
+    def take(self, which: Ints) -> Self:
         picked = which.tolist()
-        return Examples(
+        return type(self)(
             self.rows.take(which),
             self.categories[which],
             [self.names[i] for i in picked],
@@ -161,16 +192,24 @@ class Examples:
         )
 
     def identities(self) -> list[bytes]:
-        """Per example, a value that is equal for the same answers and category."""
+        """Per row, a value that is equal for the same content and category."""
         return list(self.identity_array().tolist())
 
     def identity_array(self) -> NDArray[np.void]:
-        states = self.rows.states.copy()
-        states[:, list(self.rows.numbers)] = 0
-        numbers = (
-            np.nan_to_num(values, nan=np.inf).view(np.int16).reshape(-1, 4) for values in self.rows.numbers.values()
-        )
-        return row_keys(np.column_stack([self.categories.astype(np.int16), states, *numbers]))
+        content = self.rows.identities()
+        columns = content.view(np.int16).reshape(len(self), content.itemsize // 2)
+        return row_keys(np.column_stack([self.categories.astype(np.int16), columns]))
+
+
+class Examples(Labelled[Rows]):
+    """Answer sets with their categories, such as the cases."""
+
+    @classmethod
+    def none(cls, questions: Sequence[Question]) -> Self:
+        return cls.unnamed(Rows.of(questions, []), [])
+
+
+AnyLabelled = TypeVar("AnyLabelled", bound=Labelled[Any])
 
 
 def lines_for(count: int) -> range:

@@ -203,3 +203,9 @@ class Scorecard:
     @cached_property
     def _least(self) -> Ints:
         return np.minimum.reduceat(self.points, self.offsets[:-1])
+
+
+def wins(scores: Ints | Floats, categories: Ints) -> Flags:
+    """Whether each row's own category scores strictly more than every other."""
+    own = np.take_along_axis(scores, categories[:, None], axis=1)
+    return np.asarray((scores >= own).sum(axis=1) == 1)

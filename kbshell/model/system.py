@@ -6,16 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from kbshell.model.categories import Categories
-from kbshell.model.deciding import Decision, Situation, apply_assumptions, decide
+from kbshell.model.deciding import Decision, Situation, decide, situation_of
 from kbshell.model.definition import Form
+from kbshell.model.descriptions import NO_PRIORITY, References
+from kbshell.model.fitting import Fitting
 from kbshell.model.ground_rules import Rules
 from kbshell.model.outcome import Leaders
 from kbshell.model.prior import Prior
 from kbshell.model.questionnaire import Questionnaire
-from kbshell.model.questions import Answer, Question, points_between
+from kbshell.model.questions import Answer, Question
 from kbshell.model.rows import Answers, Examples, Flags, Rows
-from kbshell.model.scorecard import Scorecard
-from kbshell.model.training import Training
+from kbshell.model.scorecard import Scorecard, wins
+from kbshell.model.second_faults import SecondFaults
+from kbshell.model.training import Miss, Training
 from kbshell.model.truth import Truth, evaluate
 from kbshell.model.words import DONT_KNOW
 
@@ -29,27 +32,57 @@ published statistics."""
 
 @dataclass(frozen=True, eq=False)
 class System:
-    """Everything that a verdict and its explanation depend on. With rules only, there is no scorecard.
+    """Everything that a verdict and its explanation depend on. With rules only or `strict`, there is no scorecard.
 
-    `landmarks` are the references, and a typical case for each category that has none and enough cases. `reach` is
-    the share of its answers in which an ordinary case may differ from the nearest of them, or 0 with no cases.
+    The `references` are in order of category. They decide `by_fit`, except under a textbook method and in a snapshot
+    of format 1. `typical` has a case for each category with no reference and enough cases. `reach` is the share of its
+    answers in which an ordinary case may differ from its category's landmark, or 0 with no cases.
     `fingerprint` stands for the files that it was trained from. A snapshot of format 1 has none.
-    No snapshot has the record of its `training`.
+    No snapshot has the record of its `training`, or of the references that it `misses`.
     """
 
     form: Form
     scorecard: Scorecard | None
     rules: Rules
-    landmarks: Examples
+    references: References
+    typical: Examples
+    by_fit: bool = False
     reach: float = 0.0
     prior: Prior | None = None
     fingerprint: str = ""
     training: Training | None = None
+    misses: tuple[Miss, ...] = ()
 
     @cached_property
     def expected(self) -> Prior:
         """What respondents are likely to answer. It chooses questions, and never bears on a settled verdict."""
-        return self.prior or Prior.of(self.questions, self.landmarks)
+        if self.prior or not self.is_described:
+            return self.prior or Prior.of(self.questions, self.landmarks.typical(self.questions))
+        return Prior.described(self.form, self.references, self.typical)
+
+    @cached_property
+    def landmarks(self) -> References:
+        """What a verdict is compared with."""
+        return References.joined([self.references, References.plain(self.questions, self.typical)])
+
+    @cached_property
+    def all_fitting(self) -> Fitting:
+        return Fitting.of(self.form, self.references)
+
+    @cached_property
+    def fitting(self) -> Fitting | None:
+        """None where it would alter no verdict, as when the scores alone reproduce complete answer sets."""
+        questions, card, references = self.questions, self.scorecard, self.references
+        if not self.by_fit or not (card or len(references)):
+            return None
+        if card and references.rows.is_plain.all() and not (questions.normals or questions.premises):
+            has_priorities = (references.rows.priorities != NO_PRIORITY).any()
+            if (
+                not has_priorities
+                and wins(card.scores(references.rows.typical(questions).states), references.categories).all()
+            ):
+                return None
+        return self.all_fitting
 
     @property
     def questions(self) -> Questionnaire:
@@ -65,13 +98,13 @@ class System:
         return self.reach > 0
 
     @property
-    def method(self) -> str:
-        return self.training.method if self.training else "rules only"
+    def is_described(self) -> bool:
+        """Whether some reference is more than a complete answer set, or all are a strict key."""
+        return self.form.strict or not self.references.rows.is_plain.all()
 
     @property
-    def references(self) -> Examples:
-        """The landmarks that the expert wrote."""
-        return self.landmarks.take(np.flatnonzero([name != TYPICAL for name in self.landmarks.names]))
+    def method(self) -> str:
+        return self.training.method if self.training else "strict" if self.fitting else "rules only"
 
     def row(self, answers: Answers) -> Rows:
         return Rows.of(self.questions, [answers])
@@ -87,8 +120,8 @@ class System:
         def real(q: int, question: Question) -> tuple[Answer, ...]:
             if q not in self.rules.thresholds:
                 return question.options
-            cuts = self.rules.thresholds[q]
-            return tuple(sorted({*cuts, *points_between([*cuts, *question.bands])}))
+            cuts = set(filter(question.limits.holds, self.rules.thresholds[q]))
+            return tuple(sorted({*cuts, *question.numbers_between([*cuts, *question.cuts])}))
 
         return tuple((*real(q, question), DONT_KNOW) for q, question in enumerate(self.questions))
 
@@ -97,10 +130,27 @@ class System:
         return evaluate(self.rules, range(len(self.rules.nodes)), rows, leaders)
 
     def situation(self, given: Rows) -> Situation:
-        return apply_assumptions(self.rules, self.questions, given)
+        return situation_of(self.form, self.rules, self.fitting, self.scorecard is not None, given)
 
     def decide(self, given: Rows) -> Decision:
-        return decide(self.form, self.scorecard, self.rules, given)
+        return decide(self.scorecard, self.rules, given, self.situation(given))
+
+    @cached_property
+    def second_faults(self) -> SecondFaults | None:
+        """A strict key names none, since all that is left there is its result."""
+        return SecondFaults.of(self.questions, self.fitting) if self.fitting and not self.form.strict else None
+
+    def also(self, situation: Situation, leaders: Flags) -> Flags:
+        """Per row, the categories that are surely named beside the leaders. None is where a rule concludes."""
+        also = np.zeros_like(leaders)
+        if second := self.second_faults:
+            for part, standing in situation.standings():
+                named = second.references(
+                    situation.rows.states[part], situation.skipped.surely[part], standing, leaders[part]
+                )
+                also[part] = second.fitting.by_category(named).surely
+        also[situation.truth.holds(self.rules.of_kind("conclude")).surely.any(axis=0) | ~leaders.any(axis=1)] = False
+        return also
 
     def counted(self, answers: Answers) -> Rows:
         """One answer set as it counts, with assumed answers in place of given ones."""

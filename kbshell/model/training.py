@@ -1,10 +1,14 @@
 """The record of a training run."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Literal
 
 from kbshell.errors import Message, at_rows
 from kbshell.model.rows import Floats
+
+MissCause = Literal["overridden", "outranked", "not learned"]
+"""By a rule; by another reference; and by a textbook method."""
 
 
 @dataclass(frozen=True)
@@ -16,10 +20,11 @@ class Miss:
     category: str
     gets: list[str]
     overridden: bool
+    cause: MissCause
 
     def message(self, method: str) -> Message:
         row = Message("named_row", row=self.row, name=self.name) if self.name else at_rows(self.row)
-        kind, gets = "overridden" if self.overridden else "not_learned", Message("outcome", leaders=self.gets)
+        kind, gets = "not_learned" if self.cause == "not learned" else self.cause, Message("outcome", leaders=self.gets)
         return Message(kind, row=row, category=self.category, gets=gets, method=method)
 
 
@@ -39,7 +44,6 @@ class Training:
     bias: list[float]
     off_scale: list[int]
     examples: int
-    misses: list[Miss] = field(default_factory=list)
 
     @property
     def passes(self) -> int:

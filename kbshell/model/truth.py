@@ -30,7 +30,7 @@ from kbshell.model.conditions import (
 )
 from kbshell.model.ground_rules import Effect, Rules
 from kbshell.model.questions import OPEN, UNKNOWN
-from kbshell.model.rows import Flags, Floats, Rows
+from kbshell.model.rows import Flags, Floats, Ints, Rows
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "+": np.add,
@@ -60,6 +60,26 @@ class Bounds(NamedTuple):
     @classmethod
     def nowhere(cls, *shape: int) -> "Bounds":
         return cls(np.zeros(shape, bool), np.zeros(shape, bool))
+
+    def __and__(self, other: "Bounds") -> "Bounds":
+        return Bounds(self.surely & other.surely, self.possibly & other.possibly)
+
+    def __or__(self, other: "Bounds") -> "Bounds":
+        return Bounds(self.surely | other.surely, self.possibly | other.possibly)
+
+    def __invert__(self) -> "Bounds":
+        return Bounds(~self.possibly, ~self.surely)
+
+    def any(self) -> "Bounds":
+        """Whether something in each row holds, as one column."""
+        return Bounds(*(np.asarray(flags.any(axis=1, keepdims=True)) for flags in self))
+
+    def take(self, which: Ints | slice) -> "Bounds":
+        return Bounds(self.surely[which], self.possibly[which])
+
+    @property
+    def undecided(self) -> Flags:
+        return self.possibly & ~self.surely
 
 
 @dataclass(frozen=True)

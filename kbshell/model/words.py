@@ -125,6 +125,8 @@ def without_unit(word: str, unit: str) -> str:
     if unit == HOURS and (found := _DURATION.fullmatch(word)):
         days, hours, minutes, seconds = (float(part or 0) for part in found.groups())
         return write_hours(timedelta(days, seconds, hours=hours, minutes=minutes))
+    if unit.startswith("°"):  # Few keyboards have the sign.
+        return re.sub(rf" ?[°º]? ?({re.escape(fold(unit[1:]))})?$", "", word, count=1)
     return word.removeprefix(fold(unit)).removesuffix(fold(unit)).strip() if unit else word
 
 

@@ -1,7 +1,7 @@
 """The language: every sentence that a user sees goes through `say` or `say_n`, and so through gettext.
 
 A sentence is a whole one, with named places for its values. A place may say how its value is written: `quoted`,
-`capital`, or for a list `and` or `or`, and the most items to show, as in {names:quoted or 6}.
+`capital`, or for a list `clauses`, `and` or `or`, and the most items to show, as in {names:quoted or 6}.
 """
 
 import difflib
@@ -75,11 +75,18 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return say("Did you mean {word}?", word=close) if (close := closest_word(word, known)) else ""
 
 
+def _clauses(items: Sequence[object], most: int) -> str:
+    rest = [say("and {n:,} more", n=len(items) - most)] if len(items) > most else []
+    return "; ".join([*map(str, items[:most]), *rest])
+
+
 class _Formatter(string.Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         manner = format_spec.split()
-        if "and" in manner or "or" in manner:
+        if {"and", "or", "clauses"} & set(manner):
             most = int(manner[-1]) if manner[-1].isdecimal() else _MOST_LISTED
+            if "clauses" in manner:
+                return _clauses(value, most)
             return listed(map(quoted, value) if "quoted" in manner else value, "or" if "or" in manner else "and", most)
         write = {"quoted": quoted, "capital": capital}.get(format_spec)
         return write(value) if write else format(value, format_spec)

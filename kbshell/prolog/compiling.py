@@ -126,9 +126,12 @@ def _check_order(rules: Rules, form: Form, path: str) -> None:
         if effect.node in needs_verdict:
             raise FileError(path, "needs_verdict", at_line(effect.line), effect=effect.kind)
     premises = {q: rules.premises(*effects) for q, effects in rules.assumptions.items()}
+    for q, conditions in form.questions.conditions.items():
+        premises[q] = {*premises.get(q, ()), *conditions}
     try:
         graphlib.TopologicalSorter(premises).prepare()
     except graphlib.CycleError as error:
         cycle = error.args[1][1:]
-        ids, line = [form.questions[q].id for q in cycle], rules.assumptions[cycle[0]][0].line
+        ids = [form.questions[q].id for q in cycle]
+        line = next(rules.assumptions[q][0].line for q in cycle if q in rules.assumptions)
         raise FileError(path, "circular_assumptions", at_line(line), questions=ids) from None

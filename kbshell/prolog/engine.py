@@ -33,7 +33,7 @@ _DOWNLOAD = "https://www.swi-prolog.org/download/stable"
 _PROGRAMS = {
     "expand": ("letters", "clauses", "numbers", "expand"),
     "mentions": ("letters", "mentions"),
-    "prove": ("numbers", "truth", "prove"),
+    "prove": ("numbers", "truth", "fitting", "prove"),
 }
 
 
@@ -54,7 +54,7 @@ def term(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.17e}"
     if isinstance(value, int):
-        return str(int(value))
+        return hex(value) if value >= 2**64 else str(int(value))  # Python limits the decimal digits of an integer.
     if value is None:
         return "none"
     raise TypeError(f"no Prolog form for {type(value).__name__}")

@@ -1,14 +1,16 @@
 """Has Prolog prove a verdict and the truth of rules, and returns the proofs as plain data."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from kbshell.model.fitting import Fitting
 from kbshell.model.outcome import Leaders
 from kbshell.model.plans import Plans
 from kbshell.model.questions import Answer, Question
-from kbshell.model.rows import Answers
+from kbshell.model.rows import Answers, Flags
 from kbshell.model.system import System
 from kbshell.prolog import engine
 from kbshell.prolog.node_terms import node_term
@@ -29,29 +31,19 @@ Justification = dict[int, Justified]
 def prove_forced(system: System, reason: Answers, outcome: Leaders, plans: Plans) -> dict[int, int | None] | None:
     """The leader's least lead over each rival, in points, or None if Prolog can't prove the outcome.
 
-    A lead is None where a rule keeps the scores from mattering.
+    A lead is None where a rule or a reference keeps the scores from mattering.
     """
-    card = None
-    if scorecard := system.scorecard:
-        terms = list(zip(scorecard.terms, scorecard.term_points, strict=True))
-        card = [scorecard.bias, np.diff(scorecard.offsets), scorecard.points.T, terms]
-    concludes, excludes = (
-        [[effect.target, effect.node] for effect in system.rules.of_kind(kind)] for kind in ("conclude", "exclude")
-    )
-    domains = [
-        [_answer(question, answer) for answer in domain]
-        for question, domain in zip(system.questions, system.domains, strict=True)
-    ]
     leads = engine.call(
-        "prove",
-        "forces",
-        [len(system.categories), card, concludes, excludes, domains],
-        _rules(system),
-        list(map(_answer, system.questions, reason)),
-        outcome,
-        plans,
+        "prove", "forces", _system(system), _rules(system), list(map(_answer, system.questions, reason)), outcome, plans
     )
     return None if leads is None else {rival: None if lead == "none" else lead for rival, lead in leads}
+
+
+def prove_fitting(system: System, answers: Answers) -> tuple[list[int], list[int]]:
+    """The categories with a reference that surely fits, and those that are surely ruled out."""
+    given = list(map(_answer, system.questions, answers))
+    fitting, ruled_out = engine.call("prove", "fitting", _system(system), _rules(system), given)
+    return fitting, ruled_out
 
 
 def justify(system: System, answers: Answers, outcome: Leaders | None, nodes: Sequence[int]) -> Justification:
@@ -63,12 +55,47 @@ def justify(system: System, answers: Answers, outcome: Leaders | None, nodes: Se
     return {node: Justified(status, grounds) for node, status, grounds in steps}
 
 
+def _system(system: System) -> list[object]:
+    card = None
+    if scorecard := system.scorecard:
+        terms = list(zip(scorecard.terms, scorecard.term_points, strict=True))
+        card = [scorecard.bias, np.diff(scorecard.offsets), scorecard.points.T, terms]
+    concludes, excludes = (
+        [[effect.target, effect.node] for effect in system.rules.of_kind(kind)] for kind in ("conclude", "exclude")
+    )
+    domains = [
+        [_answer(question, answer) for answer in domain]
+        for question, domain in zip(system.questions, system.domains, strict=True)
+    ]
+    return [len(system.categories), card, concludes, excludes, domains, system.fitting and _references(system.fitting)]
+
+
+def _references(fitting: Fitting) -> list[object]:
+    def sets(flags: Flags) -> list[int]:
+        """One for each column."""
+        return [int.from_bytes(bits.tobytes(), "little") for bits in np.packbits(flags.T, axis=1, bitorder="little")]
+
+    met, spared = sets(fitting.fit.accepts), sets(fitting.survival.accepts)
+    return [
+        int(fitting.strict),
+        sets(fitting.categories[:, None] == np.arange(fitting.count)),
+        sets(fitting.priorities[:, None] == np.unique(fitting.priorities)),
+        *sets(fitting.obeyed[:, None]),
+        [
+            [met[start:stop], spared[start:stop], np.flatnonzero(fitting.abnormal[start:stop])]
+            for start, stop in pairwise(fitting.fit.offsets)
+        ],
+    ]
+
+
 def _rules(system: System) -> list[object]:
     def assumptions(q: int, question: Question) -> list[object]:
         nodes: dict[Answer, list[int]] = {}
         for effect in system.rules.assumptions.get(q, []):
             nodes.setdefault(effect.value, []).append(effect.node)
-        return [[_answer(question, answer), ids] for answer, ids in nodes.items()]
+        premises = system.questions.premises.get(q, {})
+        only_if: list[object] = [["only_if", [p, np.flatnonzero(letting)]] for p, letting in premises.items()]
+        return only_if + [[_answer(question, answer), ids] for answer, ids in nodes.items()]
 
     return [
         list(map(node_term, system.rules.nodes)),

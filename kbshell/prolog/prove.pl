@@ -1,4 +1,4 @@
-:- module(kb_prove, [forces/6, proofs/5]).
+:- module(kb_prove, [forces/6, proofs/5, fitting/4]).
 
 /** <module> The proof that a reason forces a verdict
 
@@ -7,6 +7,8 @@ checks every case of every split, and bounds the lead over every rival itself.
 
 A plan is `none`, or [Q, Plans] with a plan for each answer in the domain of question Q.
 */
+
+:- use_module(library(apply), [foldl/4]).
 
 %!  proofs(+Rules, +Answers, +Leaders, +Ids, -Steps) is det.
 %
@@ -22,19 +24,30 @@ context([NodeList, AssumptionList], AnswerList, Leaders, World) :-
     compound_name_arguments(Answers, answers, AnswerList),
     kb_truth:world(Nodes, Assumptions, Answers, Leaders, World).
 
+%!  fitting(+System, +Rules, +Answers, -Categories) is det.
+%
+%   Categories is [Fitting, RuledOut]: those with a reference that surely fits, and those surely ruled out.
+
+fitting(System, Rules, Answers, [Fitting, RuledOut]) :-
+    context(Rules, Answers, open, World),
+    standing(System, World, standing(Fits, Survives, _)),
+    findall(C, (category(System, C), kb_fitting:holds(Fits, C, surely)), Fitting),
+    findall(C, (category(System, C), \+ kb_fitting:holds(Survives, C, possibly)), RuledOut).
+
 %!  forces(+System, +Rules, +Answers, +Leaders, +Plans, -Leads) is semidet.
 %
 %   However the open Answers are completed, Leaders are exactly the leading categories. Leads holds
-%   [Rival, Points], the least lead over each rival, or `none` where rules keep the scores from mattering.
+%   [Rival, Points], the least lead over each rival, or `none` where rules or references keep the scores from mattering.
 %
-%   @arg System is [Count, Card, Concludes, Excludes, Domains]. The middle two hold [Category, Node].
+%   @arg System is [Count, Card, Concludes, Excludes, Domains, References]. Concludes and Excludes hold
+%   [Category, Node]. References are `none`, or as kb_fitting has them.
 %   @arg Card is `none` or [Bias, Sizes, Points, Terms]. Points has a list per category, which runs through
 %   the states of each question in turn, and Sizes says how many states each has.
 %   @arg Plans is [RulesPlan, Duels], where Duels holds [Leader, Rival, Plan] for the duels that need one.
 
 forces(System, Rules, Answers, Leaders, [RulesPlan, Duels], Leads) :-
     context(Rules, Answers, open, World),
-    System = [Count, Card, _, _, Domains],
+    System = [Count, Card, _, _, Domains, _],
     cases(RulesPlan, Domains, World, rules_allow(System, Leaders), _),
     (   Leaders = [First|Others], Card \== none
     ->  Last is Count - 1,
@@ -51,7 +64,7 @@ leads([Rival|Rivals], Leader, Tied, Duels, System, World, [[Rival, Lead]|Leads])
     leads(Rivals, Leader, Tied, Duels, System, World, Leads).
 
 duel(Leader, Rival, Need, Duels, System, World, Lead) :-
-    System = [_, _, _, _, Domains],
+    System = [_, _, _, _, Domains, _],
     (   memberchk([Leader, Rival, Plan], Duels) -> true ; Plan = none ),
     cases(Plan, Domains, World, stays_ahead(System, Leader, Rival, Need), Lead).
 
@@ -80,21 +93,47 @@ cases([Q, Plans], Domains, world(Nodes, Assumptions, Answers, Leaders, _), Claim
                  *             RULES            *
                  *******************************/
 
-rules_allow([Count, Card, Concludes, Excludes, _], [], World, none) :- !,
-    (   \+ ( given(World, Q, Answer), Answer \= [0, _], \+ kb_truth:assumed(World, Q, _, surely) )
+rules_allow(System, [], World, none) :- !,
+    System = [_, _, Concludes|_],
+    (   \+ ( given(World, Q, Answer), Answer \= [0, _], \+ overridden(World, Q, surely) )
     ;   clash(World, surely)
     ;   \+ fires(World, Concludes, _, possibly),
-        Last is Count - 1,
-        ( Card == none ; forall(between(0, Last, C), fires(World, Excludes, C, surely)) )
+        \+ ( category(System, C), eligible(System, World, C, possibly) )
     ).
-rules_allow([_, Card, Concludes, Excludes, _], Leaders, World, none) :-
-    once(( given(World, Q, [State, _]), State > 0, \+ kb_truth:assumed(World, Q, _, _) )),
+rules_allow(System, Leaders, World, none) :-
+    System = [_, Card, Concludes|_],
+    once(( given(World, Q, [State, _]), State > 0, \+ overridden(World, Q, _) )),
     \+ clash(World, _),
     concludes_only(Concludes, Leaders, World, Concluded),
     (   Concluded == true
-    ;   Card \== none,
-        \+ ( lists:member(Leader, Leaders), fires(World, Excludes, Leader, possibly) )
+    ;   forall(lists:member(Leader, Leaders), eligible(System, World, Leader, surely)),
+        ( Card \== none ; forall((category(System, C), eligible(System, World, C, possibly)), memberchk(C, Leaders)) )
     ).
+
+overridden(World, Q, Certainty) :- kb_truth:skipped(World, Q, Certainty) ; kb_truth:assumed(World, Q, _, Certainty).
+
+category([Count|_], C) :- Last is Count - 1, between(0, Last, C).
+
+% The scores choose among the eligible categories. Without scores, those are the result.
+eligible(System, World, C, Certainty) :-
+    standing(System, World, standing(_, _, Eligible)),
+    kb_fitting:holds(Eligible, C, Certainty).
+
+standing(System, World, Standing) :-
+    kb_truth:remembered(World, standing, kb_prove:fresh_standing(System, World), Standing).
+
+fresh_standing([Count, Card, _, Excludes, _, References], World, Standing) :-
+    All is (1 << Count) - 1,
+    foldl(not_excluded(World), Excludes, All-All, Allowed),
+    (   References \== none -> kb_fitting:standing(References, World, Allowed, Standing)
+    ;   Card \== none -> Standing = standing(0-0, Allowed, Allowed)
+    ;   Standing = standing(0-0, Allowed, 0-0)
+    ).
+
+not_excluded(World, [C, Id], Surely0-Possibly0, Surely-Possibly) :-
+    kb_truth:truth(World, Id, Low, High),
+    (   High =:= 2 -> Surely is Surely0 /\ \(1 << C) ; Surely = Surely0 ),
+    (   Low =:= 2 -> Possibly is Possibly0 /\ \(1 << C) ; Possibly = Possibly0 ).
 
 concludes_only([], _, _, false).
 concludes_only([[C, Id]|Concludes], Leaders, World, Concluded) :-
@@ -118,9 +157,10 @@ fires(World, Effects, C, Certainty) :-
                  *            SCORES            *
                  *******************************/
 
-stays_ahead([_, _, Concludes, Excludes, _], _, Rival, _, World, none) :-
-    ( fires(World, Concludes, _, surely) ; fires(World, Excludes, Rival, surely) ), !.
-stays_ahead([_, [Bias, Sizes, Points, Terms], _, _, _], Leader, Rival, Need, World, Lead) :-
+stays_ahead(System, _, Rival, _, World, none) :-
+    System = [_, _, Concludes|_],
+    ( fires(World, Concludes, _, surely) ; \+ eligible(System, World, Rival, possibly) ), !.
+stays_ahead([_, [Bias, Sizes, Points, Terms]|_], Leader, Rival, Need, World, Lead) :-
     own_and_rival(Bias, Leader, Rival, OwnBias, RivalBias),
     own_and_rival(Points, Leader, Rival, Own, Other),
     findall(Share, (lists:member(Term, Terms), share(Term, Leader, Rival, World, Share)), Shares),

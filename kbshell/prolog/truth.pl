@@ -1,4 +1,4 @@
-:- module(kb_truth, [world/5, truth/4, effective/3, assumed/4, justified/3]).
+:- module(kb_truth, [world/5, truth/4, effective/3, assumed/4, skipped/3, remembered/4, justified/3]).
 
 /** <module> Three-valued truth of ground rules, with proofs
 
@@ -8,12 +8,25 @@ An answer is `open` or [State, Number], where state 0 is don't know. Positions c
 
 %!  world(+Nodes:compound, +Assumptions:compound, +Answers:compound, +Leaders, -World) is det.
 %
-%   @arg Assumptions holds, per question, an [Answer, Nodes] for each answer that rules may assume.
+%   @arg Assumptions holds, per question, an [Answer, Nodes] for each answer that rules may assume, and an
+%   [only_if, [Premise, States]] for each question that must be in one of those states for this one to apply.
 %   @arg Leaders is the list of leading categories, or `open`.
 
 world(Nodes, Assumptions, Answers, Leaders, world(Nodes, Assumptions, Answers, Leaders, Memo)) :-
     compound_name_arity(Nodes, _, Count),
-    compound_name_arity(Memo, memo, Count).
+    compound_name_arity(Answers, _, Questions),
+    Size is Count + Questions + 1,
+    compound_name_arity(Memo, memo, Size).
+
+%!  remembered(+World, +Key, :Goal, -Value) is det.
+%
+%   Goal gives Value, and is called once in a world. Key is question(Q), or `standing`.
+
+remembered(world(Nodes, _, _, _, Memo), Key, Goal, Value) :-
+    compound_name_arity(Nodes, _, Count),
+    (   Key = question(Q) -> Place is Count + Q + 2 ; Place is Count + 1 ),
+    arg(Place, Memo, Known),
+    (   nonvar(Known) -> Value = Known ; once(call(Goal, Found)), nb_setarg(Place, Memo, Found), Value = Found ).
 
 at(Index, Compound, Item) :- Place is Index + 1, arg(Place, Compound, Item).
 
@@ -105,17 +118,39 @@ assumed(World, Q, Answer, Certainty) :-
     World = world(_, Assumptions, _, _, _),
     at(Q, Assumptions, Choices),
     lists:member([Answer, Ids], Choices),
+    Answer \== only_if,
     truths(Ids, World, Lows, Highs),
     (   memberchk(2, Lows) -> Certainty = surely ; memberchk(2, Highs), Certainty = possibly ).
 
+%!  skipped(+World, +Q, ?Certainty) is semidet.
+%
+%   Question Q doesn't apply, `surely` or `possibly`.
+
+skipped(World, Q, Certainty) :-
+    World = world(_, Assumptions, _, _, _),
+    at(Q, Assumptions, Choices),
+    memberchk([only_if, _], Choices),
+    remembered(World, question(Q), unmet(World, Choices), Found),
+    Found \== no,
+    Certainty = Found.
+
+unmet(World, Choices, surely) :-
+    lists:member([only_if, [Premise, States]], Choices),
+    (   skipped(World, Premise, surely) ; effective(World, Premise, [State, _]), \+ memberchk(State, States) ).
+unmet(World, Choices, possibly) :- lists:member([only_if, [Premise, _]], Choices), effective(World, Premise, open).
+unmet(_, _, no).
+
 %!  effective(+World, +Q, -Answer) is det.
 %
-%   The answer that counts: an assumed one overrides the given one.
+%   The answer that counts: an assumed one overrides the given one, and one that doesn't apply is don't know.
 
 effective(World, Q, Answer) :-
     World = world(_, Assumptions, Answers, _, _),
     Place is Q + 1,
-    (   arg(Place, Assumptions, [_|_]), assumed(World, Q, Assumed, Certainty)
+    (   arg(Place, Assumptions, []) -> arg(Place, Answers, Answer)
+    ;   skipped(World, Q, Skipped)
+    ->  (   Skipped == surely -> Answer = [0, none] ; Answer = open )
+    ;   assumed(World, Q, Assumed, Certainty)
     ->  (   Certainty == surely -> Answer = Assumed ; Answer = open )
     ;   arg(Place, Answers, Answer)
     ).

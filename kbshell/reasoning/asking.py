@@ -1,9 +1,10 @@
 """Which question a consultation asks next, and when it stops.
 
-While the verdict is in doubt, the next question is the one that says most about it, over likely ways to finish the
-answers. Once it is nearly certain, it is the one that does most to force it.
+While the verdict is in doubt, the next question is the one that says most about it for its cost, over likely ways to
+finish the answers. Once it is nearly certain, it is the one that does most to force it.
 """
 
+import math
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -13,15 +14,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kbshell.model.deciding import Situation
+from kbshell.model.deciding import Situation, applying
 from kbshell.model.ground_rules import Effect
 from kbshell.model.outcome import Leaders
 from kbshell.model.questions import OPEN
 from kbshell.model.rows import Answers, Flags, Floats, Ints, Rows, row_keys
 from kbshell.model.system import System
 from kbshell.model.truth import Truth
+from kbshell.reasoning.contest import Contest
 from kbshell.reasoning.forcing import Claim, Settling, settling
-from kbshell.reasoning.needs import needs, undecided_assumptions
+from kbshell.reasoning.needs import needs, to_ask
 from kbshell.reasoning.reasons import cover
 
 # These two were set by trial with benchmarks/questions.py, for few questions and high agreement.
@@ -32,6 +34,15 @@ CLOSING = 0.8
 """The share from which a settled consultation turns from finding the verdict to forcing it."""
 SAMPLES = 600
 """Likely completions. A share near CONFIDENT then has a standard error of under one point."""
+LIKELY = 0.3
+"""The chance of changing the verdict for the better that the costliest question needs, to be asked in a quick
+consultation."""
+_MODERATE_COST = 20
+"""A question of this cost needs half that chance. Both are judgements."""
+_TELLING = 0.03
+"""The bits that a question must tell for a quick consultation to go on, once it does without a costly one."""
+_FEW_SIGNS = 8
+"""A description that needs no more answers than this is short. A judgement."""
 _FEWEST_SAMPLES = 200
 _WORK = 2e7
 """A budget: completions times questions times categories."""
@@ -103,27 +114,41 @@ class Position:
 
     @property
     def leading(self) -> Leaders:
-        """The outcome that is settled, or else the most likely."""
-        return self.forecast.outcomes[0] if self.settled is None else self.settled
+        """The outcome that is settled, or else the most likely. In a strict key, that is all that is left."""
+        if self.settled is not None:
+            return self.settled
+        return self._left if self.system.method == "strict" else self.forecast.outcomes[0]
+
+    @property
+    def confidence(self) -> float:
+        """The share of likely completions that give the leading outcome."""
+        return float(dict(zip(self.forecast.outcomes, self.forecast.shares, strict=True)).get(self.leading, 0.0))
+
+    @cached_property
+    def _left(self) -> Leaders:
+        """The categories that neither references nor rules have ruled out."""
+        concluding = [e.target for e in self.system.rules.of_kind("conclude") if self.situation.truth.possibly(e)]
+        return tuple(
+            np.union1d(np.flatnonzero(self.situation.eligible.possibly[0]), np.array(concluding, int)).tolist()
+        )
 
     @property
     def confident(self) -> bool:
-        """Without examples there is nothing to base confidence on."""
+        """Without examples there is nothing to base confidence on. A key goes on while it can tell any apart."""
         if not len(self.system.expected.examples) or not self.row.real.any():
             return False
+        if self.system.method == "strict":
+            contest = Contest.of(self.situation)
+            return len(self._left) == 1 or bool(contest and contest.is_stuck and not self.system.rules.deciding)
         return len(self.forecast.outcomes[0]) == 1 and bool(self.forecast.shares[0] >= CONFIDENT)
 
     def next_question(self, mode: str, in_order: bool = False, put_off: Collection[int] = ()) -> int | None:
         """None when the consultation can stop. Questions that were `put_off` come last, in that order."""
-        wanted = self._wanted(mode, in_order)
-        rules, truth = self.system.rules, self.situation.truth
         reached = []
-        for q in wanted:
-            premises = needs(rules, truth, self.situation.rows, undecided_assumptions(rules, truth, q))
-            for candidate in [premise for premise, _ in premises] or [q]:
-                if candidate not in put_off:
-                    return candidate
-                reached.append(candidate)
+        for q in to_ask(self.system, self.situation, self._wanted(mode, in_order)):
+            if q not in put_off:
+                return q
+            reached.append(q)
         return next((q for q in put_off if q in reached), None)
 
     def remaining(self, mode: str) -> int:
@@ -133,7 +158,7 @@ class Position:
         forecast = self.forecast
         doubt = -float(forecast.shares @ np.log2(forecast.shares))
         finding = ceil(doubt / max(0.25, float(self._information.max())))
-        if mode == "quick" and self.system.scorecard:
+        if mode == "quick" and (self.system.scorecard or self.system.fitting):
             return max(1, min(finding, int(self.askable.sum())))
         return max(1, min(max(finding, len(self._closing.forcing) + finding // 2), int(self.askable.sum())))
 
@@ -146,40 +171,107 @@ class Position:
         truth = self.system.truth(self.situation.rows, self.system.marked(self.leading))
         said = {(effect.kind, effect.value) for effect in effects if truth.surely(effect)}
         unsaid = [effect for effect in effects if (effect.kind, effect.value) not in said]
-        return list(dict.fromkeys(q for q, _ in needs(rules, truth, self.situation.rows, unsaid)))
+        return list(dict.fromkeys(q for q, _ in needs(self.system, truth, self.situation, unsaid)))
+
+    def _awaited_by_others(self) -> list[int]:
+        """The open questions that could still add a second fault to the leading outcome, the cheapest first."""
+        second, situation = self.system.second_faults, self.situation
+        concluded = any(map(situation.truth.surely, self.system.rules.of_kind("conclude")))
+        if not (second and situation.standing and self.leading) or concluded:
+            return []
+        states, fitting = situation.rows.states, second.fitting
+        named = second.references(
+            states, situation.skipped.surely, situation.standing, self.system.marked(self.leading)
+        )
+        undecided = named.undecided[0] & ~fitting.by_category(named).surely[0, fitting.categories]
+        # One that surely fits can only be waiting for a reference that may come before it.
+        waiting = (
+            situation.standing.fits.undecided[0] if (undecided & situation.standing.fits.surely[0]).any() else undecided
+        )
+        awaited = fitting.fit.tests[waiting | undecided].any(axis=0) & (states[0] == OPEN)
+        return self._cheapest_first(np.flatnonzero(awaited).tolist())
+
+    def _unconfirmed(self) -> list[int]:
+        """What a short description of the provisional verdict still needs. An expert would check its few signs."""
+        contest = Contest.of(self.situation)
+        if contest is None or self.settled is not None or self.system.form.strict:
+            return []
+        tests = contest.fitting.fit.tests
+        own = np.isin(contest.fitting.categories, self.leading) & contest.standing.fits.possibly[0]
+        short = own & (tests.sum(axis=1) <= _FEW_SIGNS) & ~self.system.references.rows.is_plain
+        unasked = tests[short] & contest.is_open & ~self._too_costly
+        return self._cheapest_first(np.flatnonzero(min(unasked, key=np.sum, default=[])).tolist())
+
+    def _cheapest_first(self, questions: list[int]) -> list[int]:
+        return sorted(questions, key=self.system.questions.costs.__getitem__)
 
     def _can_stop(self, mode: str) -> bool:
-        return self.settled is not None or (mode == "quick" and self.confident)
+        is_quick = mode == "quick"
+        return self.settled is not None or (is_quick and (self.confident or self._only_costly_doubts))
+
+    @cached_property
+    def _too_costly(self) -> Flags:
+        """The open questions whose answers are too unlikely to change the verdict for what they cost."""
+        costs = self.system.questions.costs
+        if (
+            self.system.method == "strict"
+            or not len(self.system.expected.examples)
+            or not (costs > 1)[self.askable].any()
+        ):
+            return np.zeros(len(costs), bool)
+        changing = (self._joint.max(axis=2) - self._joint[:, :, 0]).sum(axis=1)
+        return np.asarray(self.askable & (costs > 1) & (changing < LIKELY * costs / (costs + _MODERATE_COST)))
+
+    @property
+    def _only_costly_doubts(self) -> bool:
+        """Whether only questions that are too costly still tell anything."""
+        if not self._too_costly.any() or not self.row.real.any():
+            return False
+        rest = self.askable & ~self._too_costly
+        return not (rest & (self._information >= _TELLING)).any()
 
     def _wanted(self, mode: str, in_order: bool) -> list[int]:
         """The questions worth asking, the best first."""
         everything = np.flatnonzero(self.askable).tolist()
         if mode != "all" and self._can_stop(mode):
-            awaited = self._awaited_by_advice()
+            awaited = (
+                self._awaited_by_others() if mode == "settled" else self._unconfirmed()
+            ) + self._awaited_by_advice()
             return list(everything) if awaited and in_order else awaited
         if mode == "all" or in_order:
             return list(everything)
-        if not self.system.scorecard:
+        everything = self._cheapest_first(everything)
+        if not (self.system.scorecard or self.system.fitting):
             return list(dict.fromkeys(self._most_needed(self.system.rules.deciding) + everything))
-        information = self._information
-        telling = [q for q in np.argsort(-information, kind="stable").tolist() if information[q] > 0]
-        if telling and self.forecast.shares[0] < (CONFIDENT if mode == "quick" else CLOSING):
-            return list(dict.fromkeys(telling + everything))
-        return list(dict.fromkeys([*self._closing.forcing, *self._closing.bearing, *telling, *everything]))
+        worth = self._information / self.system.questions.costs
+        telling = [q for q in np.argsort(-worth, kind="stable").tolist() if worth[q] > 0]
+        if self.system.method == "strict":
+            is_in_doubt = len(self._left) > 1
+        else:
+            is_in_doubt = self.forecast.shares[0] < (CONFIDENT if mode == "quick" else CLOSING)
+        closing = (
+            [] if telling and is_in_doubt else self._cheapest_first([*self._closing.forcing, *self._closing.bearing])
+        )
+        wanted = list(dict.fromkeys(closing + telling + everything))
+        return sorted(wanted, key=self._too_costly.__getitem__) if mode == "quick" else wanted
+
+    @cached_property
+    def _joint(self) -> Floats:
+        """The share of likely completions for each open question, state and outcome."""
+        forecast, questions, asked = self.forecast, self.system.questions, np.flatnonzero(self.askable)
+        shape = len(questions), max(question.state_count for question in questions), len(forecast.outcomes)
+        states = applying(questions, forecast.rows).states[:, asked]
+        cells = (asked * shape[1] + states) * shape[2] + forecast.which[:, None]
+        return np.bincount(cells.ravel(), minlength=math.prod(shape)).reshape(shape) / len(cells)
 
     @cached_property
     def _information(self) -> Floats:
         """Per open question, how many bits its answer tells of the outcome."""
-        forecast, system = self.forecast, self.system
-        asked = np.flatnonzero(self.askable)
-        width, kinds = max(question.state_count for question in system.questions), len(forecast.outcomes)
-        cells = (np.arange(len(asked)) * width + forecast.rows.states[:, asked]) * kinds + forecast.which[:, None]
-        joint = np.bincount(cells.ravel(), minlength=len(asked) * width * kinds).reshape(
-            len(asked), width, kinds
-        ) / len(cells)
+        joint = self._joint
+        if self.system.method == "strict" and (contest := Contest.of(self.situation)):
+            return (contest.elimination(joint.sum(axis=2)) * self.askable).round(9)
         expected = joint.sum(axis=2, keepdims=True) * joint.sum(axis=1, keepdims=True)
-        bits = np.zeros(len(self.askable))
-        bits[asked] = (joint * np.log2(np.divide(joint, expected, out=np.ones_like(joint), where=joint > 0))).sum(
+        bits: Floats = (joint * np.log2(np.divide(joint, expected, out=np.ones_like(joint), where=joint > 0))).sum(
             axis=(1, 2)
         )
         return bits.round(9)
@@ -189,30 +281,35 @@ class Position:
         system, forecast, states = self.system, self.forecast, self.situation.rows.states[0]
         claim = Claim(system, forecast.outcomes[0])
         by_rules = self._most_needed(claim.threats(self.row, self.situation) or [])
-        if claim.leads is None:
-            return _Closing(by_rules, [])
-        rest = np.flatnonzero(self.askable)
+        rest, contest = np.flatnonzero(self.askable), Contest.of(self.situation)
         likely = forecast.rows.states[forecast.which == 0][:100]
+        by_fit, will_fit = contest.closing(claim.outcome, likely) if contest else ([], False)
+        if claim.leads is None or (will_fit and by_fit):
+            return _Closing(by_rules + by_fit, [])
         lacking = (1 - claim.leads.floor(states)).clip(0) * ~system.marked(claim.outcome)[0]
         for effect in system.rules.deciding:
             if effect.kind != "assume" and self.situation.truth.surely(effect):
                 lacking[effect.target if effect.kind == "exclude" else slice(None)] = 0
+        lacking[~self.situation.eligible.possibly[0]] = 0
         gains = claim.leads.expected_gains(states, likely)[rest]
         bearing = rest[np.argsort(-(gains @ (lacking > 0)), kind="stable")]
         sways = claim.leads.sways()[:, (lacking > 0) | system.marked(claim.outcome)[0]].sum(axis=1)
-        return _Closing(by_rules + rest[cover(gains, lacking)].tolist(), [q for q in bearing.tolist() if sways[q]])
+        return _Closing(
+            list(dict.fromkeys(by_rules + rest[cover(gains, lacking)].tolist() + by_fit)),
+            [q for q in bearing.tolist() if sways[q]],
+        )
 
     def _most_needed(self, effects: list[Effect]) -> list[int]:
         """Backward chaining, from the question that the most undecided rules await. No later conclusion counts once
         one is true."""
-        rules, truth = self.system.rules, self.situation.truth
+        truth = self.situation.truth
         awaited: Counter[int] = Counter()
         concluded = False
         for effect in [e for e in effects if truth.possibly(e)][:_MOST_RULES]:
             if not (concluded and effect.kind == "conclude"):
-                awaited.update(dict.fromkeys((q for q, _ in needs(rules, truth, self.situation.rows, [effect])), 1))
+                awaited.update(dict.fromkeys((q for q, _ in needs(self.system, truth, self.situation, [effect])), 1))
             concluded |= effect.kind == "conclude" and truth.surely(effect)
-        return [q for q, _ in awaited.most_common()]
+        return sorted(awaited, key=lambda q: -awaited[q] / self.system.questions[q].cost)
 
 
 class Positions:

@@ -6,14 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from kbshell.model.deciding import NO_CATEGORY, Decision
+from kbshell.model.deciding import Decision
+from kbshell.model.descriptions import References
+from kbshell.model.outcome import NO_CATEGORY
 from kbshell.model.questions import UNKNOWN
 from kbshell.model.rows import Examples, Floats, Ints, Rows, row_keys
 from kbshell.model.system import System
 from kbshell.reasoning.changes import find_route
 
 
-def duplicates(references: Examples) -> Iterator[tuple[int, int]]:
+def duplicates(references: References) -> Iterator[tuple[int, int]]:
     """Pairs of references with the same answers and category."""
     first: dict[bytes, int] = {}
     for i, key in enumerate(references.identities()):
@@ -52,6 +54,9 @@ def idle_questions(system: System, decision: Decision, whole: bool) -> list[int]
     card = system.scorecard
     tested = system.rules.premises(*system.rules.effects)
     idle = [q for q in range(len(system.questions)) if q not in tested]
+    idle = [q for q in idle if not any(q in premises for premises in system.questions.premises.values())]
+    if system.fitting and not (whole and card):
+        idle = [q for q in idle if not system.fitting.fit.tests[:, q].any() and q not in system.questions.normals]
     if not card:
         return idle
     if not whole:
@@ -103,10 +108,18 @@ def worth_labelling(system: System, candidates: Rows, most: int = 5) -> Rows:
     decision = system.decide(candidates)
     if decision.scores is None:
         return candidates.take(slice(0))
-    best = np.argsort(-decision.scores, axis=1, kind="stable")[:, :2]
-    gap: Floats = -np.diff(np.take_along_axis(decision.scores, best, axis=1))[:, 0]
-    known = np.isin(row_keys(candidates.states), row_keys(system.landmarks.rows.states))
-    eligible = decision.leaders.any(axis=1) & (decision.concluded == NO_CATEGORY) & ~known
+    scores = decision.contending_scores
+    best = np.argsort(-scores, axis=1, kind="stable")[:, :2]
+    gap: Floats = -np.diff(np.take_along_axis(scores, best, axis=1))[:, 0]
+    known = np.isin(row_keys(candidates.states), row_keys(system.landmarks.rows.typical(system.questions).states))
+    eligible = (
+        decision.leaders.any(axis=1)
+        & (decision.concluded == NO_CATEGORY)
+        & ~known
+        & (decision.situation.eligible.surely.sum(axis=1) > 1)
+    )
+    for part, standing in decision.situation.standings():
+        eligible[part] &= ~standing.fits.surely.any(axis=1)
     order = np.lexsort(((candidates.states == UNKNOWN).sum(axis=1), gap))
     order = order[eligible[order]]
     _, first = np.unique(row_keys(np.sort(best[order], axis=1)), return_index=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from kbshell.model.deciding import Situation
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Flags, Floats, Ints, Rows
 from kbshell.model.scorecard import terms_held
@@ -31,7 +32,8 @@ class Route:
 def find_route(system: System, row: Rows, target: int) -> Route:
     """Unasked questions cost nothing to answer, and only those that are needed are answered."""
     search = _Search(system, row, target)
-    size = len(system.questions) * (len(system.categories) + len(system.rules.deciding_nodes) // 8)
+    references = len(system.fitting.categories) if system.fitting else 0
+    size = len(system.questions) * (references // 8 + len(system.categories) + len(system.rules.deciding_nodes) // 8)
     proved = search.run(_FIRST_WIDTH) or search.run(max(_FIRST_WIDTH, WORK // size))
     if computed := list(system.rules.computed):
         # Only some values of these were tried. So a route is only proved where none could be shorter.
@@ -68,12 +70,12 @@ class _Search:
         self.start = completed(system, row, liked)
         self.gains = np.zeros((len(self.price), len(self.rivals)), np.int64)
         self.lead = np.zeros(len(self.rivals), np.int64)
-        self.assumable = list(self.rules.assumptions)
+        self.assumable = list({*self.rules.assumptions, *system.questions.premises})
         matters = np.zeros(len(self.price), bool)
         if self.card:
             now = self.card.points_for(self.start.states[0])
             self.gains = np.maximum.reduceat(self.card.points, self.card.offsets[:-1]) - now
-            # A rule may assume any answer, so for the bounds such a question is always at its best.
+            # For the bounds, a question that may be assumed or may not apply is always at its best.
             self.lead = self.card.bias + now.sum(axis=0) + self.gains[self.assumable].sum(axis=0)
             self.gains[self.assumable] = 0
             matters |= self.card.sways().any(axis=1)
@@ -81,6 +83,10 @@ class _Search:
             *(effect for effect in self.rules.deciding if effect.kind != "assume" and effect.target == target)
         )
         matters[list(self.rules.premises(*self.rules.deciding))] = True
+        matters[[p for premises in system.questions.premises.values() for p in premises]] = True
+        if fitting := system.fitting:
+            matters |= fitting.fit.tests.any(axis=0)
+            matters[fitting.with_normal] = True
         # A real answer may be all that a verdict lacks. Any question that no rule can assume gives one equally well.
         spare = np.setdiff1d(np.flatnonzero(~matters), self.assumable)
         if not (self.start.states[0, spare] > UNKNOWN).any():
@@ -128,7 +134,7 @@ class _Search:
     def _note(self, rows: Rows, costs: Ints, leads: Ints) -> None:
         """Keep the cheapest of these rows that reaches the target."""
         hopeful = costs < self.cost
-        if self.card and not self.rules.deciding:
+        if self.card and not (self.rules.deciding or self.system.fitting):
             terms = terms_held(self.card.terms, rows.states) @ self.card.term_points if self.card.terms else 0
             hopeful &= (leads + terms > 0).all(axis=1)
         if hopeful.any():
@@ -141,7 +147,8 @@ class _Search:
         """At least how many more changes each row needs, among the `rest`. A fraction ranks the rows further."""
         paid = [q for q in rest if self.price[q]]
         least = float(len(paid) == len(rest))
-        concluding, barred, excluded = self._rules_allow(rows, rest)
+        situation = self.system.situation(rows.without(*rest)) if self.rules.deciding or self.system.fitting else None
+        concluding, barred, excluded = self._rules_allow(situation, len(rows))
         needed = np.full(len(rows), np.inf)
         if self.card:
             lacking = 1 - leads - self.gains[[q for q in rest if not self.price[q]]].sum(axis=0)
@@ -160,16 +167,30 @@ class _Search:
                 hardest += short
             share = (lacking / reach[-1].clip(1)).sum(axis=1)
             needed = np.where((hardest == len(reach)) | barred, np.inf, hardest + share / (1 + share))
+        if situation and situation.fitting:
+            needed = np.where(barred, np.inf, self._with_fitting(situation, rows, paid, needed))
         return np.where(concluding, 0.0, needed).clip(least) if rest else np.full(len(rows), np.inf)
 
-    def _rules_allow(self, rows: Rows, rest: list[int]) -> tuple[Flags, Flags, Flags]:
+    def _with_fitting(self, situation: Situation, rows: Rows, paid: list[int], by_scores: Floats) -> Floats:
+        """The target is reached by one of its references or, where no reference fits, by the scores."""
+        fitting, standing = situation.fitting, situation.standing
+        assert fitting and standing
+        own = np.flatnonzero(fitting.categories == self.target)
+        changeable = np.setdiff1d(paid, self.assumable).astype(np.intp)
+        slots = np.zeros((len(rows), fitting.fit.offsets[-1]), np.float32)
+        np.put_along_axis(slots, fitting.fit.offsets[changeable] + rows.states[:, changeable], 1, axis=1)
+        unmet = slots @ ~(fitting.survival if fitting.strict else fitting.fit).accepts[own].T
+        by_fit = np.where(standing.left.possibly[:, own], unmet, np.inf).min(axis=1, initial=np.inf)
+        return np.asarray(np.minimum(by_fit, np.where(standing.fits.surely.any(axis=1), np.inf, by_scores)))
+
+    def _rules_allow(self, situation: Situation | None, count: int) -> tuple[Flags, Flags, Flags]:
         """Whether a rule may yet conclude the target, whether rules surely keep scores from giving it, and which
         rivals they may exclude."""
-        concluding, barred, decided = (np.zeros(len(rows), bool) for _ in range(3))
-        excluded = np.zeros((len(rows), len(self.rivals)), bool)
-        if self.rules.deciding:
+        concluding, barred, decided = (np.zeros(count, bool) for _ in range(3))
+        excluded = np.zeros((count, len(self.rivals)), bool)
+        if situation:
             effects = self.rules.of_kind("conclude", "exclude")
-            holds = self.system.situation(rows.without(*rest)).truth.holds(effects)
+            holds = situation.truth.holds(effects)
             for effect, surely, possibly in zip(effects, *holds, strict=True):
                 if effect.kind == "conclude":
                     concluding |= possibly & ~decided & (effect.target == self.target)
@@ -178,4 +199,10 @@ class _Search:
                     barred |= surely
                 else:
                     excluded[:, self.rivals.index(effect.target)] |= possibly
+        if situation and situation.fitting and situation.standing:
+            barred |= ~situation.standing.eligible.possibly[:, self.target]
+            surviving = (
+                situation.fitting.by_category(situation.standing.survives).surely | situation.fitting.unreferenced
+            )
+            excluded |= ~surviving[:, self.rivals]
         return concluding, barred | decided, excluded

@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from kbshell.model.deciding import Situation
+from kbshell.model.fitting import Fitting
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Flags, Ints, Rows
 from kbshell.model.sampling import picked
 from kbshell.model.system import System
+from kbshell.reasoning.contest import undecided_references
 from kbshell.reasoning.forcing import Claim
 
 _MOST_TRIED = 3**7
@@ -25,7 +27,12 @@ class Hinges(NamedTuple):
 
 def needs_search(system: System) -> bool:
     """Whether bounds alone can't tell what a don't-know does."""
-    return bool(system.rules.deciding or (system.scorecard and system.scorecard.terms))
+    return bool(
+        system.rules.deciding
+        or system.fitting
+        or system.questions.premises
+        or (system.scorecard and system.scorecard.terms)
+    )
 
 
 def hinges(system: System, rows: Rows, leaders: Flags) -> Hinges:
@@ -45,6 +52,9 @@ def hinges(system: System, rows: Rows, leaders: Flags) -> Hinges:
         named.suspected[some[doubted]] = suspects[doubted] & gave_up[:, None]
         suspects[doubted] &= found[:, None]
     named.shown[some] = suspects
+    if system.questions.premises:
+        for flags in named:
+            flags[some] &= ~system.situation(rows).skipped.surely
     return named
 
 
@@ -60,17 +70,32 @@ def _suspects(system: System, opened: Rows, leaders: Flags) -> tuple[Flags, Ints
             card = system.scorecard.leads(leader)
             floors = card.rough_floors(situation.rows.states[group])
             floors[:, leader] = floors.max() + 1
+            if system.fitting:
+                floors[~situation.eligible.possibly[group]] = floors.max() + 1
             within_reach[group] = (floors <= 0) | leaders[group]
             close = (floors <= 0).any(axis=1)
             suspects[group[close]] = (
                 within_reach[group[close]].astype(np.float32) @ card.sways().T.astype(np.float32) > 0
             )
             worst[group[close]] = card.lowest_states(np.full_like(worst[0], OPEN)).T[floors[close].argmin(axis=1)]
+    if system.fitting:
+        _add_fit_suspects(system.fitting, situation, suspects)
     if system.rules.deciding:
         _add_rule_suspects(system, situation, leaders, within_reach, suspects)
     unanswered = (count == 0) & ~situation.clash.surely & ~(opened.real & ~situation.assumed.possibly).any(axis=1)
     suspects[unanswered] = True
+    for q, premises in system.questions.premises.items():
+        suspects[:, list(premises)] |= situation.skipped.undecided[:, [q]]
     return suspects & ~situation.assumed.surely, worst
+
+
+def _add_fit_suspects(fitting: Fitting, situation: Situation, suspects: Flags) -> None:
+    """Where it is open which categories the scores choose among, what the undecided references test."""
+    for part, standing in situation.standings():
+        doubtful = standing.eligible.undecided.any(axis=1, keepdims=True)
+        for sieve, undecided in undecided_references(fitting, standing):
+            suspects[part] |= (undecided & doubtful).astype(np.float32) @ sieve.tests.astype(np.float32) > 0
+        suspects[part, fitting.with_normal] |= standing.departs.undecided & doubtful
 
 
 def _add_rule_suspects(
@@ -82,7 +107,7 @@ def _add_rule_suspects(
     tested, decided = np.zeros_like(suspects), np.zeros(len(leaders), bool)
     for effect, surely, possibly in zip(effects, *situation.truth.holds(effects), strict=True):
         undecided = possibly & ~surely & (~decided | (effect.kind == "assume"))
-        if effect.kind == "exclude":
+        if effect.kind == "exclude" and not system.fitting:
             undecided &= within_reach[:, effect.target]
         elif effect.kind == "conclude":
             decided |= surely

@@ -1,10 +1,10 @@
 """The central question: given these answers, can anything still open change the outcome?
 
-For a plain scorecard that is one bound per rival. With rules or combination terms it is a search over cases,
-which has a budget: when that runs out, the outcome counts as not forced.
+For a plain scorecard that is one bound per rival. With rules, combination terms or references that fit it is a search
+over cases, which has a budget: when that runs out, the outcome counts as not forced.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -19,7 +19,8 @@ from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Ints, Rows
 from kbshell.model.scorecard import Scorecard
 from kbshell.model.system import System
-from kbshell.reasoning.needs import needs
+from kbshell.reasoning.contest import Contest
+from kbshell.reasoning.needs import needs, to_ask
 
 STEPS = 400
 """A budget: the cases that one search may open. Prolog must go through them all again."""
@@ -47,9 +48,9 @@ class _Stop(Exception):
 
 @dataclass(frozen=True, eq=False)
 class _Doubt:
-    """Why a case isn't closed: the states most likely to break it, and the question to split on."""
+    """Why a case isn't closed: the ways to finish it that are most likely to break it, and the question to split on."""
 
-    worst: Ints
+    worst: list[Ints]
     question: int | None
 
 
@@ -86,7 +87,7 @@ class Claim:
         first, *tied = self.outcome
         slack = self.leads.floor(situation.rows.states[0]) - 1
         slack[list(self.outcome)] += 1
-        behind = np.flatnonzero(slack < 0)
+        behind = np.flatnonzero((slack < 0) & situation.eligible.possibly[0])
         return [(first, rival) for rival in behind[np.argsort(slack[behind])].tolist()] + [(t, first) for t in tied]
 
     def _close(
@@ -95,9 +96,10 @@ class Claim:
         doubt = doubt_of(row, situation or self.system.situation(row))
         if doubt is None:
             return None
-        witness = completed(self.system, row, doubt.worst)
-        if self.system.decide(witness).leading() != self.outcome:
-            raise _Stop(witness)
+        trials = completed(self.system, row, *doubt.worst)
+        differs = (self.system.decide(trials).leaders != self.system.marked(self.outcome)).any(axis=1)
+        if differs.any():
+            raise _Stop(trials.at(int(differs.argmax())))
         q = doubt.question
         if q is None or self._left <= 0:
             raise _Stop
@@ -112,7 +114,7 @@ class Claim:
             for effect in rules.deciding
             if effect.kind == "conclude" or (effect.kind == "exclude" and effect.target == rival)
         ]
-        if any(truth.surely(effect) for effect in closers):
+        if any(truth.surely(effect) for effect in closers) or not situation.eligible.possibly[0, rival]:
             return None
         if (leader, rival) not in self._cards and self.system.scorecard:
             self._cards[leader, rival] = self.system.scorecard.leads(leader, [rival])
@@ -123,11 +125,15 @@ class Claim:
         if question is None:
             tangle = card.entanglement(states) * (row.states[0] == OPEN)
             tangle[list(rules.computed)] = 0
-            question = int(tangle.argmax()) if tangle.any() else None
-        return _Doubt(card.lowest_states(states)[:, 0], question)
+            question = int(tangle.argmax()) if tangle.any() else self._awaited_by_references(situation, (rival,))
+        worst, contest = card.lowest_states(states)[:, 0], Contest.of(situation)
+        return _Doubt([worst, *(contest.upsets(worst, self.outcome, rival) if contest else ())], question)
 
     def threats(self, row: Rows, situation: Situation) -> list[Effect] | None:
-        """The rules on which the outcome still depends, or None if only scores can alter it."""
+        """The rules on which the outcome still depends, or None if only scores can alter it.
+
+        Where there are none, it depends on the references, or on which questions apply.
+        """
         return self._threats_to_a_verdict(row, situation) if self.outcome else self._threats_to_none(row, situation)
 
     def _rule_doubt(self, row: Rows, situation: Situation) -> _Doubt | None:
@@ -135,11 +141,14 @@ class Claim:
         if threats is None:
             return None
         question = self._awaited(situation, threats)
+        if question is None:
+            question = self._awaited_by_references(situation, self.outcome)
         if question is None and not self.outcome:
             question = next(
                 iter(set(np.flatnonzero(row.states[0] == OPEN).tolist()) - self.system.rules.computed), None
             )
-        return _Doubt(np.full_like(row.states[0], UNKNOWN if self.outcome else 1), question)
+        worst, contest = np.full_like(row.states[0], UNKNOWN if self.outcome else 1), Contest.of(situation)
+        return _Doubt([worst, *(contest.upsets(worst, self.outcome) if contest else ())], question)
 
     def _threats_to_a_verdict(self, row: Rows, situation: Situation) -> list[Effect] | None:
         """The rules that may still take the verdict from the leaders, or None if nothing but scores can."""
@@ -153,31 +162,50 @@ class Claim:
             if truth.surely(effect):
                 return None
             own.append(effect)
-        against = [e for e in rules.of_kind("exclude") if e.target in self.outcome and truth.possibly(e)]
-        return [*against, *own] if against or not self.system.scorecard else None
+        eligible, leaders = situation.eligible, self.system.marked(self.outcome)
+        if (eligible.surely >= leaders).all() and (self.system.scorecard or (eligible.possibly <= leaders).all()):
+            return None
+        against = [
+            e for e in rules.of_kind("exclude") if (e.target in self.outcome or situation.fitting) and truth.possibly(e)
+        ]
+        return [*against, *own, *(rules.of_kind("assume") if situation.fitting else ())]
 
     def _threats_to_none(self, row: Rows, situation: Situation) -> list[Effect] | None:
         """The rules on which there being no verdict still depends, or None if that is certain."""
         rules, truth = self.system.rules, situation.truth
         if situation.clash.surely[0] or ((row.states == UNKNOWN) | situation.assumed.surely).all():
             return None
-        excluded = {effect.target for effect in rules.of_kind("exclude") if truth.surely(effect)}
-        scored = self.system.scorecard and len(excluded) < len(self.system.categories)
-        return rules.deciding if scored or any(truth.possibly(e) for e in rules.of_kind("conclude")) else None
+        may_conclude = any(truth.possibly(effect) for effect in rules.of_kind("conclude"))
+        return rules.deciding if may_conclude or situation.eligible.possibly.any() else None
 
     def _awaited(self, situation: Situation, effects: list[Effect]) -> int | None:
-        rules = self.system.rules
-        wanted = (q for q, _ in needs(rules, situation.truth, situation.rows, effects))
-        return next((q for q in wanted if q not in rules.computed), None)
+        return self._splittable(q for q, _ in needs(self.system, situation.truth, situation, effects))
+
+    def _awaited_by_references(self, situation: Situation, first: Leaders) -> int | None:
+        """Or else by a rule that excludes, or by `ask_if`."""
+        contest = Contest.of(situation)
+        wanted = [
+            *(contest.questions(first) if contest else ()),
+            *np.flatnonzero(situation.skipped.undecided[0]).tolist(),
+        ]
+        question = self._splittable(to_ask(self.system, situation, wanted))
+        return (
+            self._awaited(situation, self.system.rules.of_kind("exclude")) if question is None and contest else question
+        )
+
+    def _splittable(self, questions: Iterable[int]) -> int | None:
+        return next((q for q in questions if q not in self.system.rules.computed), None)
 
 
-def completed(system: System, row: Rows, states: Ints) -> Rows:
-    """A single row with its open questions answered as in `states`."""
-    whole = Rows(np.where(row.states == OPEN, states, row.states), {q: v.copy() for q, v in row.numbers.items()})
-    for q in row.numbers:
-        if row.states[0, q] == OPEN and states[q] != UNKNOWN:
-            whole.put(slice(None), q, system.questions[q], system.questions[q].options[states[q] - 1])
-    return whole
+def completed(system: System, row: Rows, *ways: Ints) -> Rows:
+    """A single row with its open questions answered in each of these ways, which are states."""
+    is_open = row.states[0] == OPEN
+    states = np.where(is_open, ways, row.states)
+    numbers = {
+        q: system.questions[q].numbers_by_state[states[:, q]] if is_open[q] else values.repeat(len(ways))
+        for q, values in row.numbers.items()
+    }
+    return Rows(states, numbers)
 
 
 class Settling(NamedTuple):

@@ -1,19 +1,18 @@
-"""The reference nearest to an answer set, and whether even that one is far."""
+"""The reference that an answer set fits, or else the nearest."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from kbshell.model.cell import Cell
+from kbshell.model.deciding import Situation
+from kbshell.model.descriptions import Descriptions
 from kbshell.model.distance import differences
 from kbshell.model.outcome import Leaders
+from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import OPEN
-from kbshell.model.rows import Ints, thinned
+from kbshell.model.rows import Floats, Ints
 from kbshell.model.system import System
-
-_FAR = 1 / 3
-"""The share of differing answers that is far. A judgement, not a measurement."""
-_SAMPLE = 40
-"""A budget: this many references are compared with each other."""
 
 
 @dataclass(frozen=True)
@@ -23,34 +22,35 @@ class Closest:
     index: int
     distance: float
     differs: list[int]
-    far: bool
+    fits: bool
 
 
-def closest(system: System, states: Ints, outcome: Leaders) -> Closest | None:
-    """Among equally near references, one of a leading category is preferred.
+def closest(system: System, situation: Situation, outcome: Leaders) -> Closest | None:
+    """Where references decide by fitting, it is one of a leading category. Otherwise such a one is only preferred
+    among the equally near.
 
     A category with too few cases to have a typical one can't be compared with, so there is none for its verdicts.
     """
-    landmarks, asked = system.landmarks, states != OPEN
-    if not len(landmarks) or not asked.any():
+    landmarks, states = system.landmarks, situation.rows.states[0]
+    leading = np.isin(landmarks.categories, outcome)
+    if not len(landmarks) or (states == OPEN).all() or (system.has_cases and outcome and not leading.any()):
         return None
-    if system.has_cases and outcome and not np.isin(outcome, landmarks.categories).any():
-        return None
-    apart = differences(system.questions, states, landmarks.rows.states)
+    apart = _differences(system.questions, landmarks.rows, states) * ~situation.skipped.surely[0]
     distances = apart.sum(axis=1).round(9)
-    index = int(np.lexsort((~np.isin(landmarks.categories, outcome), distances))[0])
-    distance = float(distances[index])
-    return Closest(index, distance, np.flatnonzero(apart[index]).tolist(), distance > _usual(system, states))
+    fits = np.zeros(len(landmarks), bool)
+    fits[: len(system.references)] = system.all_fitting.fit.passing(states[None], situation.skipped.surely).surely[0]
+    needs = landmarks.rows.each(lambda _, cell: cell.needed).sum(axis=1)
+    index = int(np.lexsort((-needs, ~leading, distances, ~fits, ~leading & system.by_fit))[0])
+    return Closest(index, float(distances[index]), np.flatnonzero(apart[index]).tolist(), bool(fits[index]))
 
 
-def _usual(system: System, states: Ints) -> float:
-    """The greatest distance that isn't far.
+def _differences(questions: Questionnaire, descriptions: Descriptions, states: Ints) -> Floats:
+    """Per reference and question, how far the answer is from the nearest that would meet the cell."""
 
-    That is a third of the asked answers, or less if the references are typically closer than that to each
-    other. It is never under one answer, nor under what the knowledge base's own cases show.
-    """
-    asked = states != OPEN
-    sample = system.landmarks.rows.states[thinned(len(system.landmarks), _SAMPLE)]
-    pairs = len(sample) * (len(sample) - 1)
-    spread = differences(system.questions, sample[:, None], sample)[..., asked].sum() / pairs if pairs else np.inf
-    return float(max(1.0, min(_FAR * asked.sum(), spread), system.reach * asked.sum()))
+    def apart(q: int, cell: Cell) -> float:
+        if not cell.needed or states[q] == OPEN:
+            return 0.0
+        meeting = np.flatnonzero(cell.states(questions[q]))
+        return float(differences([questions[q]], states[[q]], meeting[:, None]).min())
+
+    return descriptions.each(apart, float)

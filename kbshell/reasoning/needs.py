@@ -1,23 +1,25 @@
 """Backward chaining: the open questions that undecided rules are waiting for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from kbshell.model.conditions import Not, questions_in
+from kbshell.model.deciding import Situation
 from kbshell.model.ground_rules import Effect, Rules
 from kbshell.model.questions import OPEN
-from kbshell.model.rows import Rows
+from kbshell.model.system import System
 from kbshell.model.truth import Truth
 
 Chain = tuple[int, ...]
 """The nodes from an effect's rule down to a test."""
 
 
-def needs(rules: Rules, truth: Truth, row: Rows, effects: Sequence[Effect]) -> Iterator[tuple[int, Chain]]:
+def needs(system: System, truth: Truth, situation: Situation, effects: Sequence[Effect]) -> Iterator[tuple[int, Chain]]:
     """Each open question that could decide whether one of the effects fires, in the order of the rules.
 
-    `row` is a single answer set after assumptions. Where a rule may yet assume a question, that rule's own
-    needs come instead.
+    `situation` is that of a single answer set. Where a question may yet be assumed, or may not apply, what that
+    depends on comes instead.
     """
+    rules = system.rules
     stack: list[tuple[Chain, bool]] = [((effect.node,), True) for effect in reversed(effects)]
     seen = set()
     while stack:
@@ -28,13 +30,34 @@ def needs(rules: Rules, truth: Truth, row: Rows, effects: Sequence[Effect]) -> I
         seen.add((n, wanted))
         node = rules.nodes[n]
         stack += [((*chain, part), wanted != isinstance(node, Not)) for part in reversed(node.parts)]
-        for q in questions_in(node):
-            if row.states[0, q] == OPEN:
-                pending = undecided_assumptions(rules, truth, q)
-                stack += [((*chain, effect.node), True) for effect in reversed(pending)]
-                if not pending:
-                    yield q, chain
+        for q in _open_premises(system, situation, questions_in(node)):
+            pending = _undecided_assumptions(rules, truth, q)
+            stack += [((*chain, effect.node), True) for effect in reversed(pending)]
+            if not pending:
+                yield q, chain
 
 
-def undecided_assumptions(rules: Rules, truth: Truth, q: int) -> list[Effect]:
+def to_ask(system: System, situation: Situation, questions: Iterable[int]) -> Iterator[int]:
+    """Those of these questions that are open or, where one can't be asked yet, what it waits for."""
+    for q in _open_premises(system, situation, questions):
+        pending = _undecided_assumptions(system.rules, situation.truth, q)
+        yield from (premise for premise, _ in needs(system, situation.truth, situation, pending)) if pending else [q]
+
+
+def _open_premises(system: System, situation: Situation, questions: Iterable[int]) -> Iterator[int]:
+    """Each open question that surely applies, and of any other the first premises that do."""
+    is_open, premises, seen = situation.rows.states[0] == OPEN, system.questions.premises, set()
+    for question in questions:
+        stack = [question]
+        while stack:
+            q = stack.pop()
+            if is_open[q] and q not in seen:
+                seen.add(q)
+                if situation.skipped.possibly[0, q]:
+                    stack += reversed(premises[q])
+                else:
+                    yield q
+
+
+def _undecided_assumptions(rules: Rules, truth: Truth, q: int) -> list[Effect]:
     return [effect for effect in rules.assumptions.get(q, []) if truth.undecided(effect.node)]

@@ -40,12 +40,13 @@ class SavedVerdict(Entry, kw_only=True):
 
     category: str | None
     tied: list[str]
+    possible: list[str] = []
     advice: list[str]
     confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(self.category, self.tied)
+        return Outcome(self.category, self.tied, possible=self.possible)
 
 
 class Saved(Entry, kw_only=True):

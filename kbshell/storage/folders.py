@@ -7,11 +7,17 @@ from pathlib import Path, PureWindowsPath
 from kbshell.errors import Error, FileError
 from kbshell.storage import disk, transactions
 
-SETTINGS, REFERENCES, CASES, RULES = "kb.toml", "references.csv", "cases.csv", "rules.pl"
-MOST_BYTES = {SETTINGS: 10_000_000, REFERENCES: 200_000_000, CASES: 2_000_000_000, RULES: 10_000_000}
+SETTINGS, REFERENCES, CASES, RULES, TESTS = "kb.toml", "references.csv", "cases.csv", "rules.pl", "tests.csv"
+MOST_BYTES = {
+    SETTINGS: 10_000_000,
+    REFERENCES: 200_000_000,
+    CASES: 2_000_000_000,
+    RULES: 10_000_000,
+    TESTS: 200_000_000,
+}
 
 Contents = Mapping[str, bytes]
-"""The bytes of each of the four files that is there."""
+"""The bytes of each of its files that is there."""
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the shipped knowledge bases inside the package; a checkout has them beside it.

@@ -2,18 +2,21 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from functools import cache
+from graphlib import CycleError
 from itertools import chain, count, pairwise
 from typing import Any, TypeVar
 
 import msgspec
 
-from kbshell.errors import Error
+from kbshell.errors import AnswerError, Error
 from kbshell.model import words
 from kbshell.model.categories import Categories
-from kbshell.model.definition import Form, Publishable
+from kbshell.model.cell_text import read_cell
+from kbshell.model.definition import Form, Mode, Publishable
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Kind, Question, Source
 
@@ -21,6 +24,7 @@ MOST_QUESTIONS = 5_000
 MOST_CATEGORIES = 1_000
 MOST_OPTIONS = 500
 OWN_COLUMNS = ("name", "category", "note")
+PRIORITY = "priority"
 
 _FILLER = frozenset(
     re.split(
@@ -30,7 +34,12 @@ _FILLER = frozenset(
     )
 )
 
+_WRONG_WORD = {"kind": "wrong_kind", "publish": "wrong_publish", "mode": "wrong_mode"}
+_KEYS_OF_A_KIND = {"options": "choice", "ordered": "choice", "bands": "number", "min": "number", "max": "number"}
+
 KeyPath = tuple[str | int, ...]
+Written = str | bool | float
+"""A cell in kb.toml, where it needn't be in quotes."""
 T = TypeVar("T")
 
 
@@ -61,6 +70,12 @@ class QuestionEntry(Entry, kw_only=True):
     item: str = ""
     separator: str = ""
     unit: str = ""
+    normal: Written = ""
+    ordered: bool = False
+    ask_if: dict[str, Written] = {}
+    cost: float = 1
+    min: float | None = None
+    max: float | None = None
 
 
 class FormEntry(Entry, kw_only=True):
@@ -70,6 +85,9 @@ class FormEntry(Entry, kw_only=True):
     dont_know: list[str] = []
     category_column: str = ""
     publish: list[Publishable] = []
+    strict: bool = False
+    mode: Mode = "settled"
+    advice: dict[str, str] = {}
     questions: list[QuestionEntry]
 
 
@@ -85,8 +103,8 @@ def convert(data: Any, shape: type[T], keys_known: Sequence[str] = ()) -> T:
         if missing := re.search("missing required field `(.*)`", reason):
             raise Invalid(keys, "missing_setting", name=missing[1]) from None
         name = next((key for key in reversed(keys) if isinstance(key, str)), "")
-        if "enum" in reason and name in ("kind", "publish"):
-            raise Invalid(keys, "wrong_kind" if name == "kind" else "wrong_publish") from None
+        if "enum" in reason and name in _WRONG_WORD:
+            raise Invalid(keys, _WRONG_WORD[name]) from None
         raise Invalid(keys, "wrong_setting", name=name, reason=reason) from None
 
 
@@ -110,6 +128,12 @@ def check_format(data: Any, newest: int) -> None:
     version = data.get("format") if isinstance(data, dict) else None
     if isinstance(version, int) and version > newest:
         raise Invalid(("format",), "newer_format", format=version)
+
+
+def priority_column(form: Form) -> str:
+    """The header of the references' priorities, which gives way to a question of that name."""
+    is_taken = any(PRIORITY in (q.id, words.fold(q.text), words.fold(q.source.column)) for q in form.questions)
+    return f"row {PRIORITY}" if is_taken else PRIORITY
 
 
 def is_id(text: str) -> bool:
@@ -145,7 +169,39 @@ def form_of(entry: FormEntry) -> Form:
         if question.id in questions:
             raise Invalid(("questions", q, "id"), "repeated_id", id=question.id)
         questions[question.id] = _question(question, ("questions", q), tuple(entry.dont_know))
-    return Form(words.tidy(entry.title), categories, Questionnaire(questions.values()), tuple(entry.publish))
+    questionnaire = Questionnaire(questions.values())
+    _check_cells(questionnaire)
+    advice = []
+    for name, text in entry.advice.items():
+        with _at("advice", name):
+            advice.append((categories.spelled(name), text.strip()))
+    title, said = words.tidy(entry.title), tuple(pair for pair in advice if pair[1])
+    return Form(title, categories, questionnaire.with_ends(()), tuple(entry.publish), entry.strict, entry.mode, said)
+
+
+@contextmanager
+def _at(*keys: str | int) -> Iterator[None]:
+    try:
+        yield
+    except AnswerError as error:
+        raise Invalid(keys, error.kind, **error.details).advising(*error.advice) from None
+
+
+def _check_cells(questions: Questionnaire) -> None:
+    """Those that kb.toml holds: normal answers, and premises."""
+    for q, question in enumerate(questions):
+        cells = [("normal", question.id, question.normal)] * bool(question.normal)
+        for key, id, text in [*cells, *(("ask_if", id, text) for id, text in question.ask_if)]:
+            with _at("questions", q, key):
+                cell = read_cell(questions.named(id), text)
+                if not cell.parts or cell.frequency or words.DONT_KNOW in cell.parts:
+                    raise AnswerError("not_real_answers", key=key, text=text)
+    try:
+        questions.conditions  # noqa: B018
+    except CycleError as error:
+        cycle = error.args[1][1:]
+        ids = [questions[q].id for q in cycle]
+        raise Invalid(("questions", cycle[0], "ask_if"), "circular_premises", questions=ids) from None
 
 
 def checked(form: Form) -> Form:
@@ -166,6 +222,13 @@ def entry_of(form: Form) -> FormEntry:
             options=list(question.choices),
             bands=list(question.bands),
             decimal=question.decimal,
+            unit=question.unit,
+            normal=question.normal,
+            ordered=question.ordered,
+            ask_if=dict(question.ask_if),
+            cost=question.cost,
+            min=question.min,
+            max=question.max,
             **asdict(question.source),
         )
         for question in form.questions
@@ -176,6 +239,9 @@ def entry_of(form: Form) -> FormEntry:
         ranked=form.categories.ranked,
         category_column=form.categories.column,
         publish=list(form.publish),
+        strict=form.strict,
+        mode=form.mode,
+        advice=dict(form.advice),
         dont_know=[word for question in form.questions[:1] for word in question.dont_know],
         questions=questions,
     )
@@ -186,8 +252,8 @@ def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -
         raise Invalid((*keys, "id"), "bad_id", id=entry.id)
     if not entry.text.strip():
         raise Invalid((*keys, "text"), "no_question_text")
-    for key, kind in (("options", "choice"), ("bands", "number")):
-        if getattr(entry, key) and entry.kind != kind:
+    for key, kind in _KEYS_OF_A_KIND.items():
+        if getattr(entry, key) not in (None, [], False) and entry.kind != kind:
             raise Invalid((*keys, key), "key_of_other_kind", key=key, needs=kind)
     choices = _names(entry.options, (*keys, "options"), MOST_OPTIONS) if entry.kind == "choice" else ()
     if {words.DONT_KNOW, "?"} & set(map(words.fold, choices)):
@@ -199,6 +265,11 @@ def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -
     rising = all(map(math.isfinite, entry.bands)) and all(a < b for a, b in pairwise(entry.bands))
     if not rising or len(entry.bands) >= MOST_OPTIONS:
         raise Invalid((*keys, "bands"), "bad_bands", most=MOST_OPTIONS)
+    if not 0 < entry.cost < math.inf:
+        raise Invalid((*keys, "cost"), "bad_cost")
+    limits = [limit for limit in (entry.min, entry.max) if limit is not None]
+    if not all(map(math.isfinite, limits)) or limits != sorted(set(limits)):
+        raise Invalid((*keys, "min" if entry.max is None else "max"), "bad_limits")
     return Question(
         id=entry.id,
         text=words.tidy(entry.text),
@@ -209,7 +280,20 @@ def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -
         decimal=entry.decimal,
         dont_know=dont_know,
         source=Source(**{name: getattr(entry, name) for name in Source.__dataclass_fields__}),
+        normal=_cell_text(entry.normal),
+        ordered=entry.ordered,
+        ask_if=tuple((words.fold(id), _cell_text(value)) for id, value in entry.ask_if.items()),
+        cost=entry.cost,
+        min=entry.min,
+        max=entry.max,
+        unit=entry.unit,
     )
+
+
+def _cell_text(value: Written) -> str:
+    if isinstance(value, bool):
+        return words.YES if value else words.NO
+    return words.tidy(value) if isinstance(value, str) else words.write_number(value)
 
 
 def _names(given: Sequence[str | int], keys: KeyPath, most: int) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
@@ -11,7 +11,8 @@ from kbshell.errors import Error, FileError, at_line
 from kbshell.model.definition import Form, Method, method_named
 from kbshell.storage.schema import Entry, FormEntry, Invalid, KeyPath, QuestionEntry, check_format, convert, form_of
 
-FORMAT = 1
+FORMAT = 2
+"""In format 1, references are complete answer sets, in which a blank or a dash is don't know."""
 _ENDLESS_KEY = re.compile(r"(?:\.[^.,\n]++){200}")
 
 
@@ -23,14 +24,20 @@ class LearningEntry(Entry, kw_only=True):
 
 
 class Settings(FormEntry, kw_only=True):
-    format: Literal[1]
+    format: Literal[1, 2]
     learning: LearningEntry = msgspec.field(default_factory=LearningEntry)
 
 
 _KEYS = [key for shape in (Settings, LearningEntry, QuestionEntry) for key in shape.__struct_fields__]
 
 
-def parse_settings(text: str, path: Path) -> tuple[Form, Method]:
+class Parsed(NamedTuple):
+    form: Form
+    method: Method
+    format: int
+
+
+def parse_settings(text: str, path: Path) -> Parsed:
     try:
         if _ENDLESS_KEY.search(text):  # tomllib takes quadratic time over one.
             raise RecursionError
@@ -47,7 +54,7 @@ def parse_settings(text: str, path: Path) -> tuple[Form, Method]:
             method = method_named(learning.method)
         except Error as error:
             raise Invalid(("learning", "method"), error.kind, **error.details) from None
-        return form_of(settings), Method(method, learning.c, learning.passes, learning.seed)
+        return Parsed(form_of(settings), Method(method, learning.c, learning.passes, learning.seed), settings.format)
     except Invalid as invalid:
         raise FileError.caused_by(path, invalid, at_line(_line_of(text, invalid.keys))) from None
 

@@ -17,7 +17,7 @@ def write_settings(text: str, before: Definition | None, after: Definition, rena
         return tomlkit.dumps({key: _value(value) for key, value in new.items() if value})
     document = tomlkit.parse(text)
     old_questions, new_questions = {entry["id"]: entry for entry in old.pop("questions")}, new.pop("questions")
-    _update(document, old, new)
+    _update(document, old | {"format": document["format"]}, new)
     tables: Any = document["questions"]
     kept = {renamed.get(entry["id"], entry["id"]) for entry in new_questions}
     for position in reversed(range(len(tables))):
@@ -38,16 +38,25 @@ def _plain(definition: Definition) -> dict[str, Any]:
     learning = to_plain(LearningEntry(method=method.name, c=method.c, passes=method.passes, seed=method.seed))
     questions = form.pop("questions")
     for entry in questions:
-        if "bands" in entry:
-            entry["bands"] = [int(cut) if cut.is_integer() and abs(cut) < 2**53 else cut for cut in entry["bands"]]
+        entry |= {key: _whole(entry[key]) for key in ("bands", "cost", "min", "max") if key in entry}
+        if "ask_if" in entry:
+            premises, entry["ask_if"] = entry["ask_if"], tomlkit.inline_table()
+            entry["ask_if"].update(premises)
     return {"format": FORMAT, **form, "learning": learning, "questions": questions}
+
+
+def _whole(value: Any) -> Any:
+    """A number, or each of a list, without a needless .0."""
+    if isinstance(value, list):
+        return list(map(_whole, value))
+    return int(value) if float(value).is_integer() and abs(value) < 2**53 else value
 
 
 def _update(table: Any, old: dict[str, Any], new: dict[str, Any]) -> None:
     for key in {**old, **new}:
         if key not in new:
             del table[key]
-        elif isinstance(new[key], dict) and key in table:
+        elif key == "learning" and key in table:
             _update(table[key], old[key], new[key])
         elif new[key] != old.get(key):
             table[key] = _value(new[key])

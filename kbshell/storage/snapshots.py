@@ -4,18 +4,21 @@ import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Annotated, Any
 
 import msgspec
 import numpy as np
 
 from kbshell.errors import Error
+from kbshell.model.bands import with_range_ends
+from kbshell.model.cell_text import read_cell
 from kbshell.model.definition import Form
+from kbshell.model.descriptions import NO_PRIORITY, Descriptions, References
 from kbshell.model.ground_rules import Rules
-from kbshell.model.questions import Question
-from kbshell.model.rows import Examples, Rows
+from kbshell.model.references import each_reference
 from kbshell.model.scorecard import Scorecard, slot_offsets
-from kbshell.model.system import System
+from kbshell.model.system import TYPICAL, System
 from kbshell.storage.schema import Entry, FormEntry, Invalid, convert, entry_of, form_of, to_plain
 
 Points = list[Annotated[int, msgspec.Meta(ge=-(2**52), le=2**52)]]
@@ -34,13 +37,18 @@ class _Reference(Entry, kw_only=True):
     category: str
     answers: list[str | float]
     note: str = ""
+    priority: float | None = None
 
 
 class _Snapshot(Entry, kw_only=True):
+    """`references` are complete answer sets, among them the typical cases. Those that decide by fitting are
+    `descriptions` instead."""
+
     form: FormEntry
     scorecard: _Scorecard | None = None
     rules: str = ""
     references: list[_Reference]
+    descriptions: list[_Reference] | None = None
     reach: float = 0.0
     fingerprint: str = ""
 
@@ -60,18 +68,20 @@ def to_snapshot(system: System) -> Any:
     )
     references = [
         _Reference(
-            name=marks.names[i],
-            category=system.categories[marks.categories[i]],
-            answers=[answer for answer in marks.rows.answers(system.questions, i) if answer is not None],
-            note=marks.notes[i],
+            name=each.name,
+            category=each.category,
+            answers=list(each.answers.values()),
+            note=each.note,
+            priority=each.priority,
         )
-        for i in range(len(marks))
+        for each in each_reference(system.form, marks)
     ]
     snapshot = _Snapshot(
         form=entry_of(system.form),
         scorecard=scorecard,
         rules=system.rules.source,
-        references=references,
+        references=references[len(system.references) :] if system.by_fit else references,
+        descriptions=references[: len(system.references)] if system.by_fit else None,
         reach=system.reach,
         fingerprint=system.fingerprint,
     )
@@ -81,23 +91,27 @@ def to_snapshot(system: System) -> Any:
 def from_snapshot(data: Any, compile_rules: Callable[[str, Form], Rules]) -> System:
     """Raises Invalid if the data isn't a whole snapshot."""
     snapshot = convert(data, _Snapshot)
-    form, references = form_of(snapshot.form), snapshot.references
+    form, by_fit = form_of(snapshot.form), snapshot.descriptions is not None
+    written = [*(snapshot.descriptions or ()), *(each for each in snapshot.references if each.name != TYPICAL)]
     try:
-        answer_sets = [
-            [Question.read(*pair) for pair in zip(form.questions, reference.answers, strict=True)]
-            for reference in references
-        ]
-        categories = [form.categories.position(reference.category) for reference in references]
-        landmarks = replace(
-            Examples.unnamed(Rows.of(form.questions, answer_sets), categories),
-            names=[reference.name for reference in references],
-            notes=[reference.note for reference in references],
-        )
+        references = _references(written, form)
+        form = with_range_ends(form, references)
+        typical = _references([each for each in snapshot.references if each.name == TYPICAL], form)
         card = _scorecard(snapshot.scorecard, form) if snapshot.scorecard else None
     except (Error, ValueError) as error:
         raise Invalid((), "snapshot_inconsistent", cause=error) from None
-    rules = compile_rules(snapshot.rules, form)
-    return System(form, card, rules, landmarks, snapshot.reach, fingerprint=snapshot.fingerprint)
+    rules, cases = compile_rules(snapshot.rules, form), typical.typical(form.questions)
+    return System(form, card, rules, references, cases, by_fit, snapshot.reach, fingerprint=snapshot.fingerprint)
+
+
+def _references(entries: list[_Reference], form: Form) -> References:
+    entries = sorted(entries, key=lambda entry: form.categories.position(entry.category))
+    read = cache(lambda q, answer: read_cell(form.questions[q], answer))
+    cells = [[read(*pair) for pair in zip(range(len(form.questions)), entry.answers, strict=True)] for entry in entries]
+    priorities = [NO_PRIORITY if entry.priority is None else entry.priority for entry in entries]
+    categories = [form.categories.position(entry.category) for entry in entries]
+    references = References.unnamed(Descriptions.of(len(form.questions), cells, priorities), categories)
+    return replace(references, names=[entry.name for entry in entries], notes=[entry.note for entry in entries])
 
 
 def question_texts(data: Any) -> dict[str, str]:

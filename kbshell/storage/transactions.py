@@ -118,15 +118,19 @@ def commit(
 
 
 def last_change(
-    folder: Path, current: Mapping[str, bytes], names: Collection[str]
+    folder: Path, current: Mapping[str, bytes], names: Collection[str], aside: str
 ) -> tuple[str, str, dict[str, bytes]]:
-    """The latest change's name in the history, its summary, and the contents from before it."""
+    """The latest change's name in the history, its summary, and the contents from before it.
+
+    The file that is `aside` may have been edited since, unless that change was to it too.
+    """
     entry = next(reversed(_history(folder)), None)
     if entry is None:
         raise Error("no_saved_change", path=folder)
     with disk.reporting(entry):
         record = _record(entry)
-        if edited := [name for name in names if _digest(current.get(name)) != record["after"].get(name)]:
+        guarded = (name for name in names if name != aside or name in record["changed"])
+        if edited := [name for name in guarded if _digest(current.get(name)) != record["after"].get(name)]:
             raise Error("undo_would_lose", files=edited, path=entry)
         kept = {name: data for name, data in current.items() if name not in record["changed"]}
         old = {name: (entry / f"old.{name}").read_bytes() for name in names if (entry / f"old.{name}").exists()}

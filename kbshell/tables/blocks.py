@@ -82,6 +82,12 @@ class Block:
         texts, which = self.column(position)
         return [texts[i] for i in which.tolist()]
 
+    def with_column(self, position: int, texts: list[str], which: Ints) -> "Block":
+        """With other texts in one column, given as `column` gives them."""
+        codes = self.codes.astype(np.int32)
+        codes[:, position] = len(self.texts) + which
+        return Block(self.lines, codes, [*self.texts, *map(as_literal, texts)], self.widths)
+
 
 Rowset = Block | list[Record]
 """Some rows as they were read: a block where none is longer than usual, which is much the quicker."""

@@ -2,24 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 
 from kbshell.errors import AnswerError, FileError, Message
 from kbshell.model import words
-from kbshell.model.categories import Categories
-from kbshell.model.definition import Form
+from kbshell.model.cell import BLANK, Cell
+from kbshell.model.cell_text import read_cell, read_priority
+from kbshell.model.descriptions import NO_PRIORITY, Descriptions
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import UNKNOWN, Answer, Question, spreadsheet_error
-from kbshell.model.rows import Examples, Flags, Ints, Rows
+from kbshell.model.rows import Flags, Ints, Rows
 from kbshell.model.words import DONT_KNOW, NO, YES
-from kbshell.storage.schema import OWN_COLUMNS
 from kbshell.tables.blocks import Block
 from kbshell.tables.roundtrip import KEY_COLUMN
 from kbshell.tables.table import Table
+
+_UNREAD: Answer = DONT_KNOW
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,20 +42,12 @@ class Reader:
 
     def rows(self, block: Block) -> tuple[Rows, dict[int, FileError]]:
         """The answers, and the first fault of each row that has one. A cell with a fault is don't know."""
-        table, faults = self.table, {}
-        needed = [at for at, question in zip(self.columns, self.questions, strict=True) if not question.source.is_box]
-        for i in np.flatnonzero((block.widths <= max(needed, default=0)) | (block.widths > len(table.header))).tolist():
-            faults[i] = table.fault(Message("ragged_row", n=block.widths[i], header=len(table.header)), block.lines[i])
+        faults = self._ragged(block)
         states, numbers = np.empty((len(self.columns), len(block)), np.int16), {}
-        numeric = (at for at, question in zip(self.columns, self.questions, strict=True) if question.takes_numbers)
-        mark = words.decimal_mark(
-            text for at in numeric for text in block.column(at)[0] if words.is_number(text.strip())
-        )
         boxes: dict[str, dict[int, Flags]] = {}
-        for q, (question, position) in enumerate(zip(self.questions, self.columns, strict=True)):
-            texts, which = block.column(position)
-            answers, causes = self._read_all(
-                question if question.decimal or not mark else replace(question, decimal=mark), texts
+        for q, (question, position) in enumerate(zip(self._with_decimal_mark(block), self.columns, strict=True)):
+            texts, answers, which = self._read_column(
+                block, position, partial(self._read_answer, question), _UNREAD, faults
             )
             distinct = Rows.of([question], [[answer] for answer in answers])
             states[q] = distinct.states[:, 0].take(which)
@@ -63,8 +59,6 @@ class Reader:
             if question.source.is_box and not self.own:
                 blank = np.array([not words.tidy(text) for text in texts], bool)[which]
                 boxes.setdefault(question.source.group, {})[q] = blank
-            for i in np.flatnonzero(np.isin(which, list(causes))).tolist() if causes else ():
-                faults.setdefault(i, table.fault(causes[which[i]], block.lines[i], position))
         answered = (states != UNKNOWN).any(axis=0) | (len(states) == 1) if boxes else False
         for group in boxes.values():
             # A row that skips a whole group of boxes hasn't said no to them. A lone box is skipped only with the rest.
@@ -73,23 +67,82 @@ class Reader:
                 states[q, blank & attempted] = self.questions[q].state(NO)
         return Rows(np.ascontiguousarray(states.T), numbers), faults
 
-    def _read_all(self, question: Question, texts: list[str]) -> tuple[list[Answer], dict[int, AnswerError]]:
-        multiple = question.source.item and self.table.find(question.source.column) == column_of(self.table, question)
-        answers: list[Answer] = []
-        causes = {}
+    def descriptions(self, block: Block, priority: int | None) -> tuple[Descriptions, dict[int, FileError]]:
+        """As `rows`, for a table of references. `priority` is the column of their priorities, if there is one."""
+        faults, columns = self._ragged(block), []
+        marked = [self._holds_marks(question) for question in self.questions]
+        plain = self.rows(block)[0] if any(marked) else None
+        for q, (question, position) in enumerate(zip(self._with_decimal_mark(block), self.columns, strict=True)):
+            if plain and marked[q]:
+                answers, which = plain.distinct(q, question)
+                self._read_column(block, position, partial(self._read_answer, question), _UNREAD, faults)
+                columns.append(([Cell((answer,)) for answer in answers], which))
+            else:
+                columns.append(
+                    self._read_column(block, position, partial(self._read_description, question), BLANK, faults)[1:]
+                )
+        priorities = np.full(len(block), NO_PRIORITY)
+        if priority is not None:
+            _, numbers, which = self._read_column(block, priority, read_priority, NO_PRIORITY, faults)
+            priorities = np.array(numbers)[which]
+        return Descriptions.of_columns(columns, priorities), faults
+
+    def _holds_marks(self, question: Question) -> bool:
+        """Whether its column has tick boxes or lists of items, and so can only give plain answers."""
+        source = question.source
+        is_box = source.is_box and not question.normal
+        return not self.own and self.table.find(KEY_COLUMN) is None and (is_box or self._is_list(question))
+
+    def _is_list(self, question: Question) -> bool:
+        return bool(question.source.item) and self.table.find(question.source.column) == column_of(self.table, question)
+
+    def _with_decimal_mark(self, block: Block) -> list[Question]:
+        """The questions, with the mark that the block's numbers show where they have none."""
+        numeric = (at for at, question in zip(self.columns, self.questions, strict=True) if question.takes_numbers)
+        mark = words.decimal_mark(
+            text for at in numeric for text in block.column(at)[0] if words.is_number(text.strip())
+        )
+        return [
+            question if question.decimal or not mark else replace(question, decimal=mark) for question in self.questions
+        ]
+
+    def _read_column(
+        self, block: Block, position: int, read: Callable[[str], T], unread: T, faults: dict[int, FileError]
+    ) -> tuple[list[str], list[T], Ints]:
+        """The distinct texts, their values, and each row's position among them. Faults are added to those of other
+        columns."""
+        texts, which = block.column(position)
+        values, causes = [], {}
         for i, text in enumerate(texts):
             try:
-                answers.append(self._read_item(question, text) if multiple else self._read_cell(question, text))
+                values.append(read(text))
             except AnswerError as error:
-                answers.append(DONT_KNOW)
+                values.append(unread)
                 causes[i] = error
-        return answers, causes
+        for i in np.flatnonzero(np.isin(which, list(causes))).tolist() if causes else ():
+            faults.setdefault(i, self.table.fault(causes[which[i]], block.lines[i], position))
+        return texts, values, which
+
+    def _read_description(self, question: Question, text: str) -> Cell:
+        cell = read_cell(question, text)
+        return cell if cell.answer is None else Cell((self._read_cell(question, text),))
+
+    def _read_answer(self, question: Question, text: str) -> Answer:
+        return self._read_item(question, text) if self._is_list(question) else self._read_cell(question, text)
+
+    def _ragged(self, block: Block) -> dict[int, FileError]:
+        width = len(self.table.header)
+        needed = [at for at, question in zip(self.columns, self.questions, strict=True) if not question.source.is_box]
+        return {
+            i: self.table.fault(Message("ragged_row", n=block.widths[i], header=width), block.lines[i])
+            for i in np.flatnonzero((block.widths <= max(needed, default=0)) | (block.widths > width)).tolist()
+        }
 
     def _read_cell(self, question: Question, text: str) -> Answer:
         """A column that has lost its percent format holds fractions, which must not pass for tiny percentages."""
         answer = question.read(text)
-        is_fraction = isinstance(answer, float) and "%" not in text and 0 < answer < 1 < min(question.bands, default=0)
-        if is_fraction and question.source.unit == "%" and not self.own and self.table.find(KEY_COLUMN) is None:
+        is_fraction = isinstance(answer, float) and "%" not in text and 0 < answer < 1 < min(question.cuts, default=0)
+        if is_fraction and question.unit == "%" and not self.own and self.table.find(KEY_COLUMN) is None:
             raise AnswerError("ambiguous_percentage", text=text, small=answer, large=float(answer) * 100)
         return answer
 
@@ -137,58 +190,3 @@ def reader_for(table: Table, questions: Questionnaire, own: bool = False) -> Rea
         if name and words.fold(name) in used and position not in columns:
             raise table.fault(Message("repeated_column", name=name))
     return Reader(table, questions, columns, own)
-
-
-def read_categories(
-    table: Table, block: Block, position: int, categories: Categories
-) -> tuple[Ints, dict[int, FileError]]:
-    """Each row's category, and a fault for the first row with each name that isn't one."""
-    texts, which = block.column(position)
-    indices, faults = np.zeros(len(texts), np.intp), {}
-    for i, text in enumerate(texts):
-        try:
-            indices[i] = categories.position(text)
-        except AnswerError as error:
-            row = int(np.argmax(which == i))
-            cause = error if text.strip() else Message("blank_category", categories=categories.names)
-            cause = spreadsheet_error(text) if words.is_error(words.fold(text)) else cause
-            faults[row] = table.fault(cause, block.lines[row], position)
-    return indices[which], faults
-
-
-def labelled(
-    reader: Reader, block: Block, known: Categories, category: int | None, name: int | None, note: int | None
-) -> Examples:
-    """A block's rows with their categories. The first fault is raised."""
-    rows, faults = reader.rows(block)
-    categories: Ints = np.zeros(len(block), np.intp)
-    unnamed: dict[int, FileError] = {}
-    if category is not None:
-        categories, unnamed = read_categories(reader.table, block, category, known)
-    if faults := unnamed | faults:
-        raise faults[min(faults)]
-    names, notes = ([""] * len(block) if at is None else [c.strip() for c in block.cells(at)] for at in (name, note))
-    return Examples(rows, categories, names, notes, block.lines.tolist(), [""] * len(block))
-
-
-def read_examples(table: Table, form: Form) -> Examples:
-    """One of a knowledge base's own files, in which every row must make sense."""
-    reader = reader_for(table, form.questions, own=True)
-    name, category, note = map(table.find, OWN_COLUMNS)
-    if category is None:
-        raise table.fault(Message("no_category_column"))
-    block = table.whole()
-    examples = labelled(reader, block, form.categories, category, name, note)
-    for position in sorted(set(range(len(table.header))) - {name, category, note, *reader.columns}):
-        examples = replace(examples, notes=_with_remarks(examples.notes, table, block, position))
-    return examples
-
-
-def _with_remarks(notes: Sequence[str], table: Table, block: Block, position: int) -> list[str]:
-    """An expert's own extra column joins the notes, unless it holds answers, which must not be ignored."""
-    header, cells = table.header[position], [cell.strip() for cell in block.cells(position)]
-    written = set(cells) - {""}
-    if written and all(words.yes_or_no(word) or words.is_dont_know(word) for word in map(words.fold, written)):
-        raise table.fault(Message("stray_answers"), position=position)
-    remarks = (f"{header}: {cell}" if header and cell else cell for cell in cells)
-    return ["; ".join(filter(None, pair)) for pair in zip(notes, remarks, strict=True)]

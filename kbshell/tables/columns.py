@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Literal
@@ -47,7 +47,10 @@ _FEWEST_NAMED = 5
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`spellings` counts each distinct cell, `real` only those that aren't don't know, by their folded form."""
+    """`spellings` counts each distinct cell, `real` only those that aren't don't know, by their folded form.
+
+    In a column that `is_described`, they count the answers that the cells name.
+    """
 
     position: int
     header: str
@@ -55,6 +58,7 @@ class Column:
     real: Counter[str]
     counts_up: bool
     unit: str = ""
+    is_described: bool = False
 
     @classmethod
     def of(
@@ -63,10 +67,18 @@ class Column:
         """`options` are real answers, even if they spell don't know."""
         texts, which = block.column(position)
         spellings: Counter[str] = Counter()
-        real: Counter[str] = Counter()
-        unknowns = set(map(words.fold, dont_know))
         for text, count in zip(texts, np.bincount(which).tolist(), strict=True):
             spellings[text] += count
+        numbers = [text.strip() for text in block.cells(0)] if position == 0 and len(texts) == len(block) else []
+        counts_up = all(n.isdecimal() and len(n) < 18 for n in numbers) and len(numbers) > 3
+        counts_up = counts_up and set(np.diff(list(map(int, numbers)))) == {1}
+        return cls(position, header, Counter(), Counter(), counts_up).holding(spellings, dont_know, options)
+
+    def holding(self, spellings: Counter[str], dont_know: Sequence[str], options: Sequence[str]) -> "Column":
+        """The same column with these cells."""
+        real: Counter[str] = Counter()
+        unknowns = set(map(words.fold, dont_know))
+        for text, count in spellings.items():
             word = words.fold(text)
             if word in map(words.fold, options) or not (
                 words.is_dont_know(word) or words.is_error(word) or word in unknowns
@@ -80,9 +92,7 @@ class Column:
             for word, count in real.items():
                 plain[words.without_unit(word, unit)] += count
             real = plain
-        numbers = [text.strip() for text in block.cells(0)] if position == 0 and len(texts) == len(block) else []
-        counts_up = all(n.isdecimal() and len(n) < 18 for n in numbers) and len(numbers) > 3
-        return cls(position, header, spellings, real, counts_up and set(np.diff(list(map(int, numbers)))) == {1}, unit)
+        return replace(self, spellings=spellings, real=real, unit=unit)
 
     @cached_property
     def role(self) -> Role:
@@ -113,13 +123,15 @@ class Column:
             self._is_mostly("number") and self.strays("yes/no") != self.strays("number")
         ):
             return "yes/no"
-        if self._is_id:
+        if self._is_id and not self.is_described:
             return "id"
         pattern = _DAY_NUMBER if _DATED.search(name) else _TIME
         if sum(count for word, count in real.items() if pattern.fullmatch(word)) >= 0.9 * real.total():
             return "timestamp"
         if self._is_mostly("number"):
-            return "number" if len(real) > 1 else "constant"
+            return "number" if len(real) > 1 or self.is_described else "constant"
+        if self.is_described:
+            return "free text" if len(real) > MOST_OPTIONS or self._is_prose else "choice"
         if self.separator:
             return "multi-select"
         many = len(real) > MOST_OPTIONS or len(real) > max(15, real.total() / 2)
@@ -135,6 +147,14 @@ class Column:
     def names_each_row(self) -> bool:
         """Whether so many rows all differ that the values are probably their own names or remarks."""
         return len(self.real) == self.real.total() >= _FEWEST_NAMED
+
+    @property
+    def holds_marks(self) -> bool:
+        """Whether it has ticks such as x, or its own header as one, which say yes and leave no room for more."""
+        header = words.fold(self.header).rstrip("])")
+        return self.role == "tick box" and (
+            bool(self.cross) or all(word in (*_TICKS, "✓", "✔", "1") or header.endswith(word) for word in self.real)
+        )
 
     @property
     def cross(self) -> str:

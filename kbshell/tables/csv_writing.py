@@ -1,16 +1,19 @@
-"""Examples as CSV, with every answer spelled out."""
+"""References, cases and tests as CSV, with every answer spelled out."""
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from kbshell.errors import Error
+from kbshell.model.cell_text import write_cell
 from kbshell.model.definition import Form
-from kbshell.model.questions import Question
-from kbshell.model.rows import Examples, Rows
-from kbshell.model.words import DONT_KNOW
+from kbshell.model.descriptions import NO_PRIORITY, References
+from kbshell.model.rows import Examples, Labelled
+from kbshell.model.words import write_number
+from kbshell.storage.schema import priority_column
 from kbshell.tables.blocks import LONGEST_CELL, as_literal
 
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|^ ')
@@ -32,14 +35,6 @@ def csv_cell(text: str) -> str:
     return str(_QUOTING.writerow([text])) if _NEEDS_QUOTES.search(text) else text
 
 
-def answer_column(question: Question, rows: Rows, q: int) -> tuple[list[str], np.typing.NDArray[np.intp]]:
-    """A question's distinct answers as text, and each row's position among them."""
-    if q not in rows.numbers:
-        return [DONT_KNOW, *map(str, question.options)], rows.states[:, q].astype(np.intp)
-    values, which = np.unique(rows.numbers[q], return_inverse=True)
-    return [DONT_KNOW if np.isnan(value) else question.write(value) for value in values.tolist()], which
-
-
 def csv_lines(columns: Iterable[Sequence[str]]) -> str:
     """Columns of finished cells as lines."""
     return "".join([",".join(row) + "\n" for row in zip(*columns, strict=True)])
@@ -51,11 +46,32 @@ def spread(texts: Sequence[str], which: np.typing.NDArray[np.integer]) -> list[s
 
 
 def examples_csv(form: Form, examples: Examples) -> bytes:
-    longest = max([*examples.names, *examples.notes], key=len, default="")
+    columns = {}
+    for q, question in enumerate(form.questions):
+        answers, which = examples.rows.distinct(q, question)
+        columns[question.id] = spread(list(map(question.write, answers)), which)
+    return _labelled_csv(form, examples, columns)
+
+
+def references_csv(form: Form, references: References) -> bytes:
+    columns = {
+        question.id: spread([write_cell(question, cell) for cell in cells], which)
+        for question, (cells, which) in zip(form.questions, references.rows.columns, strict=True)
+    }
+    if (priorities := references.rows.priorities.tolist()).count(NO_PRIORITY) < len(references):
+        columns[priority_column(form)] = ["" if each == NO_PRIORITY else write_number(each) for each in priorities]
+    return _labelled_csv(form, references, columns)
+
+
+def _labelled_csv(form: Form, rows: Labelled[Any], columns: Mapping[str, list[str]]) -> bytes:
+    longest = max([*rows.names, *rows.notes], key=len, default="")
     if len(as_literal(longest)) > LONGEST_CELL:  # The file couldn't be read again.
         raise Error("text_too_long", text=longest, most=LONGEST_CELL)
-    answers = [spread(*answer_column(question, examples.rows, q)) for q, question in enumerate(form.questions)]
-    names, notes = ([text and csv_cell(text) for text in texts] for texts in (examples.names, examples.notes))
-    header = ",".join(["name", *(question.id for question in form.questions), "category", "note"])
-    text = header + "\n" + csv_lines([names, *answers, spread(form.categories.names, examples.categories), notes])
+    names, notes = ([text and csv_cell(text) for text in texts] for texts in (rows.names, rows.notes))
+    categories = spread([*form.categories, ""], rows.categories)  # NO_CATEGORY takes the last.
+    text = (
+        ",".join(["name", *columns, "category", "note"])
+        + "\n"
+        + csv_lines([names, *columns.values(), categories, notes])
+    )
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", "replace")  # Excel needs the mark to see UTF-8.

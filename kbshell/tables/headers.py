@@ -6,9 +6,12 @@ from itertools import chain, zip_longest
 
 from kbshell.errors import FileError, at_rows
 from kbshell.model import words
+from kbshell.model.cell_text import FREQUENCIES
 from kbshell.model.definition import Form
+from kbshell.model.ranges import split_range
 from kbshell.storage.schema import OWN_COLUMNS
 from kbshell.tables.blocks import MOST_COLUMNS, Record, from_literal, records_in
+from kbshell.tables.described_columns import is_described, is_measure
 from kbshell.tables.grids import Grid
 from kbshell.tables.table import Table
 
@@ -113,15 +116,18 @@ class _Head:
         for cell, *below in zip(*self.rows[i:], strict=True):
             if words.is_dont_know(cell) or words.is_error(cell):
                 continue
+            if i and _is_description(cell, below):
+                fitting += 1
+                continue
             # Further header rows may come first, so the pattern is that of the rest.
             values = Counter(value for value in below[min(2, len(below) // 3) :] if not words.is_dont_know(value))
             total = values.total()
             plain = sum(count for value, count in values.items() if words.yes_or_no(value))
-            numeric = sum(count for value, count in values.items() if _is_measure(value))
+            numeric = sum(count for value, count in values.items() if is_measure(value))
             if total and plain >= 0.7 * total:
                 fits = bool(words.yes_or_no(cell)) or cell in values
             elif total and numeric >= 0.7 * total:
-                fits = _is_measure(cell)
+                fits = is_measure(cell)
             elif 1 < len(values) <= total / 4:
                 fits = cell in below
             else:
@@ -130,8 +136,10 @@ class _Head:
         return fitting, foreign
 
 
-def _is_measure(word: str) -> bool:
-    return words.is_number(word) or bool(words.unit_of(word))
+def _is_description(word: str, below: list[str]) -> bool:
+    """A range or a word such as "sometimes" may also head a column of tick boxes, but not one of other answers."""
+    is_syntax = word.partition(" ")[0] in (*FREQUENCIES, "not") or split_range(word, is_measure)
+    return is_described(word) or bool(is_syntax and word not in below and len(set(below) - {""}) > 1)
 
 
 def _is_junk(word: str) -> bool:

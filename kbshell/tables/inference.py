@@ -1,25 +1,32 @@
 """From a user's table to a form and its examples."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from enum import StrEnum
+from typing import Generic, Literal
 
 import numpy as np
 
 from kbshell.errors import FileError, Message
 from kbshell.model import words
-from kbshell.model.bands import choose_bands, rebanded, with_bands
+from kbshell.model.bands import choose_bands, rebanded, with_bands, with_chosen_bands, with_range_ends
 from kbshell.model.categories import Categories
+from kbshell.model.cell import BLANK
+from kbshell.model.cell_text import is_cell
 from kbshell.model.definition import Form
+from kbshell.model.descriptions import References
 from kbshell.model.questionnaire import Questionnaire
-from kbshell.model.questions import Question, Source, spreadsheet_error
-from kbshell.model.rows import Examples
-from kbshell.storage.schema import checked, is_id, make_id
+from kbshell.model.questions import Question
+from kbshell.model.rows import AnyLabelled, Examples, Flags
+from kbshell.storage.schema import PRIORITY, checked, priority_column
 from kbshell.tables.blocks import Block
-from kbshell.tables.cells import Reader, labelled, reader_for
+from kbshell.tables.cells import Reader, reader_for
+from kbshell.tables.column_questions import Choices, extended, first_row, fresh_values, questions_of
 from kbshell.tables.columns import QUESTION_ROLES, Column, commonest_spellings, natural
+from kbshell.tables.described_columns import implied_normal, is_described, named_answers, with_shared_ends_moved
+from kbshell.tables.labelled import Labels, labelled_examples, labelled_references
 from kbshell.tables.roundtrip import KEY_COLUMN
 from kbshell.tables.table import Table
 
@@ -46,22 +53,6 @@ class CategoryUnclear(FileError):
 
 
 @dataclass(frozen=True)
-class Choices:
-    """What the user says about a table. Columns are named by header, id or letter."""
-
-    category: str = ""
-    ranked: Sequence[str] = ()
-    keep: Sequence[str] = ()
-    drop: Sequence[str] = ()
-    choice: Sequence[str] = ()
-    number: Sequence[str] = ()
-    multi: Sequence[str] = ()
-    dont_know: Sequence[str] = ()
-    option: Sequence[str] = ()
-    decimal: words.Decimal = ""
-
-
-@dataclass(frozen=True)
 class ColumnReading:
     """How one column was read: as `questions`, or else in another `role`.
 
@@ -75,89 +66,207 @@ class ColumnReading:
 
 
 @dataclass(frozen=True, eq=False)
-class Imported:
+class Imported(Generic[AnyLabelled]):
     """`skipped` holds the rows that were left out, by cause. An exported table has `keys`, by row, and
     `is_whole_export` if nothing else in it was left out."""
 
     form: Form
-    examples: Examples
+    examples: AnyLabelled
     readings: list[ColumnReading]
     skipped: Skipped
     keys: dict[int, str] | None
     is_whole_export: bool
 
 
-def read_labelled(
-    table: Table, known: Form | None, choices: Choices, observed: bool = False, labels: bool = True
-) -> Imported:
+def read_cases(table: Table, known: Form | None, choices: Choices, labels: bool = True) -> Imported[Examples]:
     """Read a table by a known form, which gains its new categories and options, or else by a form inferred from it.
 
-    `observed` rows are cases: their new categories are in alphabetical order, and not that of their first rows, and
-    what is each one's own never becomes options. Without `labels`, the table has no categories, and every example is
-    given the first.
+    Without `labels`, the table has no categories, and every example is given the first.
     """
+    layout = _layout(table, known, choices, "cases" if labels else "unlabelled")
+    examples = _read(layout, labelled_examples)
+    form, examples = _answered(layout, examples, np.asarray(examples.rows.real.any(axis=1)))
+    if not known:
+        form = with_bands(form, {q: choose_bands(v, examples.categories) for q, v in examples.rows.numbers.items()})
+    return _imported(layout, form, rebanded(form, examples))
+
+
+def read_descriptions(table: Table, known: Form | None, choices: Choices) -> Imported[References]:
+    """As `read_cases`, for a table of references."""
+    layout = _layout(table, known, choices, "references")
+    references = _read(layout, labelled_references)
+    says_something = references.rows.each(lambda _, cell: cell != BLANK and cell.answer != words.DONT_KNOW)
+    form, references = _answered(layout, references, np.asarray(says_something.any(axis=1)))
+    if not known:
+        form = with_chosen_bands(form, references)
+    return _imported(
+        layout, replace(with_range_ends(form, references), strict=form.strict or choices.strict), references
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Layout:
+    """What each column of a table is for. `block` has the rows with a category, and `asked` each question's column.
+
+    The form's first categories were `given`, and aren't the table's own.
+    """
+
+    table: Table
+    block: Block
+    form: Form
+    given: int
+    columns: list[Column]
+    roles: dict[int, str]
+    asked: list[int]
+    labels: Labels
+    keys: dict[int, str] | None
+    skipped: Skipped
+
+
+def _layout(
+    table: Table, known: Form | None, choices: Choices, holds: Literal["references", "cases", "unlabelled"]
+) -> _Layout:
+    """The new categories of cases are in alphabetical order, and not that of their first rows. What is each case's own
+    never becomes options."""
     block = table.whole()
     if not len(block):
         raise FileError(table.path, "no_rows")
     key = table.find(KEY_COLUMN)
     keys = None if key is None else dict(zip(block.lines.tolist(), block.cells(key), strict=True))
     unknowns = tuple(dict.fromkeys([*(known.questions[0].dont_know if known else ()), *choices.dont_know]))
-    columns = [_column(table, block, position, unknowns, choices) for position in range(len(table.names))]
-    roles = _roles(table, columns, choices, observed) | ({} if key is None else {key: "id"})
+    columns = raw = [_column(table, block, position, unknowns, choices) for position in range(len(table.names))]
     used = reader_for(table, known.questions).columns if known else []
-    category = _category_column(table, columns, roles, used, known, choices) if labels else None
-    if not labels and (ignored := table.find(choices.category or "category")) is not None and ignored not in used:
+    fixed = {} if key is None else {key: "id"}
+    if holds == "references":
+        questions = dict(zip(used, known.questions, strict=True)) if known else {}
+        columns = _as_described(table, raw, questions, unknowns, choices)
+        priority = table.find(priority_column(known) if known else PRIORITY)
+        if priority is not None and not raw[priority].strays("number") and not _is_told(table, priority, choices):
+            fixed[priority] = PRIORITY
+    roles = _roles(table, columns, choices, holds == "cases") | fixed
+    category = None if holds == "unlabelled" else _category_column(table, columns, roles, used, known, choices)
+    if category is None and (ignored := table.find(choices.category or "category")) is not None and ignored not in used:
         roles[ignored] = "dropped"
     if known:
         asked = [
-            (at, _extended(table, block, q, columns[at], choices)) for at, q in zip(used, known.questions, strict=True)
+            (at, extended(table, block, q, columns[at], choices)) for at, q in zip(used, known.questions, strict=True)
         ]
         roles |= {at: "not a question here" for at, role in roles.items() if role in QUESTION_ROLES}
     else:
-        numbers = [word for column in columns if roles[column.position] == "number" for word in column.real]
-        if any("," in word for word in numbers) and not choices.decimal:
-            # Only numbers such as 1,234 need the mark stored, and it may differ in the next file.
-            needed = any(re.fullmatch(r"-?\d{1,3},\d{3}", word) for word in numbers)
-            choices = replace(choices, decimal=words.decimal_mark(numbers) if needed else "")
-        asked = _questions(table, [column for column in columns if column.position != category], roles, choices)
+        others = [column for column in columns if column.position != category]
+        asked = questions_of(table, others, roles, _with_decimal(columns, roles, choices))
+    for n, (at, question) in enumerate(asked if holds == "references" else ()):
+        if not known and not columns[at].holds_marks and (normal := implied_normal(question, raw[at].spellings)):
+            tick = (
+                raw[at].options[0]
+                if raw[at].role == "tick box" and question.accepts(raw[at].options[0]) and normal == words.NO
+                else ""
+            )
+            asked[n] = at, replace(question, normal=normal, source=replace(question.source, tick=tick))
+        if question.takes_numbers and key is None and columns[at].is_described:
+            texts, which = block.column(at)
+            block = block.with_column(at, with_shared_ends_moved(question, texts), which)
     nameless = Form(table.path.stem, Categories(("1", "2")), Questionnaire())
     form = (known or nameless).with_questions(replace(question, dont_know=unknowns) for _, question in asked)
     skipped = {Skip.SECOND_HEADER: [line for line, _ in table.header_rows[1:]]}
     if category is not None:
-        form = _with_categories(table, block, form, known, columns[category], choices, observed)
+        form = _with_categories(table, block, form, known, raw[category], choices, holds == "cases")
         block = _with_a_category(block, category, form, len(table.header), skipped)
         roles[category] = "category"
-    form = checked(form)
-    name, note = (next((at for at, role in roles.items() if role == wanted), None) for wanted in ("name", "note"))
+    name, note, priority = (
+        next((at for at, role in roles.items() if role == wanted), None) for wanted in ("name", "note", PRIORITY)
+    )
+    given = len(choices.ranked or (known.categories if known else ()))
+    labels = Labels(category, name, note, priority)
+    return _Layout(table, block, checked(form), given, columns, roles, [at for at, _ in asked], labels, keys, skipped)
+
+
+def _as_described(
+    table: Table, raw: list[Column], known: dict[int, Question], unknowns: Sequence[str], choices: Choices
+) -> list[Column]:
+    """The columns of references, each with the answers that its cells name in place of the cells."""
+    as_choice, as_lists = (set(map(table.column_named, names)) for names in (choices.choice, choices.multi))
+    candidates = [
+        c
+        for c in raw
+        if c.role not in ("name", "note", "timestamp") and c.position not in as_lists and not c.holds_marks
+    ]
+    described = any(is_described(text) or not text.strip() for column in candidates for text in column.spellings)
+    columns = list(raw)
+    for column in (column for column in candidates if column.role != "number" or column.strays("number")):
+        at, options = column.position, choices.option if column.role in _MAY_HAVE_OPTIONS else ()
+        cells, question = column.spellings, known.get(at)
+        if question:
+            cells = Counter(
+                {text: count for text, count in cells.items() if text in options or not is_cell(question, text)}
+            )
+        whole = (*choices.option, *unknowns, *(question.choices if question else ()))
+        named = named_answers(cells, described, whole, at in as_choice or bool(question and question.choices))
+        if named != column.spellings and (column.real or question or any(map(is_described, cells))):
+            columns[at] = replace(column.holding(named, unknowns, options), is_described=True)
+    return columns
+
+
+def _is_told(table: Table, position: int, choices: Choices) -> bool:
+    told = (choices.category, *choices.keep, *choices.drop, *choices.choice, *choices.number)
+    return position in map(table.column_named, filter(None, told))
+
+
+def _with_decimal(columns: list[Column], roles: dict[int, str], choices: Choices) -> Choices:
+    """Only numbers such as 1,234 need the mark stored, and it may differ in the next file."""
+    numbers = [word for column in columns if roles[column.position] == "number" for word in column.real]
+    if choices.decimal or not any(re.fullmatch(r"-?\d{1,3},\d{3}", word) for word in numbers):
+        return choices
+    return replace(choices, decimal=words.decimal_mark(numbers))
+
+
+def _read(layout: _Layout, read: Callable[[Reader, Block, Categories, Labels], AnyLabelled]) -> AnyLabelled:
     try:
-        examples = labelled(
-            Reader(table, form.questions, [at for at, _ in asked]), block, form.categories, category, name, note
+        return read(
+            Reader(layout.table, layout.form.questions, layout.asked),
+            layout.block,
+            layout.form.categories,
+            layout.labels,
         )
     except FileError as error:
         raise _advised(error) from None
-    blank = ~examples.rows.real.any(axis=1)
-    written = np.array([bool(text.strip()) for text in block.texts])[block.codes[blank][:, [at for at, _ in asked]]]
-    skipped[Skip.BLANK] = block.lines[blank][~written.any(axis=1)].tolist()
-    skipped[Skip.ONLY_DONT_KNOWS] = block.lines[blank][written.any(axis=1)].tolist()
-    examples = examples.take(np.flatnonzero(~blank))
-    if not len(examples):
-        raise FileError(table.path, "no_usable_row")
-    if category is not None:
-        form, examples = _without_unused(form, examples, len(choices.ranked or (known.categories if known else ())))
-    if not known:
-        form = with_bands(form, {q: choose_bands(v, examples.categories) for q, v in examples.rows.numbers.items()})
+
+
+def _answered(layout: _Layout, rows: AnyLabelled, answered: Flags) -> tuple[Form, AnyLabelled]:
+    """The rows that say something. A new category whose rows were all left out, such as a footer's, is none."""
+    block, form = layout.block, layout.form
+    written = np.array([bool(text.strip()) for text in block.texts])[block.codes[~answered][:, layout.asked]].any(
+        axis=1
+    )
+    layout.skipped[Skip.BLANK] = block.lines[~answered][~written].tolist()
+    layout.skipped[Skip.ONLY_DONT_KNOWS] = block.lines[~answered][written].tolist()
+    rows = rows.take(np.flatnonzero(answered))
+    if not len(rows):
+        raise FileError(layout.table.path, "no_usable_row")
+    if layout.labels.category is None:
+        return form, rows
+    kept = np.union1d(np.arange(layout.given), rows.categories)
+    return checked(form.with_categories(form.categories[c] for c in kept)), replace(
+        rows, categories=np.searchsorted(kept, rows.categories)
+    )
+
+
+def _imported(layout: _Layout, form: Form, rows: AnyLabelled) -> Imported[AnyLabelled]:
+    table, roles = layout.table, layout.roles
     by_column: dict[int, list[Question]] = {}
-    for (at, _), question in zip(asked, form.questions, strict=True):
+    for at, question in zip(layout.asked, form.questions, strict=True):
         by_column.setdefault(at, []).append(question)
     readings = [
-        _reading(columns[at], role, by_column.get(at, []))
+        _reading(layout.columns[at], role, by_column.get(at, []))
         for at, role in roles.items()
         if table.header[at] or role != "empty"
     ]
-    skipped = {cause: rows for cause, rows in skipped.items() if rows}
-    unread = {at for at, role in roles.items() if role != "empty"} - {*by_column, category, name, note, key}
-    is_whole_export = keys is not None and table.line == 1 and not skipped and not unread
-    return Imported(form, rebanded(form, examples), readings, skipped, keys, is_whole_export)
+    skipped = {cause: lines for cause, lines in layout.skipped.items() if lines}
+    unread = {at for at, role in roles.items() if role not in ("empty", "category", "name", "note", PRIORITY)}
+    is_whole_export = (
+        layout.keys is not None and table.line == 1 and not skipped and unread <= {*by_column, table.find(KEY_COLUMN)}
+    )
+    return Imported(form, rows, readings, skipped, layout.keys, is_whole_export)
 
 
 def _column(table: Table, block: Block, position: int, unknowns: Sequence[str], choices: Choices) -> Column:
@@ -180,7 +289,7 @@ def _reading(column: Column, role: str, questions: list[Question]) -> ColumnRead
 
 def _advised(error: FileError) -> FileError:
     """Add the options that would let an import read a cell."""
-    if error.kind == "not_an_answer":
+    if error.kind in ("not_an_answer", "not_a_cell"):
         return error.advising(Message("correct_the_cell"))
     if error.kind == "ambiguous_number" and "," in error.details["text"]:
         return error.advising(Message("name_the_decimal"))
@@ -188,7 +297,13 @@ def _advised(error: FileError) -> FileError:
 
 
 def _role_of(question: Question) -> str:
-    return "multi-select" if question.source.item else "tick box" if question.source.is_box else question.kind
+    return (
+        "multi-select"
+        if question.source.item
+        else "tick box"
+        if question.source.is_box and not question.normal
+        else question.kind
+    )
 
 
 def _roles(table: Table, columns: list[Column], choices: Choices, observed: bool) -> dict[int, str]:
@@ -217,7 +332,7 @@ def _category_column(
     others = [
         c
         for c in columns
-        if roles[c.position] not in ("yes/no", "tick box", "empty", "dropped") and c.position not in used
+        if roles[c.position] not in ("yes/no", "tick box", "empty", "dropped", PRIORITY) and c.position not in used
     ]
     if len(others) > 1:
         others = [c for c in others if roles[c.position] not in ("id", "timestamp", "note", "constant")] or others
@@ -242,20 +357,13 @@ def _with_categories(
     if ranked and known and set(map(words.fold, known.categories)) - set(map(words.fold, ranked)):
         raise FileError(table.path, "ranked_incomplete", categories=known.categories.names)
     is_ranked = bool(ranked) or form.categories.ranked
-    fresh = _fresh(table, block, column, found, before)
+    fresh = fresh_values(table, block, column, found, before)
     if fresh and is_ranked:
-        raise table.fault(Message("not_a_grade", name=fresh[0]), _first_row(block, column, fresh[0]), column.position)
+        raise table.fault(Message("not_a_grade", name=fresh[0]), first_row(block, column, fresh[0]), column.position)
     if len(before) + len(fresh) < 2:
         raise FileError(table.path, "one_category", name=column.header)
     header = form.categories.column or ("" if words.fold(column.header) == "category" else column.header)
     return replace(form, categories=Categories((*before, *fresh), is_ranked, header))
-
-
-def _without_unused(form: Form, examples: Examples, given: int) -> tuple[Form, Examples]:
-    """A new category whose rows were all left out, such as a footer's, is none. The first ones were `given`."""
-    kept = np.union1d(np.arange(given), examples.categories)
-    form = checked(form.with_categories(form.categories[c] for c in kept))
-    return form, replace(examples, categories=np.searchsorted(kept, examples.categories))
 
 
 def _with_a_category(block: Block, position: int, form: Form, width: int, skipped: Skipped) -> Block:
@@ -268,96 +376,6 @@ def _with_a_category(block: Block, position: int, form: Form, width: int, skippe
     return block.take(~missing)
 
 
-def _fresh(table: Table, block: Block, column: Column, found: list[str], before: Sequence[str]) -> list[str]:
-    """The values that are new. One that is a slip away from a known one is reported, not added."""
-    folded = {words.fold(name): name for name in before}
-    fresh = [name for name in found if words.fold(name) not in folded]
-    for name in fresh:
-        for close in get_close_matches(words.fold(name), folded, n=1, cutoff=0.85):
-            if re.sub(r"\d", "", close) != re.sub(r"\d", "", words.fold(name)) and column.real[words.fold(name)] < 3:
-                cause = Message("probable_slip", name=name, close=folded[close])
-                raise table.fault(cause, _first_row(block, column, name), column.position)
-    return fresh
-
-
-def _first_row(block: Block, column: Column, value: str) -> int:
-    return int(block.lines[list(map(words.fold, block.cells(column.position))).index(words.fold(value))])
-
-
-def _extended(table: Table, block: Block, question: Question, column: Column, choices: Choices) -> Question:
-    if question.takes_numbers and choices.decimal:
-        return replace(question, decimal=choices.decimal)
-    if not question.choices:
-        return question
-    unread = [
-        option for option in column.options if not question.accepts(option) or question.read(option) == words.DONT_KNOW
-    ]
-    fresh = _fresh(table, block, column, sorted(unread, key=natural), question.choices)
-    return replace(question, choices=(*question.choices, *fresh))
-
-
-def _questions(
-    table: Table, columns: list[Column], roles: dict[int, str], choices: Choices
-) -> list[tuple[int, Question]]:
-    """Each question, with its column."""
-    asked = [column for column in columns if roles[column.position] in QUESTION_ROLES]
-    for column in asked:
-        if words.is_error(words.fold(column.header)):
-            raise table.fault(spreadsheet_error(column.header), position=column.position)
-        if not table.header[column.position]:
-            raise table.fault(Message("nameless_column"), position=column.position)
-        if roles[column.position] == "choice" and len(column.options) < 2:
-            raise table.fault(Message("one_option"), position=column.position)
-    if not asked:
-        raise FileError(table.path, "no_answer_columns")
-    found = [
-        (c.position, q)
-        for c in asked
-        for q in _column_questions(c, roles[c.position], table.groups[c.position], choices)
-    ]
-    # Plain headers keep their own ids, and the others are served in an order that no column move changes.
-    ids: dict[int, str] = {}
-    taken = {words.fold(name) for name in table.names}
-    for i in sorted(range(len(found)), key=lambda i: found[i][1].text):
-        text = found[i][1].text
-        ids[i] = text if is_id(text) else make_id(found[i][1].id, taken - {words.fold(text)})
-        taken.add(ids[i])
-    return [(at, _named(question, ids[i])) for i, (at, question) in enumerate(found)]
-
-
-def _named(question: Question, id: str) -> Question:
-    column = "" if question.source.column == id else question.source.column
-    return replace(question, id=id, source=replace(question.source, column=column))
-
-
-def _column_questions(column: Column, role: str, group: str, choices: Choices) -> list[Question]:
-    """A column's questions, whose `id` is so far only the text to make one from."""
-    header = column.header
-    plain = Question(header, header, source=Source(header))
-    if role == "choice":
-        return [replace(plain, kind="choice", choices=tuple(sorted(column.options, key=natural)))]
-    if role == "number":
-        return [replace(plain, kind="number", decimal=choices.decimal, source=Source(header, unit=column.unit))]
-    if role == "tick box" and column.cross:
-        tick = next(option for option in column.options if option not in words.DASHES)
-        return [replace(plain, source=Source(header, tick=tick, cross=column.cross))]
-    if role == "tick box":
-        titled = re.fullmatch(r"(.+?)(?: \[(.+)\]|(?::| -) (.+))", header)
-        group = group or (titled[1] if titled else "")
-        short = f"{make_id(titled[1], ())[:16]} {titled[2] or titled[3]}" if titled else header
-        return [replace(plain, id=short, source=Source(header, tick=column.options[0], group=group))]
-    if role == "multi-select":
-        separator = column.separator or next((s for s in ";|\n" if any(s in text for text in column.spellings)), ",")
-        stem = "_".join(make_id(header, ()).split("_")[:2])
-        return [
-            Question(
-                f"{stem} {item}", f"{header.rstrip(':')}: {item}", source=Source(header, item=item, separator=separator)
-            )
-            for item in column.items(separator)
-        ]
-    return [plain]
-
-
 def read_test_table(table: Table, form: Form) -> Examples:
     """A labelled table's rows, read strictly by the form."""
     reader, block = reader_for(table, form.questions), table.whole()
@@ -365,4 +383,4 @@ def read_test_table(table: Table, form: Form) -> Examples:
     if category is None:
         raise table.fault(Message("no_column_to_test"))
     block = _with_a_category(block, category, form, len(table.header), {})
-    return labelled(reader, block, form.categories, category, None, None)
+    return labelled_examples(reader, block, form.categories, Labels(category))

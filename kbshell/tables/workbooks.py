@@ -102,6 +102,7 @@ def _chosen(path: Path, book: CalamineWorkbook, sheet: str) -> str:
             raise FileError(path, "no_sheet", name=sheet, known=names)
         return known[words.fold(sheet)]
     visible = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
+    visible = [name for name in visible if not name.startswith("kbshell ")] or visible  # Those come with an export.
     tables = [
         name
         for name in visible

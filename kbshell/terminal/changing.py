@@ -57,8 +57,8 @@ def teach(consultation: Consultation, category: str, interview: Interview) -> Pa
     teaching = Teaching(opened, consultation, category)
     if missing := teaching.missing:
         rest = say_n(
-            "A reference needs every answer: {n:,} question to go.",
-            "A reference needs every answer: {n:,} questions to go.",
+            "This method needs every answer: {n:,} question to go.",
+            "This method needs every answer: {n:,} questions to go.",
             len(missing),
         )
         interview.show(Text(rest))

@@ -1,16 +1,20 @@
 """What each key does in the editor. One table gives the bindings and the help on the screen."""
 
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from typing import TypeVar, get_args
 
-from kbshell.authoring.draft import ChangedOnDisk, Refused
+from kbshell.authoring.draft import ChangedOnDisk, Draft, Refused
 from kbshell.authoring.preview import Preview
 from kbshell.authoring.saving import steps_to_save
-from kbshell.model.definition import METHODS
+from kbshell.model.cell import ANY, BLANK, Frequency
+from kbshell.model.cell_text import read_cell
+from kbshell.model.definition import METHODS, Mode
+from kbshell.model.question_keys import key_text
+from kbshell.model.questions import Question
 from kbshell.model.references import Reference
-from kbshell.model.words import DONT_KNOW
-from kbshell.presentation.document import Block, Document, Heading, Text
+from kbshell.model.words import DONT_KNOW, write_number
+from kbshell.presentation.document import Block, Document, Heading, Table, Text
 from kbshell.presentation.language import later, say, say_n, sentences
 from kbshell.presentation.wording.editing_words import check_document, preview_document, problems_document
 from kbshell.terminal.creation import KINDS_PROMPT, question_from
@@ -57,6 +61,18 @@ class Action:
 
 ACTIONS: list[Action] = []
 _FAR = 10**9
+_FREQUENCIES: tuple[Frequency, ...] = ("", "usually", "always", "sometimes", "rarely", "never")
+_KEY_PROMPTS = {
+    "normal": later("Its answer when nothing is wrong (empty for none):"),
+    "ask_if": later("Ask it only after these answers, as in power = yes; remote = no:"),
+    "cost": later("The effort of answering it, where an ordinary question costs 1:"),
+    "help": later("Help to show with it:"),
+    "options": later("Its options, in order, with semicolons. Add one or reorder them:"),
+    "ordered": later("Are its options in rising order? (yes or no)"),
+    "unit": later("Its unit:"),
+    "min": later("The least number that it takes:"),
+    "max": later("The greatest number that it takes:"),
+}
 _MOVES = {
     **{"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1), "tab": (0, 1), "s-tab": (0, -1)},
     **{"home": (0, -_FAR), "end": (0, _FAR), "c-home": (-_FAR, 0), "c-end": (_FAR, 0)},
@@ -101,19 +117,45 @@ def _answer(grid: EditorGrid, key: str) -> Script:
         yield from _type(grid, key)
 
 
-@action(" ", label="Space", help=later("next answer"))
+@action(" ", label="Space", help=later("next"))
 def _cycle(grid: EditorGrid, _: str) -> None:
     if question := grid.question:
-        answers = [DONT_KNOW, *question.options]
-        state = question.state(_current(grid).answers[question.id])
-        grid.draft.set_reference(_current(grid), {question.id: answers[(state + 1) % len(answers)]})
+        answers = [DONT_KNOW, *question.options, *([] if grid.draft.definition.is_textbook else [""])]
+        now = _current(grid).answers[question.id]
+        at = question.state(now) if isinstance(now, float) else answers.index(now) if now in answers else 0
+        grid.draft.set_reference(_current(grid), {question.id: answers[1 if now == "" else (at + 1) % len(answers)]})
 
 
-@action("enter", *"23456789", label="Enter", help=later("type"))
+@action("f", help=later("how often"))
+def _how_often(grid: EditorGrid, _: str) -> None:
+    if question := grid.question:
+        cell = read_cell(question, _current(grid).answers[question.id])
+        if not cell.parts:
+            raise Objection(
+                say("Give an answer first. Then f steps through usually, always, sometimes and the others.")
+            )
+        frequency = _FREQUENCIES[(_FREQUENCIES.index(cell.frequency) + 1) % len(_FREQUENCIES)]
+        grid.draft.set_reference(_current(grid), {question.id: replace(cell, frequency=frequency)})
+
+
+@action("*", "-", "backspace", label="* ⌫", help=later("any/blank"))
+def _say_nothing(grid: EditorGrid, key: str) -> None:
+    if question := grid.question:
+        grid.draft.set_reference(_current(grid), {question.id: BLANK if key == "backspace" else ANY})
+        grid.move(columns=int(key != "backspace" and question is not grid.draft.form.questions[-1]))
+
+
+@action("enter", *"23456789<>[", label="Enter", help=later("type"))
 def _type(grid: EditorGrid, key: str) -> Script:
     reference, question = _current(grid), grid.question
     if question:
-        if reply := (yield Ask(question.text, key if len(key) == 1 else "", [*question.choices, DONT_KNOW])):
+        if reply := (
+            yield Ask(
+                question.text,
+                key if len(key) == 1 else "",
+                [*question.offered, DONT_KNOW, *_FREQUENCIES[1:], "not", "any"],
+            )
+        ):
             grid.draft.set_reference(reference, {question.id: reply})
             grid.move(columns=1)
     elif grid.column == CATEGORY:
@@ -134,7 +176,12 @@ def _add(grid: EditorGrid, _: str) -> Script:
 def _duplicate(grid: EditorGrid, _: str) -> None:
     old = _current(grid)
     name = old.name and say("{name} (copy)", name=old.name)
-    grid.select(grid.draft.add_reference(old.category, old.answers, name, old.note, after=old), grid.column)
+    grid.select(
+        grid.draft.add_reference(
+            old.category, old.answers, name, old.note, after=old, priority="" if old.priority is None else old.priority
+        ),
+        grid.column,
+    )
 
 
 @action("x", "delete", help=later("delete"))
@@ -148,6 +195,15 @@ def _recategorise(grid: EditorGrid, _: str) -> Script:
     reference = _current(grid)
     category = yield from _category(grid, say("Its category, which is now {category}:", category=reference.category))
     grid.draft.set_reference(reference, category=category)
+
+
+@action("P", help=later("priority"))
+def _priority(grid: EditorGrid, _: str) -> Script:
+    reference = _current(grid)
+    now = "" if reference.priority is None else write_number(reference.priority)
+    grid.draft.set_reference(
+        reference, priority=(yield Ask(say("Its priority, where 1 comes first (empty for none):"), now))
+    )
 
 
 @action("/", help=later("search"))
@@ -175,7 +231,7 @@ def _check(grid: EditorGrid, _: str) -> Script:
         _propose(grid, "p")
 
 
-@action("p", help=later("add a proposal"))
+@action("p", help=later("proposal"))
 def _propose(grid: EditorGrid, _: str) -> None:
     proposals = grid.draft.check().proposals
     if not proposals:
@@ -191,7 +247,11 @@ def _propose(grid: EditorGrid, _: str) -> None:
 @action("Q", help=later("questions"))
 def _questions(grid: EditorGrid, _: str) -> Script:
     draft, question = grid.draft, grid.question
-    on_one = {"w": say("reword this one"), "r": say("rename its id"), "x": say("remove it")} if question else {}
+    on_one = (
+        {"w": say("reword this one"), "k": say("set its keys"), "r": say("rename its id"), "x": say("remove it")}
+        if question
+        else {}
+    )
     choice = yield Menu({"a": say("add a question"), **on_one})
     if choice == "a" or question is None:
         text = yield Ask(say("The new question:"))
@@ -199,8 +259,10 @@ def _questions(grid: EditorGrid, _: str) -> Script:
         draft.add_question(made.text, made.kind, made.choices)
         grid.column, grid.message = (
             FIRST_QUESTION + len(draft.form.questions) - 1,
-            say("Every reference answers don't know to it so far."),
+            say("No reference says anything of it so far."),
         )
+    elif choice == "k":
+        yield from _set_key(draft, question)
     elif choice == "w":
         draft.reword_question(question.id, (yield Ask(say("Its wording:"), question.text)))
     elif choice == "r":
@@ -209,11 +271,24 @@ def _questions(grid: EditorGrid, _: str) -> Script:
         grid.message = _removed(question.id, draft.remove_question(question.id))
 
 
+def _set_key(draft: Draft, question: Question) -> Script:
+    own = {"yes/no": (), "choice": ("options", "ordered"), "number": ("unit", "min", "max")}[question.kind]
+    keys = {str(number): key for number, key in enumerate(("normal", "ask_if", "cost", "help", *own), 1)}
+    now = [[number, key, key_text(question, key)] for number, key in keys.items()]
+    key = keys[(yield Menu(keys, [Heading(question.text), Table(["", say("key"), say("now")], now)]))]
+    draft.set_question(question.id, **{key: (yield Ask(say(_KEY_PROMPTS[key]), key_text(question, key)))})
+
+
 @action("C", help=later("categories"))
 def _categories(grid: EditorGrid, _: str) -> Script:
     draft = grid.draft
     choice = yield Menu(
-        {"a": say("add a category"), "r": say("rename one"), "x": say("remove one, with its references and cases")}
+        {
+            "a": say("add a category"),
+            "v": say("advice"),
+            "r": say("rename one"),
+            "x": say("remove one, with its references and cases"),
+        }
     )
     if choice == "a":
         name = yield Ask(say("The new category:"))
@@ -224,10 +299,12 @@ def _categories(grid: EditorGrid, _: str) -> Script:
         )
         draft.add_category(name, before)
         grid.select(draft.add_reference(name, {}), FIRST_QUESTION)
-        grid.message = say("Now give the typical answers for {name}.", name=name)
+        grid.message = say("Now give the signs that mark out {name}.", name=name)
         return
     name = yield from _category(grid, say("Which category?"))
-    if choice == "r":
+    if choice == "v":
+        draft.set_advice(name, (yield Ask(say("The advice to give with it:"), dict(draft.form.advice).get(name, ""))))
+    elif choice == "r":
         draft.rename_category(name, (yield Ask(say("Its new name:"), name)))
     else:
         grid.message = _removed(name, draft.remove_category(name))
@@ -247,6 +324,16 @@ def _removed(name: str, lines: list[int]) -> str:
 def _method(grid: EditorGrid, _: str) -> Script:
     if name := (yield Ask(say("The learning method:"), options=METHODS)):
         grid.draft.set_method(name)
+
+
+@action("S", help=later("settings"))
+def _settings(grid: EditorGrid, _: str) -> Script:
+    draft = grid.draft
+    strictness = say("stop being strict") if draft.form.strict else say("be strict, as a key or decision table is")
+    if (yield Menu({"s": strictness, "m": say("the mode of consultations")})) == "s":
+        draft.set_strict(not draft.form.strict)
+    else:
+        draft.set_mode((yield Ask(say("Consult in this mode by default:"), draft.form.mode, get_args(Mode))))
 
 
 @action("s", "c-s", help=later("save"))

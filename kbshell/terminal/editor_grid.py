@@ -7,6 +7,8 @@ from rich.cells import cell_len
 from kbshell.authoring.draft import Draft
 from kbshell.authoring.revision import Revision
 from kbshell.model import words
+from kbshell.model.cell_text import write_cell
+from kbshell.model.question_keys import key_text
 from kbshell.model.questions import Question
 from kbshell.model.references import Reference, Which
 from kbshell.presentation.document import Text
@@ -17,6 +19,8 @@ from kbshell.presentation.wording.answer_words import brief
 Line = list[tuple[str, str]]
 NAME, CATEGORY, FIRST_QUESTION = 0, 1, 2
 _FIXED_LINES = 6
+_WIDEST_CELL = 20
+_MOST_MEASURED = 100
 
 
 @dataclass
@@ -114,7 +118,8 @@ class EditorGrid:
     def cell(self, reference: Reference, column: int) -> str:
         if question := self._question(column):
             return brief(question, reference.answers[question.id])
-        return {NAME: reference.name, CATEGORY: reference.category}.get(column, reference.note)
+        name = reference.name if reference.priority is None else f"#{reference.priority:g} {reference.name}"
+        return {NAME: name, CATEGORY: reference.category}.get(column, reference.note)
 
     @property
     def _current(self) -> bool:
@@ -134,10 +139,7 @@ class EditorGrid:
             if troubled
             else say("no conflicts")
         )
-        if not self._current:
-            state = say("training...")
-        elif training := self.draft.revision.system.training:
-            state = f"{training.method}: {state}"
+        state = f"{self.draft.revision.system.method}: {state}" if self._current else say("training...")
         name, size = (
             clipped(self.draft.folder.path.resolve().name, 22),
             say_n("{n:,} reference", "{n:,} references", self.size[0]),
@@ -148,8 +150,14 @@ class EditorGrid:
         question, reference = self.question, self.reference
         if question:
             position = f"({self.column - FIRST_QUESTION + 1}/{len(self.draft.form.questions)})"
+            cell = reference and self.cell(reference, self.column)
             text = sentences(
-                question.text, position, not question.is_binary and say("Takes {expects}.", expects=question.expects)
+                question.text,
+                position,
+                cell and len(cell) > _WIDEST_CELL // 2 and say("Here: {cell}.", cell=cell),
+                not question.is_binary and say("Takes {expects}.", expects=question.expects),
+                question.normal and say("Normally {answer}.", answer=question.normal),
+                question.ask_if and say("Asked if {premises}.", premises=key_text(question, "ask_if")),
             )
         else:
             text = f"{self._title(self.column).capitalize()}: {self.cell(reference, self.column) if reference else ''}"
@@ -163,9 +171,10 @@ class EditorGrid:
         def size(column: int) -> int:
             question = self._question(column)
             if question:
-                return 1 + min(
-                    11, max(3, len(question.id), *(cell_len(question.write(option)) for option in question.options))
-                )
+                cells = definition.references.rows.columns[column - FIRST_QUESTION][0][:_MOST_MEASURED]
+                widest = max((cell_len(write_cell(question, cell)) for cell in cells if cell.answer is None), default=0)
+                plain = max(3, len(question.id), *(cell_len(question.write(option)) for option in question.options))
+                return 1 + max(min(11, plain), min(_WIDEST_CELL, widest))
             texts = {NAME: definition.references.names, CATEGORY: definition.form.categories.names}.get(column)
             return 1 + (12 if texts is None else min(room // 5, max(map(cell_len, [self._title(column), *texts]))))
 

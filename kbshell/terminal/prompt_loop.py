@@ -7,6 +7,7 @@ from kbshell.model import words
 from kbshell.model.questions import Question
 from kbshell.presentation.document import Document, Heading, Text, remark, warning
 from kbshell.presentation.language import did_you_mean, later, say, sentences
+from kbshell.presentation.wording.answer_words import with_unit
 from kbshell.presentation.wording.consultation_words import state_words
 from kbshell.presentation.wording.verdict_words import verdict_document
 from kbshell.terminal import prompt_commands
@@ -85,7 +86,9 @@ def _show_question(dialogue: Dialogue, question: Question) -> None:
     if not question.is_binary or not answers:
         document.append(remark(say("Answer {expects}.", expects=question.expects)))
     if question.id in answers:
-        document.append(Text(say("The answer now is"), question.write(answers[question.id]), depth=1, tone="quiet"))
+        document.append(
+            Text(say("The answer now is"), with_unit(question, answers[question.id]), depth=1, tone="quiet")
+        )
     dialogue.show(*document)
 
 

@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from kbshell.consulting.entries import Mode
 from kbshell.consulting.resuming import Today, today
 from kbshell.consulting.verdict import Summary
 from kbshell.explaining.explanation import Explanation
 from kbshell.explaining.outlook import Outlook
+from kbshell.model.definition import Mode
 from kbshell.model.questions import Answer, Kind, Question
 from kbshell.presentation.inquiry_table import INQUIRIES, Inquiry
 from kbshell.presentation.language import capital, say
@@ -30,7 +30,7 @@ class OneAnswer(BaseModel):
 
 
 class Start(BaseModel):
-    mode: Mode = "settled"
+    mode: Mode | None = Field(default=None, description="By default, the knowledge base's own.")
     subject: Annotated[str, Field(max_length=LONGEST_SUBJECT)] = ""
 
 
@@ -41,10 +41,22 @@ class Asked:
     help: str
     kind: Kind
     options: tuple[Answer, ...]
+    unit: str
+    min: float | None
+    max: float | None
 
     @classmethod
     def of(cls, question: Question) -> "Asked":
-        return cls(question.id, question.text, question.help, question.kind, question.options)
+        return cls(
+            question.id,
+            question.text,
+            question.help,
+            question.kind,
+            question.options,
+            question.unit,
+            question.min,
+            question.max,
+        )
 
 
 @dataclass(frozen=True)

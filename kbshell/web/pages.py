@@ -10,15 +10,16 @@ from fastapi import APIRouter, Form, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from kbshell.consulting.consultation import Consultation
-from kbshell.consulting.entries import Mode
 from kbshell.consulting.resuming import today
 from kbshell.errors import AnswerError, Message
+from kbshell.model.definition import Mode
 from kbshell.model.questions import Question
 from kbshell.model.words import DONT_KNOW
 from kbshell.presentation.document import Document, Text
 from kbshell.presentation.inquiry_table import INQUIRIES, WHAT_IF, WHY, WHY_ASKED, WHY_NOT
 from kbshell.presentation.language import later, say
 from kbshell.presentation.renderers.html import as_html, environment
+from kbshell.presentation.wording.answer_words import with_unit
 from kbshell.presentation.wording.consultation_words import today_document
 from kbshell.presentation.wording.report_words import consultation_report, full_why_document
 from kbshell.presentation.wording.verdict_words import headline, verdict_document
@@ -48,7 +49,14 @@ def pages(store: Store) -> APIRouter:
     @in_turn
     def home(request: Request) -> Response:
         kb = store.kb
-        return page(request, "start.html", title=kb.title, questions=len(kb.questions), longest=LONGEST_SUBJECT)
+        return page(
+            request,
+            "start.html",
+            title=kb.title,
+            questions=len(kb.questions),
+            mode=kb.form.mode,
+            longest=LONGEST_SUBJECT,
+        )
 
     @router.get("/keys.js")
     async def script() -> Response:
@@ -56,7 +64,7 @@ def pages(store: Store) -> APIRouter:
 
     @router.post("/start")
     @in_turn
-    def start(request: Request, mode: Annotated[Mode, Form()] = "settled", subject: Field = "") -> Response:
+    def start(request: Request, mode: Annotated[Mode | None, Form()] = None, subject: Field = "") -> Response:
         id = store.start(mode, subject[:LONGEST_SUBJECT])
         return _onward(request, id, store[id])
 
@@ -124,6 +132,7 @@ def pages(store: Store) -> APIRouter:
             tabs={path: say(name) for path, name in TABS.items()},
             tab=tab,
             chosen=category,
+            with_unit=with_unit,
             document=_tab_document(consultation, tab, category) if verdict else [],
         )
 
@@ -178,6 +187,9 @@ def _question_page(
         question=question,
         buttons=[*zip(options, keys, strict=True), (DONT_KNOW, "?")],
         given=given,
+        takes=say("Answer {expects}.", expects=question.expects)
+        if question.min is not None or question.max is not None
+        else "",
         typed=refused or (question.write(given) if isinstance(given, float) else ""),
         number=len(earlier) + 1,
         previous=earlier[-1] if earlier else None,

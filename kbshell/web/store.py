@@ -15,11 +15,11 @@ from fastapi import HTTPException
 
 from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.edition import Edition
-from kbshell.consulting.entries import Mode
 from kbshell.consulting.knowledge_base import Followed
 from kbshell.consulting.listing import discard_unanswered, sessions_folder
 from kbshell.consulting.resuming import resume
 from kbshell.errors import Error
+from kbshell.model.definition import Mode
 from kbshell.presentation.language import say
 
 LOG = logging.getLogger("uvicorn.error")
@@ -61,7 +61,7 @@ class Store:
             LOG.error(say("Still serving the knowledge base as it was. {cause}", cause=error))
         return self._followed.kb.published
 
-    def start(self, mode: Mode, subject: str) -> str:
+    def start(self, mode: Mode | None, subject: str) -> str:
         if self._count >= self._most:
             for path in discard_unanswered(self._files()):
                 self._open.pop(path, None)

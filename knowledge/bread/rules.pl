@@ -1,6 +1,4 @@
-% The references give the cause. These rules skip a question, rule causes out, and give advice.
-
-assume(foamed, dont_know) :- no(tested_yeast).
+% The references give the cause. These rules settle dead yeast, notice a contradiction, and add advice.
 
 % What the answers show.
 cold_room :- value(room, Degrees), Degrees < 18.
@@ -25,24 +23,10 @@ says(too_much_fermentation, "the dough fermented a great deal").
 
 conclude('dead yeast') :- yes(tested_yeast), no(foamed), no(rose_in_bowl).
 exclude('dead yeast') :- yeast_worked.
-exclude('missing salt') :- yes(salted).
-exclude('cut too soon') :- no(cut_hot).
 
 conflict("The dough can't have been both too sticky and too stiff.") :-
     (category('too much water') ; category('too much flour')), yes(sticky), yes(stiff).
 
-advice(Text) :- category(Cause), remedy(Cause, Text).
 advice("Buy fresh yeast, and keep the water lukewarm.") :- category('dead yeast'), yeast_harmed.
 advice("Find a warmer spot, or allow more time.") :- category('under-proofed'), too_little_fermentation.
 advice("Use less yeast, or let the dough rise in the fridge.") :- category('over-proofed'), too_much_fermentation.
-
-remedy('dead yeast', "Test the yeast first: it should foam in warm water within ten minutes.").
-remedy('under-proofed', "Bake when a dent made with a finger springs back slowly.").
-remedy('over-proofed', "Bake sooner, before the dough has more than doubled.").
-remedy('too much flour', "Weigh the flour, and add as little as you can while kneading.").
-remedy('too much water', "Hold back a tenth of the water, and add it only if the dough needs it.").
-remedy('too little kneading', "Knead until a piece stretches thin enough to let light through.").
-remedy('missing salt', "Use about 2 g of salt for each 100 g of flour.").
-remedy('oven too cool', "Heat the oven for half an hour, and check it with a thermometer.").
-remedy('oven too hot', "Bake 20 degrees lower, and cover the top if it darkens early.").
-remedy('cut too soon', "Let the loaf cool on a rack for an hour before you cut it.").

@@ -171,7 +171,11 @@ def test_teaching_makes_the_same_answers_give_that_category(plant, cli):
 
 def test_new_asks_again_until_the_categories_differ(cli):
     script = "Tea\ngreen\nblack\n\nDo you want milk?\n\nTaste\nfresh, malty\nHour\nnumber\n\n"
-    result = cli("new", "tea", stdin=script + "n\nfresh\n9\n" + "n\nfresh\n9\n" + "maybe\ny\nmalty\n16\n")
+    result = cli(
+        "new",
+        "tea",
+        stdin=script + "n\n" + "1 n\n3 9\n\n\n" + "1 n\n3 9\n\n" + "1\nmaybe not\ny\ntaste malty\n3 16\n\n\n",
+    )
     assert "Please describe black again" in result.said
     kb = kbshell.load("tea")
     assert (kb.title, [q.kind for q in kb.questions]) == ("Tea", ["yes/no", "choice", "number"])
@@ -179,7 +183,7 @@ def test_new_asks_again_until_the_categories_differ(cli):
 
 
 def test_new_with_rules_only_writes_a_rule_per_category(cli):
-    cli("new", "key", "--rules-only", stdin="Key\nbird\nfish\n\nFeathers?\n\nGills?\n\n\ny\n?\nn\ny\n")
+    cli("new", "key", "--rules-only", stdin="Key\nbird\nfish\n\nFeathers?\n\nGills?\n\n\n1 y\n\n\n1 n\n2 y\n\n\n")
     kb = kbshell.load("key")
     assert (kb.method, kb.classify({"feathers": "y"}).category, kb.classify(["n", "y"]).category) == (
         "rules only",

@@ -76,11 +76,12 @@ def test_why_at_a_question_gives_its_effect_and_the_chain_of_rules(cli):
 
 def test_why_not_names_the_rule_that_stands_against_it():
     kb = kbshell.load("bread")
-    [reference] = [r for r in kbshell.draft(kbshell.copy("bread", "mine")).references if r.name == "puddle"]
-    found = kb.classify(reference.answers).why_not("missing salt")
-    assert [(proof.kind, proof.steps[0].answers) for proof in found.rules] == [("exclude", {"salted": "yes"})]
-    assert kb.classify(reference.answers | found.changes).category == "missing salt"
-    conflicting = kb.classify(reference.answers | {"stiff": "yes"})
+    tests = kb.definition.tests
+    puddle = kb.form.questions.answers_in(tests.rows, tests.names.index("puddle"))
+    found = kb.classify(puddle).why_not("dead yeast")
+    assert [proof.steps[-1].answers for proof in found.rules if proof.kind == "exclude"] == [{"rose_in_bowl": "yes"}]
+    assert kb.classify(puddle | found.changes).category == "dead yeast"
+    conflicting = kb.classify(puddle | {"stiff": "yes"})
     assert conflicting.conflicts == ["The dough can't have been both too sticky and too stiff."]
 
 
@@ -89,10 +90,11 @@ def test_a_key_chains_backwards_and_asks_only_what_it_needs():
     assert (consultation.asked, consultation.verdict().category) == (["needles", "bundled", "bundle"], "pine")
 
 
-@pytest.mark.parametrize("name", ["bread", "trees"])
-def test_the_shipped_examples_pass_their_own_check(name):
+@pytest.mark.parametrize(("name", "warnings"), [("bread", []), ("trees", ["gap", "gap"])])
+def test_the_shipped_examples_pass_their_own_check(name, warnings):
+    """A key to a few trees has no name for all the others."""
     check = kbshell.check(name)
-    assert check.errors + check.warnings == []
+    assert (check.errors, [problem.kind for problem in check.warnings]) == ([], warnings)
 
 
 def test_reload_takes_up_an_edit_and_keeps_the_answers(plant, cli):

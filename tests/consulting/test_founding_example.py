@@ -99,6 +99,6 @@ def test_a_tie_comes_with_the_nearest_reference(production):
     assert (verdict.nearest.name, verdict.nearest.differences) == ("congested plant", {"quality": DK})
 
 
-def test_answers_far_from_every_reference_are_flagged(production):
-    assert production.classify(["no"] * 5).nearest.far
-    assert not production.classify(["yes", "no", "yes", "no", "no"]).nearest.far
+def test_the_nearest_reference_says_whether_the_answers_fit_it(production):
+    assert production.classify(["yes", "no", "yes", "no", "yes"]).nearest.fits
+    assert not production.classify(["yes", "no", "yes", "no", "no"]).nearest.fits

@@ -5,7 +5,7 @@ from support import write_kb
 
 import kbshell
 from kbshell.learning.classic import classic
-from kbshell.learning.linear import wins
+from kbshell.model.scorecard import wins
 
 HALVES = np.array(
     [[2, 0, 2, 0, 2], [1, 0, 2, 0, 2], [2, 1, 2, 1, 2], [1, 1, 0, 1, 1], [0, 1, 1, 2, 0], [0, 2, 0, 2, 0]]

@@ -7,6 +7,7 @@ import pytest
 from support import DK, possible_answers, random_body, random_form
 
 from kbshell.consulting.edition import Edition
+from kbshell.model.descriptions import References
 from kbshell.model.rows import Examples
 from kbshell.model.system import System
 from kbshell.prolog.compiling import compile_rules
@@ -40,7 +41,7 @@ def test_truth_values_agree_with_tabling(seed, tmp_path):
         (f"f{i}", random_body(rng, form.questions, [f"f{j}" for j in range(i)], 3)) for i in range(4) for _ in range(2)
     ]
     rules = compile_rules("".join(f"{head} :- {body}.\n" for head, body in clauses), form)
-    kb = Edition(System(form, None, rules, Examples.none(form.questions)), "random")
+    kb = Edition(System(form, None, rules, References.none(form.questions), Examples.none(form.questions)), "random")
     sets = [[rng.choice(possible_answers(question)) for question in form.questions] for _ in range(12)]
     facts = (
         ", ".join(f"given(q{q}, {'dk' if answer == DK else answer})" for q, answer in enumerate(answers))

@@ -10,6 +10,7 @@ import kbshell
 from kbshell.analysis.classification import Classification
 from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.edition import Edition
+from kbshell.model.descriptions import References
 from kbshell.model.questions import Question
 from kbshell.model.rows import Examples
 from kbshell.reasoning import doubts, forcing
@@ -30,7 +31,12 @@ def test_idle_questions_change_no_route_however_many_there_are(seed):
     def padded(count):
         system = random_classifier(seed).system
         form = system.form.with_questions((*system.questions, *(Question(f"p{p}", "P?") for p in range(count))))
-        return Edition(replace(system, form=form, landmarks=Examples.none(form.questions)), "padded")
+        return Edition(
+            replace(
+                system, form=form, references=References.none(form.questions), typical=Examples.none(form.questions)
+            ),
+            "padded",
+        )
 
     narrow, wide = padded(1), padded(40)
     brute = BruteForce(narrow)

@@ -19,7 +19,7 @@ def replace(path, old, new):
     [
         ("kb.toml", "ranked = true", "ranked = yes", "invalid value in `ranked = yes`"),
         ("kb.toml", "ranked = true", 'ranked = "yes"', "expected true or false, got text in quotes"),
-        ("kb.toml", "format = 1", "format = 2", "from a newer kbshell"),
+        ("kb.toml", "format = 1", "format = 3", "from a newer kbshell"),
         ("kb.toml", '"good", "fair"', '"good", "Good"', 'must be distinct and not blank, and "Good" isn\'t'),
         ("kb.toml", 'method = "classic"', 'method = "clasic"', "Did you mean classic?"),
         ("kb.toml", "c = 0.05", "c = 0", "`c` is wrong"),

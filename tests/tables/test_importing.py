@@ -48,7 +48,7 @@ def test_columns_become_questions_in_their_order():
         (respelled(yes="TRUE", no="FALSE", dk="N/A"), {"encoding": "utf-16", "delimiter": "\t"}),
         (respelled(yes="1", no="0", dk="0,5", **{"38.5": "38,5"}), {"delimiter": ";", "lineterminator": "\r"}),
         (respelled(yes=" ja ", no="Nein", dk="not sure", red=" red"), {"encoding": "utf-8-sig"}),
-        (respelled(yes="Y", no="N", dk=""), {"delimiter": "|"}),
+        (respelled(yes="Y", no="N", dk="??"), {"delimiter": "|"}),
         ([["Clinic survey"], ["Exported", "2026-01-02"], [], *CLEAN, [""] * 7], {}),
         ([HEADER, ["", *["Response"] * 5, ""], *ROWS], {}),
         ([HEADER, ["", "tick one", "tick one", "shade", "°C", "", ""], *ROWS], {}),
@@ -196,7 +196,7 @@ def test_what_is_unclear_is_reported_and_nothing_is_written(cli, rows, message):
 def test_other_numbers_in_the_file_settle_a_decimal_mark():
     for other, expected in (("2,5", 1.234), ("2.5", 1234)):
         kb = imported([["n", "m", "category"], ["1,234", other, "x"], ["5", "7", "y"]])
-        assert kb.definition.references.rows.numbers[0][0] == expected
+        assert kb.definition.typical_references.rows.numbers[0][0] == expected
 
 
 def test_a_dry_run_only_prints(cli):
@@ -256,8 +256,8 @@ def parsed(text):
     ("table", "stored"),
     [
         ("category,flies,swims / duck,+,+ / dog,-,+ / bat,+,−", "flies,swims / yes,yes / no,yes / yes,no"),
-        ("category,flies,ok / duck,x,y / dog,-,y / bat,,n", f"flies,ok / yes,yes / no,yes / {DK},no"),
-        ("category,rash,fever / a,absent,yes / b,,no", "fever / yes / no"),
+        ("category,flies,ok / duck,x,y / dog,-,y / bat,,n", "flies,ok / yes,yes / no,yes / ,no"),
+        ("category,rash,fever / a,absent,yes / b,,no", "rash,fever / absent,yes / ,no"),
         ("category,mass,cost / a,57 kg,$12 / b,60.5kg,$1 200 / c,70,$3", "mass,cost / 57,12 / 60.5,1200 / 70,3"),
         ("Plant survey,2024,draft / category,a,b / x,yes,no / y,no,yes", "a,b / yes,no / no,yes"),
         ("category,a,b / x,yes,no / y,no,yes / Source: field notes,,", "a,b / yes,no / no,yes"),

@@ -55,7 +55,7 @@ def workbook(name, rows, merged=()):
 
 
 def stored(kb):
-    examples = kb.definition.references
+    examples = kb.definition.typical_references
     return [list(examples.rows.answers(kb.questions, i)) for i in range(len(examples))]
 
 
@@ -66,7 +66,7 @@ def test_percentages_are_the_same_in_a_workbook_and_in_text(suffix):
     csv = write_table("t.csv", [["rate", "category"], *([f"{n}%", c] for n, c in rates)])
     for source, other in ((book, csv), (csv, book)):
         kb = kbshell.import_table(f"from {source}", source).kb
-        assert (stored(kb), kb.questions[0].source.unit) == ([[7], [1.5], [29], [57]], "%")
+        assert (stored(kb), kb.questions[0].unit) == ([[7], [1.5], [29], [57]], "%")
         assert [row["verdict"] for row in kb.classify_table(other)] == [c for _, c in rates]
     plain = imported(parsed("rate,category / 0.07,good / 0.29,bad"))
     assert "is a percentage, and rate takes plain numbers" in next(iter(plain.classify_table(book)))["problem"]

@@ -1,5 +1,5 @@
 from screen import Screen
-from support import imported, yes_no_table
+from support import imported, laptop, yes_no_table
 
 import kbshell
 
@@ -15,9 +15,11 @@ def test_create_edit_save_and_consult():
                 ("Barks?\r", "Its answers"),
                 ("\r", "Question 2"),
                 ("Climbs?\r\r", "Question 3"),
-                ("\r", "answers for cat"),
+                ("\r", "normal state"),
+                ("n\r", "What marks out cat"),
             ),
-            *(("n\ry\r", "answers for dog"), ("y\rn\r", "Created pets")),
+            *(("1 n\r2 y\r\r\r", "What marks out dog"), ("1 n\rback\r", "Taken back: 1 n")),
+            ("1 y\r2 n\r\r\r", "Created pets"),
         ]:
             screen.type(keys, then)
     assert kbshell.load("pets").classify(["y", "n"]).category == "dog"
@@ -26,7 +28,7 @@ def test_create_edit_save_and_consult():
         screen.type("y", "Climbs? (2/2)", "unsaved")
         screen.type("n", "2 rows in conflict", 'the same answers have the categories "cat" and "dog"')
         screen.type("s", "This can't be saved")
-        screen.type("\r", "3! typical dog")
+        screen.type("\r", "3!")
         screen.type("y", "no conflicts")
         screen.type("u", "2 rows in conflict", "Undone: change row 3")
         screen.type("r", "no conflicts")
@@ -77,3 +79,24 @@ def test_a_change_on_the_disk_is_not_overwritten_unasked(plant):
         screen.type("\r", "rules.pl changed on the disk")
         screen.type("\x03", "unsaved")
     assert (plant / "rules.pl").read_text() == "% theirs"
+
+
+def test_cells_keys_and_options_in_the_editor():
+    folder = laptop()
+    with Screen("edit", str(folder)) as screen:
+        screen.see("4 references | margin: no conflicts", "Normally yes.")
+        screen.type("f", "usually no")
+        screen.type("\t*", "any", "Asked if remote = yes; power = yes.")
+        screen.type("\t\r", "Tab completes")
+        screen.type("rarely often\r", "How hot is it?")
+        screen.type("<50\r", "memory test")
+        screen.type("Qk3", "effort of answering")
+        screen.type("\x7f" * 3 + "90\r", "memory test")
+        screen.type("P", "Its priority")
+        screen.type("1\r", "#1")
+        screen.type("s", "It mends no test, and breaks none.")
+        screen.type("\r", "Saved.")
+    draft = kbshell.draft(folder)
+    first = draft.references[0]
+    assert (list(first.answers.values()), first.priority) == (["usually no", "any", "", "rarely often", "<50", ""], 1)
+    assert draft.form.questions[-1].cost == 90

@@ -19,7 +19,12 @@ def check(kb: str, as_json: bool) -> int:
     result = draft.check(kb)
     give(
         as_json,
-        lambda: {"errors": _data(result.errors), "warnings": _data(result.warnings), "proposals": result.proposals},
+        lambda: {
+            "errors": _data(result.errors),
+            "warnings": _data(result.warnings),
+            "proposals": result.proposals,
+            "tests": result.tests,
+        },
         lambda: check_document(result),
     )
     return 1 if result.errors else 0

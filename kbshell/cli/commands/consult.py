@@ -11,10 +11,10 @@ from kbshell.cli.options import at_most_one, json_option, split_list
 from kbshell.cli.output import give
 from kbshell.consulting import resuming
 from kbshell.consulting.consultation import Consultation
-from kbshell.consulting.entries import Mode
 from kbshell.consulting.knowledge_base import KnowledgeBase, load
 from kbshell.consulting.resuming import Today
 from kbshell.errors import FileError
+from kbshell.model.definition import Mode
 from kbshell.model.questions import Question
 from kbshell.presentation.document import Heading
 from kbshell.presentation.language import later, say, say_n
@@ -34,6 +34,7 @@ DEFAULT_KB = "production-system"
 @click.argument("kb", required=False)
 @click.option("--all", "ask_all", is_flag=True, help=say("ask every question, in order"))
 @click.option("--quick", is_flag=True, help=say("stop when the verdict is nearly certain"))
+@click.option("--settled", is_flag=True, help=say("stop when the verdict is certain, whatever mode kb.toml names"))
 @click.option("--answers", metavar="LIST", help=say('answers in question order, such as "yes,no,?"'))
 @click.option("--why", is_flag=True, help=say("with --answers, print the explanation too"))
 @click.option("--subject", default="", help=say("who or what the consultation is about"))
@@ -44,6 +45,7 @@ def consult(
     kb: str | None,
     ask_all: bool,
     quick: bool,
+    settled: bool,
     answers: str | None,
     why: bool,
     subject: str,
@@ -51,12 +53,10 @@ def consult(
     save: str | None,
     as_json: bool,
 ) -> None:
-    at_most_one({"--all": ask_all, "--quick": quick})
-    mode: Mode | None = "all" if ask_all else "quick" if quick else None
+    at_most_one({"--all": ask_all, "--quick": quick, "--settled": settled})
+    mode: Mode | None = "all" if ask_all else "quick" if quick else "settled" if settled else None
     current = load(kb) if resume and kb else None
-    consultation = (
-        _resumed(resume, save, mode, current) if resume else _started(kb or DEFAULT_KB, mode or "settled", subject)
-    )
+    consultation = _resumed(resume, save, mode, current) if resume else _started(kb or DEFAULT_KB, mode, subject)
     prompter = Prompter(results_only=as_json)
     if answers is not None:
         consultation.fill(split_list(answers, "--answers"))
@@ -80,7 +80,7 @@ def consult(
         _give_verdict(dialogue.consultation, as_json, why, lambda now: resuming.today(now, current) if resume else None)
 
 
-def _started(name: str, mode: Mode, subject: str) -> Consultation:
+def _started(name: str, mode: Mode | None, subject: str) -> Consultation:
     kb = load(name)
     show(cautions_document(kb), sys.stderr)
     return kb.consult(mode, subject)

@@ -17,10 +17,12 @@ from kbshell.terminal.prompts import Prompter
 
 @click.command("import", help=say("Create or extend a knowledge base from a table."))
 @kb_argument
-@click.option("--references", metavar="TABLE", help=say("answer sets that must each get their category"))
+@click.option("--references", metavar="TABLE", help=say("the expert's descriptions of the categories"))
 @click.option("--cases", metavar="TABLE", help=say("observed cases, which may be noisy"))
 @click.option("--category", metavar="COLUMN", default="", help=say("the column with the categories"))
 @click.option("--ranked", metavar="A,B,...", default="", help=say("the categories are these grades, in order"))
+@click.option("--strict", is_flag=True, help=say("a key or decision table: one wrong answer rules a row out"))
+@click.option("--first-hit", is_flag=True, help=say("where several rows fit, the first wins"))
 @click.option("--transpose", is_flag=True, help=say("the questions run down the side"))
 @click.option("--again", is_flag=True, help=say("add cases even if they were imported before"))
 @click.option("--dry-run", is_flag=True, help=say("only show how the table would be read"))

@@ -10,7 +10,6 @@ from kbshell.presentation.document import Heading, Text
 from kbshell.presentation.language import later, say
 from kbshell.terminal.creation import create
 from kbshell.terminal.drawing import show
-from kbshell.terminal.interview import Interview
 from kbshell.terminal.prompts import Objection, Prompter
 
 
@@ -18,14 +17,15 @@ from kbshell.terminal.prompts import Objection, Prompter
 @kb_argument
 @click.option("--copy", metavar="FROM", help=say("start as a copy of another knowledge base"))
 @click.option("--rules-only", is_flag=True, help=say("write a rule for each category, and no references"))
-def new(kb: str, copy: str | None, rules_only: bool) -> None:
-    at_most_one({"--copy": copy, "--rules-only": rules_only})
+@click.option("--strict", is_flag=True, help=say("a key or decision table: one wrong answer rules a category out"))
+def new(kb: str, copy: str | None, rules_only: bool, strict: bool) -> None:
+    at_most_one({"--copy": copy, "--rules-only": rules_only, "--strict": strict})
     name = shlex.quote(kb)
     try:
         if copy:
             creating.copy(copy, kb)
         else:
-            create(kb, rules_only, Interview(Prompter()))
+            create(kb, rules_only, strict, Prompter())
     except EOFError:
         ended = say(
             "The input ended before it was complete. If it had its questions, go on with: kbshell edit {kb}", kb=name

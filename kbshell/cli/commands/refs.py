@@ -11,6 +11,7 @@ from kbshell.authoring.preview import Preview
 from kbshell.authoring.saving import undo
 from kbshell.cli.options import dry_run_option, json_option, kb_argument, split_list
 from kbshell.cli.output import give
+from kbshell.model.question_keys import KEYS
 from kbshell.presentation.document import Text
 from kbshell.presentation.language import later, say, sentences
 from kbshell.presentation.wording.editing_words import preview_document, references_document, undo_hint
@@ -21,7 +22,13 @@ from kbshell.terminal.prompts import Objection, Prompter
 _method_option = click.option("--method", help=say("the learning method to switch to"))
 _name_option = click.option("--name", help=say("its name"))
 _note_option = click.option("--note", help=say("a note on it"))
-_ANSWERS_HELP = say('all answers, such as "yes,no,?"')
+_priority_option = click.option(
+    "--priority", metavar="N", help=say("where several references fit, the lower number wins")
+)
+_answers_option = click.option(
+    "--answers", metavar="LIST", help=say('all cells in order, such as "yes,usually no,any"')
+)
+_cells_argument = click.argument("pairs", metavar="[QUESTION=CELL]...", nargs=-1)
 
 
 @click.group(help=say("List or change references from a script.\n\nROW is a reference's row, name or id."))
@@ -44,24 +51,41 @@ def list_references(kb: str, as_json: bool) -> None:
 @refs.command("add", help=say("Add a reference."))
 @kb_argument
 @click.option("--category", required=True, help=say("its category"))
-@click.option("--answers", metavar="LIST", required=True, help=_ANSWERS_HELP)
+@_cells_argument
+@_answers_option
+@_priority_option
 @_name_option
 @_note_option
 @_method_option
 @dry_run_option
 @json_option
-def add_reference(category: str, answers: str, name: str | None, note: str | None, **saving: Any) -> None:
-    _change(
-        lambda draft: draft.add_reference(category, split_list(answers, "--answers"), name or "", note or ""), **saving
-    )
+def add_reference(
+    category: str,
+    pairs: Sequence[str],
+    answers: str | None,
+    priority: str | None,
+    name: str | None,
+    note: str | None,
+    **saving: Any,
+) -> None:
+    if not (pairs or answers):
+        raise Objection(say("Say what marks it out: QUESTION=CELL for each sign, or --answers for all."))
+
+    def edit(draft: Draft) -> int:
+        return draft.add_reference(
+            category, _cells(draft, answers, pairs), name or "", note or "", priority=priority or ""
+        )
+
+    _change(edit, **saving)
 
 
 @refs.command("set", help=say("Change a reference."))
 @kb_argument
 @click.argument("row")
-@click.argument("pairs", metavar="[QUESTION=ANSWER]...", nargs=-1)
+@_cells_argument
 @click.option("--category", default="", help=say("its category"))
-@click.option("--answers", metavar="LIST", help=_ANSWERS_HELP)
+@_answers_option
+@_priority_option
 @_name_option
 @_note_option
 @_method_option
@@ -72,23 +96,63 @@ def set_reference(
     pairs: Sequence[str],
     category: str,
     answers: str | None,
+    priority: str | None,
     name: str | None,
     note: str | None,
     **saving: Any,
 ) -> None:
-    if not (pairs or answers or category) and name is None and note is None:
-        raise Objection(say("Say what to change: QUESTION=ANSWER, --answers, --category, --name or --note."))
+    if not (pairs or answers or category) and (name, note, priority) == (None, None, None):
+        raise Objection(say("Say what to change: QUESTION=CELL, --answers, --category, --priority, --name or --note."))
 
-    def edit(draft: Draft) -> None:
-        questions = draft.form.questions
-        changes = questions.by_id(questions.read(split_list(answers, "--answers"))) if answers else {}
-        for id, _, answer in (pair.partition("=") for pair in pairs):
-            if not answer.strip():
-                raise Objection(say("Write {id:quoted} with its answer, as QUESTION=ANSWER.", id=id))
-            changes[questions.named(id).id] = answer
-        draft.set_reference(row, changes, category, name, note)
+    _change(
+        lambda draft: draft.set_reference(row, _cells(draft, answers, pairs), category, name, note, priority), **saving
+    )
 
-    _change(edit, **saving)
+
+def _cells(draft: Draft, answers: str | None, pairs: Sequence[str]) -> dict[str, object]:
+    questions = draft.form.questions
+    listed = questions.by_position(split_list(answers, "--answers")) if answers else {}
+    named = questions.by_position(_split_pairs(pairs, "QUESTION=CELL"))
+    return {questions[q].id: cell for q, cell in (listed | named).items()}
+
+
+def _split_pairs(pairs: Sequence[str], shape: str) -> dict[str, str]:
+    """Nothing after the = clears it."""
+    for pair in pairs:
+        if "=" not in pair:
+            raise Objection(say("Write {pair:quoted} as {shape}, in quotes if it has spaces.", pair=pair, shape=shape))
+    return {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
+
+
+@refs.command("question", help=say("Change a question's keys: {keys:and}.\n\nKEY= alone clears a key.", keys=KEYS))
+@kb_argument
+@click.argument("question")
+@click.argument("pairs", metavar="KEY=VALUE...", nargs=-1, required=True)
+@dry_run_option
+@json_option
+def set_question(question: str, pairs: Sequence[str], **saving: Any) -> None:
+    _change(lambda draft: draft.set_question(question, **_split_pairs(pairs, "KEY=VALUE")), method=None, **saving)
+
+
+@refs.command("option", help=say("Add an option to a choice."))
+@kb_argument
+@click.argument("question")
+@click.argument("option")
+@click.option("--before", metavar="OPTION", default="", help=say("put it before this one, and not last"))
+@dry_run_option
+@json_option
+def add_option(question: str, option: str, before: str, **saving: Any) -> None:
+    _change(lambda draft: draft.add_option(question, option, before), method=None, **saving)
+
+
+@refs.command("advice", help=say("Set the advice that comes with a category."))
+@kb_argument
+@click.argument("category")
+@click.argument("text")
+@dry_run_option
+@json_option
+def set_advice(category: str, text: str, **saving: Any) -> None:
+    _change(lambda draft: draft.set_advice(category, text), method=None, **saving)
 
 
 @refs.command("remove", help=say("Remove references."))

@@ -20,7 +20,7 @@ from kbshell.terminal.prompts import Objection
 @json_option
 def rules(kb: str, prolog: bool, as_json: bool) -> None:
     loaded = load(kb)
-    if loaded.training is None:
+    if loaded.method == "rules only":
         raise Objection(say("{kb} has no references or cases to learn rules from.", kb=kb))
     learned = loaded.learned_rules()
     if prolog and not as_json:

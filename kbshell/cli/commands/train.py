@@ -35,4 +35,5 @@ def _data(kb: KnowledgeBase) -> dict[str, Any]:
         return {"method": kb.method, "passes": 0, "corrections": 0, "weights": {}}
     data: dict[str, Any] = {"passes": kb.training.passes, "corrections": kb.training.corrections} | asdict(kb.training)
     del data["examples"]
+    data["misses"] = kb.misses
     return data | {key: dict(zip(kb.categories, data[key], strict=True)) for key in ("weights", "bias")}

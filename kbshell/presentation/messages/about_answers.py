@@ -3,6 +3,17 @@
 from kbshell.presentation.language import later, listed, say
 from kbshell.presentation.messages.entry import Wording, counting, suggesting
 
+
+def _a_number_within(low: str | None, high: str | None, unit: str) -> str:
+    if low and high:
+        number = say("a number from {low} to {high}", low=low, high=high)
+    elif low or high:
+        number = say("a number from {low}", low=low) if low else say("a number up to {high}", high=high)
+    else:
+        number = say("a number")
+    return say("{number} ({unit})", number=number, unit=unit) if unit else number
+
+
 SENTENCES: dict[str, Wording] = {
     # Answers
     "no_question": suggesting(later("There is no question {name:quoted}.")),
@@ -21,14 +32,31 @@ SENTENCES: dict[str, Wording] = {
         "{text:quoted} is a percentage, and {question} takes plain numbers, so it could mean two things. Write it "
         "as the references and cases do, without %."
     ),
+    "out_of_range": later("{text:quoted} is out of range. Use {expects}."),
     "missing_answers": later("The verdict depends on answers that are missing: {questions:and}. Use ? for don't know."),
+    # Cells
+    "not_a_cell": later("{text:quoted} is not an answer to {question}."),
+    "likely_cell": later("Did you mean {text:quoted}?"),
+    "range_needs_order": later("A range of options needs `ordered = true` for this question. Or list them with |."),
+    "cell_takes": lambda expects, is_number: say(
+        later("Use {expects}, a range such as 10..20 or <18, any, or a blank.")
+        if is_number
+        else later("Use {expects}, or several with |, perhaps after not, usually, always or sometimes; or any."),
+        expects=expects,
+    ),
+    "impossible_cell": later("no answer could meet {text:quoted}, since the question takes {expects}."),
+    "bad_priority": later("{text:quoted} is no priority. Give a number, where 1 comes first, or leave it blank."),
+    "question_answered": lambda question, answer: f"{question if question[-1] in '?:' else question + ':'} {answer}",
     # What a question takes
     "one_of": later("{answers:or}"),
     "a_number": later("a number"),
-    "a_number_in": later("a number ({unit})"),
+    "a_number_within": _a_number_within,
     "any_number": later("any number"),
     "under": later("under {cut}"),
     "from": later("{cut} or more"),
+    "over": later("over {cut}"),
+    "up_to": later("{cut} or less"),
+    "band_with_end": later("{low} to {high}"),
     "band": later("{low} to under {high}"),
     "all_of": lambda phrases: listed(phrases),
     "none_of": lambda options: say("not {options}", options=say(" or ").join(options)),
@@ -52,7 +80,7 @@ SENTENCES: dict[str, Wording] = {
     "not_settled": later("The verdict is provisional, so the questions that weren't asked could still change it."),
     "change_lacks_answer": later("Give the answer too, as in: {question}=ANSWER"),
     "not_forced": later("The answers so far don't force a verdict, so there is no reason to give yet."),
-    "no_scores": later("This knowledge base has rules only, so there are no scores."),
+    "no_scores": later("This knowledge base is strict or has rules only, so there are no scores."),
     "no_finding": suggesting(later("There is no finding {name:quoted}."), later("The trace lists them all.")),
     "bad_goal": later("That goal can't be proved: {cause}"),
 }

@@ -20,6 +20,10 @@ SENTENCES: dict[str, Wording] = {
     "all_unknown": later(
         "every answer is don't know, and that never gives a verdict. Answer a question, or remove it."
     ),
+    "all_blank": later("every cell is blank. Say what marks it out or, to make it the default, write any."),
+    "not_plain": later("the {method} method takes only one plain answer in every cell, and no priority."),
+    "needs_format_2": later("To write descriptions, set format = 2 in kb.toml, where a blank is no longer don't know."),
+    "too_many_ranges": later("the ranges of {question} have more than the limit of {most} different ends."),
     "contradiction": later(
         "the same answers have the categories {categories:quoted and}. Change an answer, or remove one."
     ),
@@ -33,6 +37,10 @@ SENTENCES: dict[str, Wording] = {
         "{row:capital} is {category} but gets {gets}: a rule overrides it. Change the rule or the reference."
     ),
     "not_learned": later("{row:capital} is {category} but gets {gets}: the {method} method can't learn it."),
+    "outranked": later(
+        "{row:capital} is {category} but gets {gets}: another reference comes first. Change a priority or a cell."
+    ),
+    "possible": later("{leaders:or 6}"),
     "named_row": later("row {row} ({name:quoted})"),
     "outcome": outcome_phrase,
     # Drafts
@@ -41,6 +49,13 @@ SENTENCES: dict[str, Wording] = {
     "nothing_to_undo": later("There is no unsaved edit to undo."),
     "nothing_to_redo": later("There is nothing to redo."),
     "empty_rule": later("A rule needs at least one real answer."),
+    "no_question_key": suggesting(later("A question has no key {name:quoted}."), later("Its keys are {known:and}.")),
+    "key_takes_yes_or_no": later("{key} takes yes or no, not {text:quoted}."),
+    "key_takes_a_number": later("{key} takes a number, not {text:quoted}."),
+    "bad_premises": later("{text:quoted} doesn't say which answers to wait for. Write it as: power = yes; remote = no"),
+    "option_lost": later(
+        "{question} must keep {options:quoted and}. Options can be added and reordered, but not removed."
+    ),
     "taught_already": later("Row {row} of the references says so already."),
     "too_few_groups": later("A new knowledge base needs at least two categories, so nothing was written."),
     # What an edit did
@@ -54,6 +69,12 @@ SENTENCES: dict[str, Wording] = {
     "removed_references": later("remove row {rows:and}"),
     "added_question": later("add the question {id}"),
     "reworded": later("reword {id}"),
+    "changed_question": later("change the {keys:and} of {id}"),
+    "added_option": later("add the option {option} to {id}"),
+    "changed_advice": later("change the advice for {name}"),
+    "made_strict": later("make it strict"),
+    "made_lenient": later("make it no longer strict"),
+    "chose_mode": later("consult in {mode} mode by default"),
     "renamed": later("rename {old} to {new}"),
     "removed_question": later("remove the question {id}"),
     "added_category": later("add the category {name}"),
@@ -74,6 +95,26 @@ SENTENCES: dict[str, Wording] = {
         "The categories {categories:quoted and} are one answer apart: {rows} differ only in {question}, so a "
         "single slip swaps them."
     ),
+    "overlap": later(
+        "{rows:capital} overlap: {categories:quoted and} both fit these answers, so the scores choose. "
+        "{answers:clauses 6}"
+    ),
+    "strict_overlap": later(
+        "{rows:capital} overlap: {categories:quoted and} both fit these answers, and nothing tells them apart. "
+        "{answers:clauses 6}"
+    ),
+    "gap": later("A gap: there is no verdict for these answers. {answers:clauses}"),
+    "never_decides": later(
+        "{rows:capital} ({category}) can never decide: whatever fits it also fits a reference that comes first."
+    ),
+    "always_overridden": later(
+        "{rows:capital} is {category}, but never gets it: a rule overrides it. Change the rule or the reference."
+    ),
+    "rule_never_holds": later("The rule at line {line} of rules.pl can never decide: no answers make it true."),
+    "rule_too_late": later(
+        "The rule at line {line} of rules.pl can never decide: whenever it is true, an earlier one is too."
+    ),
+    "test_fails": later("The test in {row} of tests.csv expects {expected}, and gets {gets}."),
     "unreachable": later("The category {name:quoted} can never be the verdict."),
     "not_reached": later("The category {name:quoted} was the verdict for no answers that a search tried."),
     "give_it_an_example": later("Give it a reference or a rule, or remove it."),

@@ -66,6 +66,13 @@ SENTENCES: dict[str, Wording] = {
     "name_the_decimal": later("Or pass --decimal . or --decimal ,"),
     # Importing
     "one_table": later("Give one table: either references or cases."),
+    "only_for_references": later("--strict and --first-hit are for a table of references, and not of cases."),
+    "question_not_exported": later(
+        "{name:quoted} is not the id of an exported question. Add and rename questions with kbshell edit."
+    ),
+    "question_changed_since_export": later(
+        "this question was also changed in the knowledge base after the export. Export again, and repeat the edit."
+    ),
     "no_usable_row": later("no row has both a category and a real answer."),
     "no_row_to_test": later("no row has a category to test against."),
     "imported_with_dont_know": later(

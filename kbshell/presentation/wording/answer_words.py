@@ -1,20 +1,29 @@
 """Questions, answers and outcomes in words: the pieces that other documents are made of."""
 
+import re
 from collections.abc import Iterable, Mapping
 
+from kbshell.model.cell_text import read_cell
 from kbshell.model.outcome import Outcome
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer, Question
+from kbshell.model.ranges import Range
 from kbshell.model.words import DONT_KNOW, NO
 from kbshell.presentation.document import Document, Text, remark
-from kbshell.presentation.language import say, say_n
-from kbshell.presentation.messages.about_editing import outcome_phrase
+from kbshell.presentation.language import later, listed, say, say_n
 
 _MANY_NOES = 8
+_HOW_OFTEN = {
+    "usually": later("usually {answers}"),
+    "always": later("always {answers}"),
+    "never": later("never {answers}"),
+    "sometimes": later("sometimes {answers}"),
+    "rarely": later("rarely {answers}"),
+}
 
 
 def outcome_words(outcome: Outcome) -> str:
-    return outcome_phrase(outcome.leaders)
+    return str(outcome.message)
 
 
 def asked(question: Question) -> str:
@@ -22,9 +31,30 @@ def asked(question: Question) -> str:
     return question.text if question.text[-1] in "?:" else f"{question.text}:"
 
 
+def with_unit(question: Question, answer: Answer) -> str:
+    """An answer or a range, for people."""
+    text = question.write(answer)
+    return (
+        re.sub(r"(\d)(\D*)$", lambda found: f"{found[1]} {question.unit}{found[2]}", text)
+        if question.unit and question.takes_numbers
+        else text
+    )
+
+
+def cell_words(question: Question, value: Answer) -> str:
+    """A reference's cell, with its ranges and alternatives in words."""
+    cell = read_cell(question, value)
+    parts = (part.in_words() if isinstance(part, Range) else question.write(part) for part in cell.parts)
+    said = listed((with_unit(question, part) for part in parts), "or")
+    said = say("not {options}", options=said) if cell.negated else said
+    return say(_HOW_OFTEN[cell.frequency], answers=said) if cell.frequency else said
+
+
 def answered(question: Question, answer: Answer | None, marker: str = "-", depth: int = 1, aside: str = "") -> Text:
     """A question in its own words, with its answer."""
-    return Text(asked(question), say("not asked") if answer is None else question.write(answer), aside, marker, depth)
+    return Text(
+        asked(question), say("not asked") if answer is None else with_unit(question, answer), aside, marker, depth
+    )
 
 
 def answer_list(questions: Questionnaire, answers: Mapping[str, Answer]) -> Document:
@@ -37,7 +67,8 @@ def brief(question: Question, answer: Answer) -> str:
 
 def answer_set(questions: Questionnaire, answers: Mapping[str, Answer]) -> str:
     """An answer set on as few lines as can be. Many noes are summed up."""
-    many = sum(answer == NO for answer in answers.values()) > _MANY_NOES
+    answers = {id: answer for id, answer in answers.items() if answer != ""}  # A reference's blank cells.
+    many = len(answers) == len(questions) and sum(answer == NO for answer in answers.values()) > _MANY_NOES
     shown = [
         f"{id}={brief(questions.named(id), answer)}" for id, answer in answers.items() if not (many and answer == NO)
     ]

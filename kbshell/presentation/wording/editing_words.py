@@ -4,11 +4,13 @@ import shlex
 from pathlib import Path
 
 from kbshell.analysis.checking import Check, Problem
+from kbshell.analysis.testing import Tested
 from kbshell.authoring.preview import Preview, Shift
+from kbshell.model.outcome import Outcome
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.references import Reference
 from kbshell.presentation.document import Document, Heading, Table, Text, bullet, percent, remark
-from kbshell.presentation.language import later, say, say_n
+from kbshell.presentation.language import later, rows_phrase, say, say_n
 from kbshell.presentation.wording.answer_words import and_more, answer_set, brief, outcome_words
 from kbshell.presentation.wording.training_words import off_scale_document
 
@@ -18,6 +20,8 @@ _LEAST_SHOWN_SHARE = 0.001
 
 
 def references_document(questions: Questionnaire, references: list[Reference]) -> Document:
+    """Complete answer sets are a table, and descriptions a list of what each says."""
+
     def row(reference: Reference) -> list[str]:
         return [
             f"{reference.row} {reference.name}",
@@ -25,8 +29,16 @@ def references_document(questions: Questionnaire, references: list[Reference]) -
             *map(brief, questions, reference.answers.values()),
         ]
 
+    def described(reference: Reference) -> Document:
+        priority = "" if reference.priority is None else say("priority {number:g}", number=reference.priority)
+        aside = ", ".join(filter(None, [reference.name, priority]))
+        title = Text(say("Row {row}:", row=reference.row), reference.category, aside and f"({aside})")
+        return [title, Text(answer_set(questions, reference.answers), depth=1)]
+
     if not references:
         return [Text(say("There are no references."))]
+    if any("" in reference.answers.values() or reference.priority is not None for reference in references):
+        return [block for reference in references for block in described(reference)]
     return [Table([say("row"), say("category"), *(question.id for question in questions)], list(map(row, references)))]
 
 
@@ -37,6 +49,7 @@ def preview_document(preview: Preview) -> Document:
         moved = say_n("{n:,} saved consultation would change:", "{n:,} saved consultations would change:", count)
     document: Document = [
         Heading(say("The edit: {edits:and 6}", edits=dict.fromkeys(preview.edits))),
+        *_tests(preview),
         Text(
             say("Answer sets that get another result:"),
             share if preview.exact else say("about {share}", share=share),
@@ -48,6 +61,33 @@ def preview_document(preview: Preview) -> Document:
     if count := preview.cases_changed:
         document += _shifts(say_n("{n:,} case would change:", "{n:,} cases would change:", count), count, preview.cases)
     return document + off_scale_document(preview.off_scale)
+
+
+def _tests(preview: Preview) -> Document:
+    def named(title: str, results: list[Tested]) -> Document:
+        return [
+            bullet(title),
+            *map(_test_result, results[:_MOST_SHIFTS]),
+            *and_more(len(results) - _MOST_SHIFTS, depth=3),
+        ]
+
+    if preview.tests_fault:
+        return [bullet(say("The tests can't be run. {cause}", cause=preview.tests_fault))]
+    document: Document = []
+    if preview.breaks:
+        document += named(say_n("It breaks {n:,} test:", "It breaks {n:,} tests:", len(preview.breaks)), preview.breaks)
+    if preview.mends:
+        document += named(say_n("It mends {n:,} test:", "It mends {n:,} tests:", len(preview.mends)), preview.mends)
+    return document or [bullet(say("It mends no test, and breaks none."))] * bool(preview.tests)
+
+
+def _test_result(test: Tested) -> Text:
+    which = f"{rows_phrase([test.row])} ({test.name})" if test.name else rows_phrase([test.row])
+    expected = Outcome(test.expected, []).message
+    sentence = (
+        later("{which} now gets {expected}") if test.passed else later("{which} expects {expected}, and gets {gets}")
+    )
+    return Text(say(sentence, which=which, expected=expected, gets=outcome_words(test)), depth=3)
 
 
 def _shifts(title: str, count: int, shifts: list[Shift]) -> Document:
@@ -74,7 +114,7 @@ def problems_document(questions: Questionnaire, problems: list[Problem]) -> Docu
         alike = [problem for problem in problems if problem.kind == kind]
         for problem in alike[:_MOST_OF_A_KIND]:
             document.append(bullet(problem.message))
-            if problem.example:
+            if problem.example and problem.kind not in ("gap", "overlap"):  # Those have theirs in words.
                 document.append(remark(answer_set(questions, problem.example), depth=3))
         if len(alike) > _MOST_OF_A_KIND:
             document.append(Text(say("and {n:,} more like these", n=len(alike) - _MOST_OF_A_KIND), depth=2))
@@ -83,7 +123,10 @@ def problems_document(questions: Questionnaire, problems: list[Problem]) -> Docu
 
 def check_document(check: Check) -> Document:
     questions, errors, warnings = check.form.questions, check.errors, check.warnings
+    passed = sum(test.passed for test in check.tests)
+    tested = say_n("{passed:,} of {n:,} test passes", "{passed:,} of {n:,} tests pass", len(check.tests), passed=passed)
     document: Document = [
+        *([Heading(tested)] if check.tests else []),
         Heading(say_n("{n:,} error", "{n:,} errors", len(errors)) if errors else say("No errors")),
         *problems_document(questions, errors),
         Heading(say_n("{n:,} warning", "{n:,} warnings", len(warnings)) if warnings else say("No warnings")),

@@ -2,10 +2,17 @@
 
 from kbshell.consulting.verdict import Verdict
 from kbshell.explaining.explanation import Explanation, LearnedRule
+from kbshell.model.outcome import NoVerdict
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.presentation.document import Document, Heading, Text, figure, remark
 from kbshell.presentation.language import later, say, say_n, sentences
-from kbshell.presentation.wording.answer_words import answer_list, conclusion_line, conditions_document, outcome_words
+from kbshell.presentation.wording.answer_words import (
+    answer_list,
+    conclusion_line,
+    conditions_document,
+    outcome_words,
+    with_unit,
+)
 from kbshell.presentation.wording.proof_words import proofs_document
 from kbshell.presentation.wording.verdict_words import nearest_document, no_verdict_words
 
@@ -22,15 +29,25 @@ def why_document(verdict: Verdict) -> Document:
         return [*document, *answer_list(questions, why.answers), pointing, *_background(verdict)]
     others_open = len(why.answers) < len(questions)
     document += conditions_document(
-        questions, ((id, questions.named(id).write(answer)) for id, answer in why.answers.items())
+        questions, ((id, with_unit(questions.named(id), answer)) for id, answer in why.answers.items())
     )
     then = say("{result}, whatever the other answers are", result=result) if others_open else result
     document.append(conclusion_line(then, f"({no_verdict_words(verdict.no_verdict)})" if verdict.no_verdict else ""))
     if not why.minimal:
         document.append(remark(say("The search was cut short, so some of these answers may be spare.")))
-    if why.rules or any(lead is not None for lead in why.leads.values()):
-        document += [Heading(say("Proof")), *proofs_document(questions, why.rules), *_leads(why, others_open)]
+    if proof := [*proofs_document(questions, why.rules), *_by_fitting(verdict), *_leads(why, others_open)]:
+        document += [Heading(say("Proof")), *proof]
     return document + _background(verdict)
+
+
+def _by_fitting(verdict: Verdict) -> Document:
+    why = verdict.why()
+    ruled_out = [name for name in why.ruled_out if name in verdict.ruled_out]  # What a rule excludes has its own proof.
+    said = sentences(
+        why.fitting[1:] and say("The answers fit references of {categories:and}.", categories=why.fitting),
+        ruled_out and say("Ruled out: {categories:and 8}.", categories=ruled_out),
+    )
+    return [Text(said, depth=1)] if said and verdict.by_references else []
 
 
 def _background(verdict: Verdict) -> Document:
@@ -43,8 +60,8 @@ def _background(verdict: Verdict) -> Document:
         if rule.category != why.category:
             title = say("Second opinion: a learned rule disagrees, and says {category}", category=rule.category)
         document += [Heading(title), *learned_rule_document(questions, rule)]
-    if why.nearest:
-        document += nearest_document(verdict, why.nearest)
+    if why.nearest and verdict.no_verdict != NoVerdict.NOTHING_WRONG:
+        document += nearest_document(verdict, why.nearest, in_full=True)
     return document
 
 

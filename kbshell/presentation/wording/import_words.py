@@ -15,6 +15,7 @@ _ROLES = {
     "category": later("category"),
     "name": later("name"),
     "note": later("note"),
+    "priority": later("priority: the lower number wins"),
     "id": later("left out: id"),
     "timestamp": later("left out: timestamp"),
     "free text": later("left out: free text"),
@@ -29,6 +30,20 @@ _SKIPS = {
     Skip.BLANK: later("no answers: {n:,}"),
     Skip.ONLY_DONT_KNOWS: later("only don't-knows: {n:,}"),
     Skip.ALREADY_THERE: later("already there: {n:,}"),
+}
+
+
+_CELLS = {
+    "blank": later("nothing special; the normal answer is expected, if there is one"),
+    "any": later("any answer will do; a dash or * says the same"),
+    "one of": later("one of these answers"),
+    "not": later("any other answer"),
+    "range": later("a number in this range; where two ranges meet, the shared end belongs to the later one"),
+    "usually": later("needed to fit, though exceptions are common"),
+    "always": later("another answer rules the reference out"),
+    "never": later("this answer rules the reference out"),
+    "sometimes": later("evidence for it, and not needed"),
+    "rarely": later("evidence against it, and not needed"),
 }
 
 
@@ -53,6 +68,7 @@ def import_document(result: ImportResult, dry_run: bool) -> Document:
     ]
     document: Document = [
         *columns_document(result.columns, result.skipped),
+        *_cells_document(result),
         *encoding_document(result.encoding),
         Heading(say(title, folder=kb.folder, done=done), main=True),
         Text(say("It has {size:and}: {categories:and}.", size=size, categories=kb.categories)),
@@ -60,7 +76,20 @@ def import_document(result: ImportResult, dry_run: bool) -> Document:
     ]
     if result.kind == "case" and Skip.ALREADY_THERE in result.skipped:
         document.append(warning(say("Those cases were imported before. If they are new ones after all, add --again.")))
-    return document if dry_run else [*document, remark(consult_hint(kb.folder), depth=0)]
+    return document if dry_run else [*document, remark(_next_hint(result), depth=0)]
+
+
+def _cells_document(result: ImportResult) -> Document:
+    rows = [
+        [shortened(each.example) or say("(blank)"), f"{each.count:,}", say(_CELLS[each.kind])] for each in result.cells
+    ]
+    return [Heading(say("Cells")), Table([say("such as"), say("cells"), say("read as")], rows)] if rows else []
+
+
+def _next_hint(result: ImportResult) -> str:
+    if not result.cells:
+        return consult_hint(result.kb.folder)
+    return say("Next: kbshell check {kb}, and kbshell consult {kb}", kb=shlex.quote(str(result.kb.folder)))
 
 
 def consult_hint(folder: Path) -> str:
@@ -94,13 +123,13 @@ def _reading(column: ColumnReading) -> str:
             return say("choice: {options:or 6}", options=question.choices)
         case "number":
             bands = (
-                say("cut at {cuts:and 6}", cuts=map(question.write, question.bands))
-                if question.bands
+                say("cut at {cuts:and 6}", cuts=map(question.write, cuts))
+                if (cuts := sorted({cut.value for cut in question.edges}))
                 else say("one band")
             )
             return say(
-                later("number: in {unit}, {bands}") if source.unit else later("number: {bands}"),
-                unit=source.unit,
+                later("number: in {unit}, {bands}") if question.unit else later("number: {bands}"),
+                unit=question.unit,
                 bands=bands,
             )
         case "tick box":
@@ -109,6 +138,8 @@ def _reading(column: ColumnReading) -> str:
             return say_n(
                 "multi-select: {n:,} yes/no question", "multi-select: {n:,} yes/no questions", len(column.questions)
             )
+    if question.normal:
+        return say("yes/no: normally {answer}", answer=question.normal)
     return (
         say("yes/no: {tick} is yes, {cross} is no", tick=source.tick, cross=source.cross)
         if source.cross

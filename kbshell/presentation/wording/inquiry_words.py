@@ -79,10 +79,7 @@ def why_not_document(verdict: Verdict, why_not: WhyNot) -> Document:
         *proofs_document(questions, why_not.rules),
     ]
     if why_not.against:
-        leader = next(other for other in verdict.outcome.leaders if other != name)
-        document.append(
-            Text(say("These answers count for {leader} and against {name}:", leader=leader, name=name), depth=1)
-        )
+        document.append(Text(say("These answers count against {name}:", name=name), depth=1))
         document += answer_list(questions, why_not.against)[:_MOST_AGAINST]
         document += and_more(len(why_not.against) - _MOST_AGAINST, depth=2)
     return document + route_document(verdict, why_not)

@@ -10,7 +10,7 @@ from kbshell.model.references import each_reference
 from kbshell.model.training import Training
 from kbshell.presentation.document import Curve, Document, Facts, Heading, HeatMap, Table, Text, remark
 from kbshell.presentation.language import listed, say, say_n
-from kbshell.presentation.wording.answer_words import answer_set
+from kbshell.presentation.wording.answer_words import answer_set, with_unit
 from kbshell.presentation.wording.consultation_words import today_document, when
 from kbshell.presentation.wording.editing_words import check_document
 from kbshell.presentation.wording.explanation_words import why_document
@@ -33,7 +33,7 @@ def consultation_report(consultation: Consultation, changed: Today | None = None
         say("Knowledge base"): kb.fingerprint,
     }
     answers = [
-        [consultation.question(id).text, consultation.question(id).write(answer), notes.get(id, "")]
+        [consultation.question(id).text, with_unit(consultation.question(id), answer), notes.get(id, "")]
         for id, answer in verdict.answers.items()
     ]
     header = [say("Question"), say("Answer"), say("Note")][: 3 if notes else 2]

@@ -13,7 +13,12 @@ _MOST_MISSES = 10
 def training_document(kb: KnowledgeBase) -> Document:
     training = kb.training
     if training is None:
-        return [Text(say("{title} has rules only, so there is nothing to train.", title=kb.title))]
+        nothing = (
+            later("{title} is strict, so there is nothing to train.")
+            if kb.method == "strict"
+            else later("{title} has rules only, so there is nothing to train.")
+        )
+        return [Text(say(nothing, title=kb.title)), *cautions_document(kb)]
     columns = [*training.inputs, *([say("bias")] if any(training.bias) else [])]
     weights = [[*row, bias][: len(columns)] for row, bias in zip(training.weights, training.bias, strict=True)]
     return [
@@ -60,7 +65,7 @@ def cautions_document(kb: KnowledgeBase) -> Document:
     ]
     if rest := [miss.row for miss in kb.misses[_MOST_MISSES:]]:
         document.append(Text(say("and {rows}", rows=rows_phrase(rest)), depth=2))
-    if not all(miss.overridden for miss in kb.misses):
+    if any(miss.cause == "not learned" for miss in kb.misses):
         document.append(
             Text(say("The margin method can learn any references that don't contradict each other."), depth=1)
         )

@@ -6,11 +6,20 @@ from kbshell.model.outcome import NoVerdict
 from kbshell.model.system import TYPICAL
 from kbshell.model.words import DONT_KNOW
 from kbshell.presentation.document import Bar, Bars, Document, Heading, Text, bullet, remark, warning
-from kbshell.presentation.language import later, say, say_n, sentences
-from kbshell.presentation.wording.answer_words import and_more, answered, chance, outcome_words, rule_source
+from kbshell.presentation.language import later, listed, say, say_n, sentences
+from kbshell.presentation.wording.answer_words import (
+    and_more,
+    answered,
+    asked,
+    cell_words,
+    chance,
+    outcome_words,
+    rule_source,
+)
 
 _MOST_BARS = 8
 _MOST_DIFFERENCES = 8
+_MOST_IN_HEADLINE = 6
 # Programs get the same words as fixed values. These are for people, and so can be translated.
 _NO_VERDICT = {
     NoVerdict.TOO_EARLY: later("the answers so far don't point to any category"),
@@ -18,6 +27,8 @@ _NO_VERDICT = {
     NoVerdict.NOTHING_KNOWN: later("every answer is don't know"),
     NoVerdict.ALL_EXCLUDED: later("the rules exclude every category"),
     NoVerdict.NOT_CONCLUDED: later("no rule reaches a conclusion"),
+    NoVerdict.ALL_RULED_OUT: later("these answers rule out every category"),
+    NoVerdict.NOTHING_WRONG: later("no answer departs from what is normal"),
 }
 _RULED = {"conclude": later("A rule gives {category}."), "exclude": later("A rule rules out {category}.")}
 _RULED_OVER_SCORES = {
@@ -37,6 +48,8 @@ def no_verdict_words(cause: NoVerdict) -> str:
 def headline(verdict: Verdict) -> str:
     if verdict.no_verdict:
         return say("No verdict: {cause}", cause=no_verdict_words(verdict.no_verdict))
+    if verdict.possible:
+        return say("Still possible: {result}", result=outcome_words(verdict.outcome))
     sentence = later("Provisional verdict: {result}") if verdict.provisional else later("Verdict: {result}")
     return say(sentence, result=outcome_words(verdict.outcome))
 
@@ -45,7 +58,9 @@ def verdict_document(verdict: Verdict, with_nearest: bool = True) -> Document:
     """Without the nearest reference, it suits being followed by the explanation, which has that too."""
     document: Document = [Heading(headline(verdict), main=True)]
     if not verdict.no_verdict:
-        if verdict.provisional:
+        if verdict.also:
+            document.append(Text(say("These answers also fit:"), listed(verdict.also)))
+        if verdict.provisional and not verdict.possible:
             document.append(
                 warning(
                     say(
@@ -55,6 +70,8 @@ def verdict_document(verdict: Verdict, with_nearest: bool = True) -> Document:
                 )
             )
         document += _scores(verdict)
+    if len(verdict.possible) > _MOST_IN_HEADLINE:
+        document += map(bullet, verdict.possible)
     ruled = _RULED_OVER_SCORES if verdict.scores else _RULED
     document += [
         Text(say(ruled[note.kind], category=note.category), aside=rule_source(note.line)) for note in verdict.ruled
@@ -64,7 +81,7 @@ def verdict_document(verdict: Verdict, with_nearest: bool = True) -> Document:
     if verdict.advice:
         document += [Heading(say("Advice")), *map(bullet, verdict.advice)]
     document += _assumptions(verdict) + _dont_knows(verdict)
-    if with_nearest and verdict.nearest and (verdict.tied or verdict.nearest.far):
+    if with_nearest and verdict.nearest and (verdict.tied or _is_only_closest(verdict, verdict.nearest)):
         document += nearest_document(verdict, verdict.nearest)
     return document
 
@@ -73,8 +90,9 @@ def _scores(verdict: Verdict) -> Document:
     bars = [
         Bar(name, *(score if isinstance(score, tuple) else (score, score)), leading=name in verdict.outcome.leaders)
         for name, score in verdict.scores.items()
+        if name not in verdict.ruled_out or name == verdict.category
     ]
-    if not bars:
+    if not bars or _agrees(verdict):
         return []
     best_first = sorted(bars, key=lambda bar: (not bar.leading, -bar.low - bar.high))
     document: Document = [
@@ -83,7 +101,7 @@ def _scores(verdict: Verdict) -> Document:
     if len(bars) > _MOST_BARS:
         document.append(remark(say("and {n} more with lower scores", n=len(bars) - _MOST_BARS)))
     if any(bar.low < bar.high for bar in bars):
-        unasked = len(verdict.form.questions) - len(verdict.answers)
+        unasked = len(verdict.form.questions) - len({*verdict.answers, *verdict.not_applicable})
         ranges = say_n(
             "Scores are ranges, with {n:,} question not asked.",
             "Scores are ranges, with {n:,} questions not asked.",
@@ -132,24 +150,46 @@ def _dont_knows(verdict: Verdict) -> Document:
     return document
 
 
-def nearest_document(verdict: Verdict, nearest: Nearest) -> Document:
+def _agrees(verdict: Verdict) -> bool:
+    """Whether the answers are as a description of the verdict says. The scores then add nothing for a reader."""
+    return bool(verdict.by_descriptions and verdict.nearest and not verdict.nearest.differences)
+
+
+def _is_only_closest(verdict: Verdict, nearest: Nearest) -> bool:
+    """Whether the verdict rests on references, and the answers differ from its own."""
+    rests_on_references = verdict.by_descriptions or (verdict.by_references and not verdict.has_cases)
+    return rests_on_references and bool(nearest.differences) and verdict.no_verdict in (None, NoVerdict.ALL_RULED_OUT)
+
+
+def nearest_document(verdict: Verdict, nearest: Nearest, in_full: bool = False) -> Document:
+    """`in_full`, a short description is shown too."""
     name = say("typical case") if nearest.name == TYPICAL else nearest.name
     name = f"{name} ({nearest.category})" if name not in ("", nearest.category) else nearest.category
-    document: Document = [Heading(say("Nearest reference: {name}", name=name))]
-    if nearest.far:
-        document.append(
-            warning(say("These answers are far from every reference, so treat the result with care."), depth=1)
+    count, answers, questions = len(nearest.differences), verdict.answers, verdict.form.questions
+    if nearest.fits and verdict.by_references:
+        document: Document = [Heading(say("The answers fit the reference: {name}", name=name))]
+        if not nearest.says:
+            document.append(Text(say("It is the default, for answers that no other reference fits."), depth=1))
+        says = nearest.says if in_full and len(nearest.says) <= _MOST_DIFFERENCES else {}
+        shown = ((questions.named(id), cell) for id, cell in says.items())
+        return document + [
+            Text(asked(question), cell_words(question, cell), marker="-", depth=1) for question, cell in shown
+        ]
+    if count and verdict.category and _is_only_closest(verdict, nearest):
+        differs = say_n(
+            "It is the closest, and differs in {n:,} answer:", "It is the closest, and differs in {n:,} answers:", count
         )
-    count, answers = len(nearest.differences), verdict.answers
-    if count:
+    elif count:
         differs = say_n("It differs in {n:,} answer:", "It differs in {n:,} answers:", count)
     elif nearest.distance:
         differs = say("None of the answers that it has differs.")
     else:
-        differs = say("It has the same answer to every question that was asked.")
-    document.append(Text(differs, depth=1))
+        differs = say("No answer that was given differs from it.")
+    document = [Heading(say("Nearest reference: {name}", name=name)), Text(differs, depth=1)]
     for id, theirs in list(nearest.differences.items())[:_MOST_DIFFERENCES]:
-        question = verdict.form.questions.named(id)
-        mine = say("(here: {answer})", answer=question.write(answers[id])) if id in answers else ""
-        document.append(answered(question, theirs, aside=mine))
+        question = questions.named(id)
+        expected = say("(the reference says {cell})", cell=cell_words(question, theirs))
+        document.append(
+            answered(question, answers[id], aside=expected) if id in answers else bullet(question.text, expected)
+        )
     return document + and_more(count - _MOST_DIFFERENCES, depth=2)

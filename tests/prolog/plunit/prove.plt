@@ -1,5 +1,5 @@
 :- use_module(support).
-:- programs([letters, clauses, numbers, expand, truth, prove]).
+:- programs([letters, clauses, numbers, expand, truth, fitting, prove]).
 :- begin_tests(prove).
 
 % Each question's states are don't know and then its options. Categories x, y and z are 0, 1 and 2.
@@ -20,7 +20,7 @@ proved(Given, Leaders, Options, R) :-
     findall([C, Id], member([conclude, Id, _, C, _], Effects), Concludes),
     findall([C, Id], member([exclude, Id, _, C, _], Effects), Excludes),
     Three = [[0, none], [1, none], [2, none]],
-    System = [3, Card, Concludes, Excludes, [Three, Three, Three, [[0, none], [1, 1]]]],
+    System = [3, Card, Concludes, Excludes, [Three, Three, Three, [[0, none], [1, 1]]], none],
     (   forces(System, Rules, Answers, Leaders, [Plan, Duels], Leads) *-> R = Leads ; R = refused ).
 
 tied([wet=dont_know, cold=dont_know, colour=green]).

@@ -1,0 +1,77 @@
+"""A question's keys as text, as they are typed at a prompt, on a command line or in a sheet."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, cast
+
+from kbshell.errors import Error
+from kbshell.model import words
+from kbshell.model.questions import Question
+
+KEYS = ("text", "help", "options", "normal", "ordered", "ask_if", "cost", "min", "max", "unit")
+
+_NEXT_PREMISE = re.compile(r"(?:[;,]| and) *(?=\w+ *=)")
+
+
+def key_text(question: Question, key: str) -> str:
+    """Empty where the key has its default."""
+    if key == "options":
+        return "; ".join(question.choices)
+    value = getattr(question, key)
+    if key == "ask_if":
+        return "; ".join(f"{id} = {cell}" for id, cell in value)
+    if key == "ordered":
+        return words.YES if value else ""
+    if value is None or (key, value) == ("cost", Question.cost):
+        return ""
+    return value if isinstance(value, str) else words.write_number(value)
+
+
+def with_keys(question: Question, keys: Mapping[str, object]) -> Question:
+    """Each value is its text, or a Python value. None, or no text, gives the key its default."""
+    for key, value in keys.items():
+        if key not in KEYS:
+            raise Error("no_question_key", name=key, known=KEYS)
+        given = "" if value is None else value.strip() if isinstance(value, str) else value
+        question = replace(question, **{"choices" if key == "options" else key: _value(question, key, given)})
+    return question
+
+
+def _value(question: Question, key: str, given: object) -> Any:
+    if key == "options":
+        return _options(question, given)
+    if key == "ask_if":
+        return _premises(given)
+    word = words.fold(str(given))
+    if key == "ordered":
+        if word and words.yes_or_no(word) not in (words.YES, words.NO):
+            raise Error("key_takes_yes_or_no", key=key, text=given)
+        return words.yes_or_no(word) == words.YES
+    if key not in ("cost", "min", "max"):
+        return str(given)
+    number = words.read_number(words.without_unit(word, question.unit).replace(",", "."), ".")
+    if word and number is None:
+        raise Error("key_takes_a_number", key=key, text=given)
+    return getattr(Question, key) if number is None else number
+
+
+def _options(question: Question, given: object) -> tuple[str, ...]:
+    """Options can be added and put in another order. None can go, since references and cases may have it."""
+    if isinstance(given, str):
+        own = re.compile("|".join(map(re.escape, sorted(question.choices, key=len, reverse=True))) or "$^")
+        separator = ";" if ";" in own.sub("", given) else ","
+        given = re.findall(rf"\s*((?:{own.pattern})(?=\s*(?:{separator}|$))|[^{separator}]+)", given)
+    options = tuple(filter(None, (words.tidy(str(option)) for option in cast(Iterable[object], given))))
+    if gone := [option for option in question.choices if option not in options]:
+        raise Error("option_lost", options=gone, question=question.id)
+    return options
+
+
+def _premises(given: object) -> tuple[tuple[str, str], ...]:
+    if isinstance(given, Mapping):
+        return tuple((id, str(cell)) for id, cell in given.items())
+    parts = [part.partition("=") for part in _NEXT_PREMISE.split(str(given)) if part.strip()]
+    if not all(cell.strip() for *_, cell in parts):
+        raise Error("bad_premises", text=given)
+    return tuple((id.strip(), cell.strip()) for id, _, cell in parts)

@@ -1,0 +1,147 @@
+"""A column of references' cells, read before its question is known: the answers that it names, and how."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from kbshell.model import words
+from kbshell.model.cell import BLANK
+from kbshell.model.cell_text import ANY_WORDS, FREQUENCIES, NEGATION, SEPARATOR, is_cell, read_cell, write_cell
+from kbshell.model.questions import Answer, Question
+from kbshell.model.ranges import Cut, Range, split_range
+
+OTHER = "other"
+"""The second option of a choice whose cells name only one."""
+
+_FREQUENCY = re.compile(rf"({'|'.join(FREQUENCIES)}):?(?: (.+))?", re.IGNORECASE)
+_SEPARATORS = re.compile(SEPARATOR.pattern, re.IGNORECASE)
+_LONGEST = 5000
+
+
+def is_measure(word: str) -> bool:
+    return words.is_number(word) or bool(words.unit_of(word))
+
+
+def is_described(text: str) -> bool:
+    """Whether a cell can hardly be anything but a description, in whatever column."""
+    word = words.fold(text)
+    return word in ANY_WORDS or word.startswith(("usually", "обычно")) or " | " in word
+
+
+@dataclass(frozen=True, eq=False)
+class Naming:
+    """How to tell syntax from options in one column.
+
+    `whole` are the texts that are options as they stand, and `plain` the column's other cells. A table that is
+    `described` elsewhere is read more freely. Where `ranges` is off, `5-12` is an option.
+    """
+
+    whole: Collection[str]
+    plain: Collection[str]
+    described: bool
+    ranges: bool
+    yes_no: bool = False
+
+    def names(self, text: str) -> list[str]:
+        """The answers that a cell names: options, or the numbers at its ranges' ends."""
+        text, word = words.tidy(text), words.fold(text)
+        if word in ANY_WORDS and word not in self.whole:
+            return []
+        if word in self.whole or words.is_dont_know(word) or len(word) > _LONGEST:
+            return [text]
+        if found := _FREQUENCY.fullmatch(text):
+            if self.yes_no:
+                return [found[2] or words.YES]
+            if found[2] and not _SEPARATORS.match(f" {found[2]}") and (self.described or self._are_answers(found[2])):
+                text = found[2]
+        if (found := NEGATION.fullmatch(text)) and self._are_answers(found[1] or found[2]):
+            text = found[1] or found[2]
+        return self._items(text)
+
+    def _are_answers(self, text: str) -> bool:
+        """Whether what follows "not" or "never" is answers, and not the rest of an option such as "not at all"."""
+        return all(
+            word in self.plain or is_measure(word) or words.yes_or_no(word) or (self.described and " " not in word)
+            for word in map(words.fold, self._items(text))
+        )
+
+    def _items(self, text: str) -> list[str]:
+        word = words.fold(text)
+        if word in self.whole or is_measure(word):
+            return [text]
+        if self.ranges and (found := split_range(word, is_measure)):
+            return [end for end in (found.low, found.high) if end]
+        for separator in (r" ?[|;] ?", r",? or |,? или ", r", ", r"(?<!\d),|,(?!\d)" if self.ranges else ","):
+            items = re.split(rf"(?:{separator})(?![^()]*\))", text, flags=re.IGNORECASE)
+            if len(items) > 1 and all(items):
+                return [name for item in items for name in self._items(item.strip())]
+        return [text.strip('"“”«»') or text]
+
+
+def named_answers(spellings: Counter[str], described: bool, whole: Sequence[str], as_choice: bool) -> Counter[str]:
+    """How often each answer is named in a column. A blank cell names none."""
+    kept = set(map(words.fold, whole))
+    cells = {text: count for text, count in spellings.items() if words.tidy(text)}
+    folded = set(map(words.fold, cells))
+    bare = Naming(kept, (), described, ranges=False)
+    naming = replace(bare, plain={words.fold(name) for text in cells for name in bare.names(text)})
+
+    def counted(naming: Naming) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for text, count in cells.items():
+            counts.update(dict.fromkeys(naming.names(text), count))
+        return counts
+
+    def real(counts: Counter[str]) -> list[str]:
+        return [word for word in map(words.fold, counts) if not words.is_dont_know(word)]
+
+    if not as_choice:
+        # Always, sometimes and never alone in a complete column are the options of a scale.
+        is_scale = folded <= set(FREQUENCIES) - {"usually", "обычно"} and len(cells) == len(spellings)
+        as_yes_no = counted(replace(naming, yes_no=True))
+        if (described or not folded & set(FREQUENCIES)) and not is_scale and all(map(words.yes_or_no, real(as_yes_no))):
+            return as_yes_no
+        as_numbers = counted(replace(naming, ranges=True))
+        if sum(map(is_measure, real(as_numbers))) > 3 / 4 * len(real(as_numbers)):
+            return as_numbers
+    return counted(naming)
+
+
+def implied_normal(question: Question, texts: Collection[str]) -> str:
+    """In a yes/no column that is otherwise blank, the answer that no reference mentions."""
+    if not question.is_binary or all(map(words.tidy, texts)):
+        return ""
+    cells = [read_cell(question, text) for text in texts if is_cell(question, text)]
+    unmentioned = [
+        answer
+        for answer in question.offered
+        if not any(cell.states(question)[question.state(answer)] for cell in cells)
+    ]
+    return unmentioned[0] if len(unmentioned) == 1 else ""
+
+
+def with_shared_ends_moved(question: Question, texts: list[str]) -> list[str]:
+    """The same cells, except that where `0-5` meets `5-10`, 5 belongs only to the second. Brackets are left alone."""
+    cells = [read_cell(question, text) if is_cell(question, text) else BLANK for text in texts]
+    ranges = [part for cell in cells for part in cell.parts if isinstance(part, Range) and part.low]
+    starts = {
+        part.low.value for part in ranges if part.low and not part.low.above and part != Range.exactly(part.low.value)
+    }
+
+    def moved(part: Answer | Range) -> Answer | Range:
+        if (
+            isinstance(part, Range)
+            and part.low
+            and part.high
+            and part.low.value < part.high.value
+            and part.high.value in starts
+        ):
+            return Range(part.low, Cut(part.high.value))
+        return part
+
+    shortened = (replace(cell, parts=tuple(map(moved, cell.parts))) for cell in cells)
+    return [
+        text if new == old or re.search(r"[\[\]]|\)$", text) else write_cell(question, new)
+        for text, old, new in zip(texts, cells, shortened, strict=True)
+    ]
