@@ -126,6 +126,14 @@ def _coverage(system: System, decision: Decision) -> Iterator[Problem]:
             answers=_in_words(system, row),
         )
         yield Problem("warning", "overlap", cause, rows, system.questions.answers_in(row))
+    cells = references.rows
+    for r in np.flatnonzero(
+        ~cells.each(lambda _, cell: cell.needed).any(axis=1) & cells.each(lambda _, cell: cell.parts != ()).any(axis=1)
+    ).tolist():
+        cause = Message(
+            "needs_nothing", rows=at_rows(references.lines[r]), category=system.categories[references.categories[r]]
+        )
+        yield Problem("warning", "needs nothing", cause, [references.lines[r]])
     for line, is_late in coverage.idle_rules(system, decision):
         yield Problem(
             "warning", "never decides", Message("rule_too_late" if is_late else "rule_never_holds", line=line)

@@ -25,7 +25,8 @@ from kbshell.storage.schema import checked
 from kbshell.tables.column_questions import Choices
 from kbshell.tables.grids import Grid
 from kbshell.tables.headers import open_table
-from kbshell.tables.inference import ColumnReading, Skipped, read_cases
+from kbshell.tables.inference import ColumnReading, read_cases
+from kbshell.tables.layouts import Skipped
 
 
 @dataclass(frozen=True, eq=False)

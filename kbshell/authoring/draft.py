@@ -269,8 +269,8 @@ class Draft:
         before = self._saved.definition if self.folder.contents else None
         contents = render(self.definition, before, self.folder, self.revision.origins.questions)
         summary = Message("edits", edits=list(dict.fromkeys(self._summaries))) if self._done else Message("created")
+        saved = parse(replace(self.folder, contents=contents))  # Nothing is written that wouldn't open again.
         folder = self.folder.save(contents, str(summary), overwrite)
-        saved = parse(folder)
         self._open(folder, replace(saved, references=replace(saved.references, ids=self._references.ids)))
 
     @property
@@ -305,9 +305,7 @@ class Draft:
 
     def _with_keys(self, id: str, keys: Mapping[str, object]) -> Definition:
         old = self.form.questions.named(id)
-        definition = edits.with_questions(self.definition, self._with_successor(old, with_keys(old, keys)))
-        edits.check_numbers(definition)
-        return definition
+        return edits.with_questions(self.definition, self._with_successor(old, with_keys(old, keys)))
 
     def _with_successor(self, old: Question, new: Question | None) -> Form:
         """The form with another question in this one's place, or none, also where it is a premise."""

@@ -46,5 +46,5 @@ def _spelling(form: Form) -> object:
     return (
         form.categories.names,
         priority_column(form),
-        [(question.id, question.choices, question.decimal) for question in form.questions],
+        [(q.id, q.choices, q.ordered, q.decimal, q.unit) for q in form.questions],
     )

@@ -26,12 +26,14 @@ from kbshell.model.rows import AnyLabelled, Examples, Labelled, Rows
 from kbshell.storage import disk, folders, results
 from kbshell.storage.open_folder import OpenFolder, exclusively
 from kbshell.tables.column_questions import Choices
+from kbshell.tables.described_columns import looks_like_syntax
 from kbshell.tables.grids import Grid
 from kbshell.tables.headers import open_table
-from kbshell.tables.inference import CategoryUnclear as CategoryUnclear
 from kbshell.tables.inference import ColumnReading as ColumnReading
-from kbshell.tables.inference import Imported, Skipped, read_cases, read_descriptions
-from kbshell.tables.inference import Skip as Skip
+from kbshell.tables.inference import Imported, read_cases, read_descriptions
+from kbshell.tables.layouts import CategoryUnclear as CategoryUnclear
+from kbshell.tables.layouts import Skip as Skip
+from kbshell.tables.layouts import Skipped
 from kbshell.tables.roundtrip import KEY_COLUMN, Merge, edited_questions, holds_only_references, merge_edits
 from kbshell.tables.table import Table
 
@@ -52,7 +54,8 @@ class CellReading:
 class ImportResult:
     """`skipped` holds the table's rows that were left out, by cause. `kb` is the result, saved or not.
 
-    `encoding` is that of a text file that isn't Unicode. `cells` has the kinds of cell that say more than one answer.
+    `encoding` is that of a text file that isn't Unicode. `cells` has the kinds of cell that say more than one answer,
+    and `doubtful` the new options that look like such cells, each with its question.
     """
 
     kb: KnowledgeBase
@@ -65,6 +68,7 @@ class ImportResult:
     skipped: Skipped
     encoding: str
     cells: list[CellReading]
+    doubtful: list[tuple[str, str]]
 
 
 def import_table(
@@ -85,7 +89,9 @@ def import_table(
     path, binding = Path(references or cases or ""), cases is None
     with nullcontext(OpenFolder.to_change(kb, create=True)) if dry_run else exclusively(kb, create=True) as folder:
         before = parse(folder) if folder.contents else None
-        table = open_table(Grid(path, sheet=sheet, encoding=encoding), before.form if before else None, transpose)
+        table = open_table(
+            Grid(path, sheet=sheet, encoding=encoding), before.form if before else None, transpose, described=binding
+        )
         merging = _with_references if binding else _with_cases
         definition, imported, merge = merging(before, table, Choices(**choices), again)
         changes = merge.added + merge.updated + merge.removed
@@ -108,6 +114,7 @@ def import_table(
         skipped=imported.skipped | ({Skip.ALREADY_THERE: merge.repeats} if merge.repeats else {}),
         encoding=table.legacy_encoding,
         cells=_cell_readings(definition.form, imported.examples) if binding else [],
+        doubtful=_doubtful_options(definition.form, before.form if before else None) if binding else [],
     )
 
 
@@ -216,3 +223,9 @@ def _refuse_contradictions(definition: Definition, table: Table, merge: Merge, c
         if left_out := [c.column for c in columns if c.role in ("id", "timestamp", "free text")]:
             cause.advising(Message("try_keeping", columns=left_out))
         raise FileError.caused_by(table.path, cause, Message("places", places=list(map(place, positions))))
+
+
+def _doubtful_options(form: Form, before: Form | None) -> list[tuple[str, str]]:
+    known = {(question.id, option) for question in before.questions for option in question.choices} if before else ()
+    options = ((question.id, option) for question in form.questions for option in question.choices)
+    return [pair for pair in options if pair not in known and looks_like_syntax(pair[1])]

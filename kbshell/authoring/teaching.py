@@ -12,6 +12,7 @@ from kbshell.model.descriptions import NO_PRIORITY, Descriptions
 from kbshell.model.fitting import accepted_states
 from kbshell.model.questions import Answer, Question
 from kbshell.model.references import Reference
+from kbshell.model.words import DONT_KNOW
 
 
 class Teaching:
@@ -69,19 +70,35 @@ class Teaching:
                 self.category, self._cells(), name, notes, priority="" if first == NO_PRIORITY else first
             )
 
-    def _cells(self) -> list[Cell]:
-        """The answers. Where every reference of the category says `always` or `never` alike and the answer agrees, so
-        does this one: it would otherwise keep the category from ever being ruled out."""
+    @property
+    def loosened(self) -> list[Question]:
+        """The questions whose `always` or `never` would no longer hold of the whole category: the taught answer goes
+        against it, or there is none."""
+        return [
+            question
+            for question, said in self._firm.items()
+            if self._answers.get(question.id, DONT_KNOW) == DONT_KNOW
+            or not any(cell.states(question)[question.state(self._answers[question.id])] for cell in said)
+        ]
+
+    @property
+    def _firm(self) -> dict[Question, Sequence[Cell]]:
+        """The questions on which every reference of the category can be ruled out, with their cells."""
         form, references = self._draft.form, self._draft.definition.references
         own = references.rows.take(np.flatnonzero(references.categories == form.categories.position(self.category)))
+        columns = zip(form.questions, own.columns, strict=True)
+        return {question: said for question, (said, _) in columns if said and all(cell.rules_out for cell in said)}
 
-        def cell(question: Question, said: Sequence[Cell]) -> Cell:
-            if (answer := self._answers.get(question.id)) is None:
-                return BLANK
-            is_firm = said and all(
-                each.rules_out and each.states(question).sum() == 1 and each.states(question)[question.state(answer)]
-                for each in said
+    def _cells(self) -> list[Cell]:
+        """The answers. A firm one is `always`, or this reference would keep the category from ever being ruled out."""
+        firm = self._firm
+
+        def cell(question: Question) -> Cell:
+            answer = self._answers.get(question.id)
+            return (
+                BLANK
+                if answer is None
+                else Cell((answer,), "always" if question in firm and answer != DONT_KNOW else "")
             )
-            return said[0] if is_firm else Cell((answer,))
 
-        return [cell(question, said) for question, (said, _) in zip(form.questions, own.columns, strict=True)]
+        return list(map(cell, self._draft.form.questions))

@@ -70,4 +70,4 @@ def _examples(opened: OpenFolder, name: str, form: Form) -> Examples:
 
 
 def _table(opened: OpenFolder, name: str, form: Form) -> Table:
-    return open_table(Grid(opened.path / name, opened.contents[name]), form)
+    return open_table(Grid(opened.path / name, opened.contents[name]), form, described=name == REFERENCES)

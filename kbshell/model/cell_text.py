@@ -19,17 +19,17 @@ FREQUENCIES: dict[str, Frequency] = {
     **{"обычно": "usually", "всегда": "always", "никогда": "never", "иногда": "sometimes", "редко": "rarely"},
 }
 ANY_WORDS = ("any", "*", *words.DASHES, "любой", "любая", "любое", "любые", "неважно", "не важно")
-SEPARATOR = re.compile(r"( ?[|;] ?|,? or |,? или | ?, ?)")
-NEGATION = re.compile(r"(?:not|не) ?\((.+)\)|(?:not|не) (.+)", re.IGNORECASE)
+SEPARATOR = re.compile(r"( ?[|;/] ?|,? or |,? или | ?, ?)")
+NEGATION = re.compile(r"(?:not|не) ?\((.+)\)|(?:not|не|anything but|other than|except|кроме) (.+)", re.IGNORECASE)
 
-_NUMBER_SEPARATOR = re.compile(r"( ?[|;] ?|,? or |,? или | ?, )")  # In 1,5 the comma is a decimal mark.
+_NUMBER_SEPARATOR = re.compile(r"( ?[|;/] ?|,? or |,? или | ?, )")  # In 1,5 the comma is a decimal mark.
 _MOST_PIECES = 12
 """An option with more separators than this in it can only stand alone in a cell."""
-_NEAR_SYNONYMS = {
+NEAR_SYNONYMS = {
     **dict.fromkeys(("often", "mostly", "typically", "normally", "generally", "probably"), "usually"),
     **dict.fromkeys(("maybe", "occasionally", "possibly", "perhaps"), "sometimes"),
-    **{"seldom": "rarely", "except": "not", "and": "or", "either": "any", "both": "any", "all": "any"},
-    **{"часто": "обычно", "изредка": "редко", "кроме": "не", "и": "или"},
+    **{"seldom": "rarely", "and": "or", "either": "any", "both": "any", "all": "any"},
+    **{"часто": "обычно", "изредка": "редко", "и": "или"},
 }
 _LONGEST_GUESSED = 200
 T = TypeVar("T")
@@ -85,8 +85,13 @@ def items_in(text: str, read: Callable[[str], T | None], separator: re.Pattern[s
     return items
 
 
+def frequency_first(text: str) -> str:
+    """So that "red (usually)" reads as "usually red"."""
+    return re.sub(rf"(?i)^(.+?) ?\(({'|'.join(FREQUENCIES)})\)$", r"\2 \1", text)
+
+
 def _parsed(question: Question, word: str) -> Cell | None:
-    if not question.spells(word) and word in ("", *ANY_WORDS):
+    if not question.spells(word) and (not word or word.rstrip(".") in ANY_WORDS):
         return ANY if word else BLANK
     for frequency, rest in _frequency_readings(question, word):
         if parts := _parts(question, rest):
@@ -100,7 +105,7 @@ def _parsed(question: Question, word: str) -> Cell | None:
 
 def _frequency_readings(question: Question, word: str) -> Iterator[tuple[Frequency, str]]:
     yield "", word
-    first, _, rest = word.partition(" ")
+    first, _, rest = frequency_first(word).partition(" ")
     if frequency := FREQUENCIES.get(first.rstrip(":.")):
         yield frequency, ({"": YES, "not": words.NO}.get(rest, rest) if question.is_binary else rest)
 
@@ -154,7 +159,15 @@ def _unreadable(question: Question, text: str) -> AnswerError:
         if error.kind != "not_an_answer":
             return error
     word = words.fold(text)
+    for number in re.findall(r"\d[\d.,]*\d", word) if question.takes_numbers else ():
+        try:
+            question.read(number)
+        except AnswerError as error:
+            if error.kind == "ambiguous_number":
+                return error
     fault = AnswerError("not_a_cell", text=text, question=question.id)
+    if sum(part in FREQUENCIES and not question.spells(part) for part in re.findall(r"\w+", word)) > 1:
+        return fault.advising(Message("one_frequency"))
     if question.choices and not question.ordered and split_range(word.split(" ")[-1], question.spells):
         return fault.advising(Message("range_needs_order"))
     if len(word) <= _LONGEST_GUESSED and (likely := _parsed(question, _corrected(question, word))):
@@ -168,10 +181,10 @@ def _corrected(question: Question, word: str) -> str:
     known = {*FREQUENCIES, "not", "or", "any", "не", "или", *(part for option in options for part in option.split())}
 
     def nearest(found: re.Match[str]) -> str:
-        close = _NEAR_SYNONYMS.get(found[0]) or next(iter(get_close_matches(found[0], sorted(known), n=1)), found[0])
+        close = NEAR_SYNONYMS.get(found[0]) or next(iter(get_close_matches(found[0], sorted(known), n=1)), found[0])
         return found[0] if found[0] in known else close
 
-    return re.sub(r"[^\W\d][\w']*", nearest, re.sub(r" ?[/&] ?", " | ", word).rstrip("?!"))
+    return re.sub(r"[^\W\d][\w']*", nearest, word.replace("&", "|").rstrip("?!"))
 
 
 def read_priority(value: object) -> float:

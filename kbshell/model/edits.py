@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from kbshell.errors import Error
 from kbshell.model.bands import keeping_apart, rebanded, with_range_ends
 from kbshell.model.cell import BLANK, Cell
 from kbshell.model.cell_text import read_cell, write_cell
@@ -71,12 +72,16 @@ def carried(rows: Rows, before: Questionnaire, after: Questionnaire, origins: Ma
 def with_questions(definition: Definition, form: Form) -> Definition:
     """Take a form with more questions, or fewer, or with other keys. References are `unsaid` on a new one."""
     before, old = definition.form.questions, definition.references.rows
+    for new in (question for question in form.questions if question.id in before.positions):
+        if (was := before.named(new.id)).limits != new.limits or set(was.choices) - set(new.choices):
+            _check_answers(definition, was, new)
+    if [(q.id, q.choices) for q in before] == [(q.id, q.choices) for q in form.questions]:
+        return in_step(replace(definition, form=form))
     kept = {id: id for id in before.positions}
-    cases, tests = definition.cases, definition.tests
-    if [(q.id, q.choices) for q in before] != [(q.id, q.choices) for q in form.questions]:
-        cases, tests = (
-            Examples.like(part, carried(part.rows, before, form.questions, kept)) for part in (cases, tests)
-        )
+    cases, tests = (
+        Examples.like(part, carried(part.rows, before, form.questions, kept))
+        for part in (definition.cases, definition.tests)
+    )
     fresh = ([unsaid(definition)], np.zeros(len(old), np.intp))
     columns = [old.columns[before.positions[id]] if id in kept else fresh for id in form.questions.positions]
     references = References.like(definition.references, Descriptions.of_columns(columns, old.priorities))
@@ -110,12 +115,14 @@ def spliced(references: References, start: int, stop: int, *inserted: References
     return References.joined([references.take(positions[:start]), *inserted, references.take(positions[stop:])])
 
 
-def check_numbers(definition: Definition) -> None:
-    """Raises Error if a reference, case or test has a number that its question's limits refuse."""
-    for q, question in enumerate(definition.form.questions):
-        if question.min is not None or question.max is not None:
-            for cell in definition.references.rows.columns[q][0]:
-                read_cell(question, write_cell(question, cell))
-            for part in (definition.cases, definition.tests):
-                for answer in part.rows.distinct(q, question)[0]:
-                    question.read(answer)
+def _check_answers(definition: Definition, old: Question, new: Question) -> None:
+    """Raises Error if a reference, case or test has an answer that the changed question doesn't take."""
+    q = definition.form.questions.positions[old.id]
+    cells = list(definition.references.rows.columns[q][0])
+    for part in (definition.cases, definition.tests):
+        answers, which = part.rows.distinct(q, old)
+        cells += [Cell((answers[i],)) for i in np.unique(which)]
+    for cell in cells:
+        if lost := [part for part in cell.parts if part in old.choices and part not in new.choices]:
+            raise Error("option_lost", option=lost[0], question=old.id)
+        read_cell(new, write_cell(new, cell))

@@ -57,15 +57,12 @@ def _value(question: Question, key: str, given: object) -> Any:
 
 
 def _options(question: Question, given: object) -> tuple[str, ...]:
-    """Options can be added and put in another order. None can go, since references and cases may have it."""
+    """An option that the question has stays whole, whatever separators are in it."""
     if isinstance(given, str):
         own = re.compile("|".join(map(re.escape, sorted(question.choices, key=len, reverse=True))) or "$^")
         separator = ";" if ";" in own.sub("", given) else ","
         given = re.findall(rf"\s*((?:{own.pattern})(?=\s*(?:{separator}|$))|[^{separator}]+)", given)
-    options = tuple(filter(None, (words.tidy(str(option)) for option in cast(Iterable[object], given))))
-    if gone := [option for option in question.choices if option not in options]:
-        raise Error("option_lost", options=gone, question=question.id)
-    return options
+    return tuple(filter(None, (words.tidy(str(option)) for option in cast(Iterable[object], given))))
 
 
 def _premises(given: object) -> tuple[tuple[str, str], ...]:

@@ -92,6 +92,8 @@ def _readings(word: str) -> Iterator[WrittenRange]:
         yield WrittenRange("", found[2], takes_high=bool(found[1]))
     if found := re.fullmatch(rf"(.+?)(?:({_OR_MORE})|{_OR_LESS})", word):
         yield WrittenRange(found[1], "") if found[2] else WrittenRange("", found[1])
+    if found := re.fullmatch(r"(?:between|между) (.+) (?:and|и) (.+)", word):
+        yield WrittenRange(found[1], found[2])
     bracketed = re.fullmatch(r"([\[\](])(.+)([\[\])])", word)
     opening, inner, closing = bracketed.groups() if bracketed else ("[", re.sub("^(from|от) ", "", word), "]")
     for between in _BETWEEN.finditer(inner):

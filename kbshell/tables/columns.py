@@ -49,7 +49,7 @@ _FEWEST_NAMED = 5
 class Column:
     """`spellings` counts each distinct cell, `real` only those that aren't don't know, by their folded form.
 
-    In a column that `is_described`, they count the answers that the cells name.
+    In a column that `is_described`, they count the answers that the cells name, which may be `in_ranges`.
     """
 
     position: int
@@ -59,6 +59,7 @@ class Column:
     counts_up: bool
     unit: str = ""
     is_described: bool = False
+    in_ranges: bool = False
 
     @classmethod
     def of(
@@ -85,7 +86,8 @@ class Column:
             ):
                 real[word] += count
         units = Counter(words.unit_of(text) for text in islice(spellings, 200) if words.fold(text) in real)
-        unit = next((unit for unit, count in units.items() if unit and count > max(1, units.total() / 2)), "")
+        least = 0 if self.in_ranges else max(1, units.total() / 2)  # In 10-20 cm, only one end has it.
+        unit = next((unit for unit, count in units.most_common() if unit and count > least), "")
         unit = unit or (words.HOURS if any(map(words.is_long_duration, real)) else "")
         if unit:
             plain: Counter[str] = Counter()
@@ -103,6 +105,8 @@ class Column:
         meanings = {words.yes_or_no(word) or word for word in real}
         if name in (*_NAMES, *_NOTES) and not meanings <= {words.YES, words.NO}:
             return "name" if name in _NAMES else "note"
+        if self.in_ranges:
+            return "number"
         if _PRIVATE.fullmatch(name) and self.strays("yes/no"):
             return "note"
         if _PEOPLE.fullmatch(name) and self.strays("yes/no") and len(real) > real.total() / 2:

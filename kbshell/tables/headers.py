@@ -19,8 +19,11 @@ _HEAD = 60
 _JUNK = ("response", "open-ended response", "answer", "yes/no", "y/n", "ответ", "да/нет", "antwort", "ja/nein")
 
 
-def open_table(source: Grid, form: Form | None = None, transpose: bool = False) -> Table:
-    """With a form, the header is the row that names most of its questions. Otherwise it is the first full row."""
+def open_table(source: Grid, form: Form | None = None, transpose: bool = False, described: bool = False) -> Table:
+    """With a form, the header is the row that names most of its questions. Otherwise it is the first full row.
+
+    The rows of a table that is `described` may have every kind of cell, and aren't to be taken for headers for that.
+    """
     path, rowsets, turned = source.path, source.rowsets, None
     if transpose:
         upright = list(source)
@@ -37,7 +40,7 @@ def open_table(source: Grid, form: Form | None = None, transpose: bool = False) 
     width = max(len(cells) for _, cells in head)
     if width > MOST_COLUMNS:
         raise FileError(path, "too_many_columns", most=MOST_COLUMNS)
-    grid = _Head(head, width, form)
+    grid = _Head(head, width, form, described)
     at = grid.header_row()
     if at is None:
         raise FileError(path, "no_header", at_rows(head[0][0]))
@@ -69,7 +72,8 @@ def _transposed(records: list[Record]) -> tuple[list[int], Iterator[Record]]:
 class _Head:
     """The first rows, folded, and what their columns show about which of them are answers."""
 
-    def __init__(self, head: list[Record], width: int, form: Form | None) -> None:
+    def __init__(self, head: list[Record], width: int, form: Form | None, described: bool) -> None:
+        self.described = described
         folded = {cell: words.fold(from_literal(cell)) for cell in {cell for _, cells in head for cell in cells}}
         self.rows = [[*map(folded.__getitem__, cells), *[""] * (width - len(cells))] for _, cells in head]
         self.known: set[str] = set()
@@ -116,7 +120,7 @@ class _Head:
         for cell, *below in zip(*self.rows[i:], strict=True):
             if words.is_dont_know(cell) or words.is_error(cell):
                 continue
-            if i and _is_description(cell, below):
+            if i and self.described and _is_description(cell, below):
                 fitting += 1
                 continue
             # Further header rows may come first, so the pattern is that of the rest.

@@ -157,7 +157,7 @@ def edited_questions(path: Path, form: Form) -> Form:
                 q = form.questions.position(id)
                 now = form.questions[q]
                 new = with_keys(now, changed)
-                if any(key_text(now, key) not in (old[key], key_text(new, key)) for key in changed):
+                if any(key_text(now, key) not in (old.get(key, ""), key_text(new, key)) for key in changed):
                     raise Error("question_changed_since_export")
                 form = checked(replace(form, questions=form.questions.replacing(q, new)))
         except Error as error:

@@ -9,7 +9,8 @@ from kbshell.authoring.preview import Preview
 from kbshell.authoring.saving import steps_to_save
 from kbshell.authoring.teaching import Teaching
 from kbshell.consulting.consultation import Consultation
-from kbshell.presentation.document import Text
+from kbshell.errors import AnswerError
+from kbshell.presentation.document import Text, warning
 from kbshell.presentation.language import later, say, say_n, sentences
 from kbshell.presentation.wording.editing_words import preview_document
 from kbshell.terminal.interview import Interview
@@ -54,7 +55,10 @@ def save_after_preview(opened: Draft, interview: Interview, ask: bool) -> bool:
 def teach(consultation: Consultation, category: str, interview: Interview) -> Path | None:
     """Ask what is left, and add the answers as a reference. Returns the folder, if it was saved."""
     opened = editable(consultation.kb.source, interview)
-    teaching = Teaching(opened, consultation, category)
+    try:
+        teaching = Teaching(opened, consultation, category)
+    except AnswerError as error:
+        raise Objection(sentences(error, say("To add a category, press C in kbshell edit."))) from None
     if missing := teaching.missing:
         rest = say_n(
             "This method needs every answer: {n:,} question to go.",
@@ -64,6 +68,12 @@ def teach(consultation: Consultation, category: str, interview: Interview) -> Pa
         interview.show(Text(rest))
     for question in missing:
         teaching.answer(question, interview.answer(question))
+    loosening = later(
+        "{category} has an always or a never for {question:quoted}, which these answers don't meet. If you save "
+        "them, it won't hold of all its cases."
+    )
+    for question in teaching.loosened:
+        interview.show(warning(say(loosening, category=teaching.category, question=question.text)))
     offer = later("Row {row} has these answers as {old}. Make it {new}?")
     twin = next(iter(teaching.contradicted()), None)
     teaching.apply(

@@ -19,13 +19,15 @@ from kbshell.terminal.interview import Interview, RetracedInterview
 from kbshell.terminal.prompts import Objection, Prompter
 
 T = TypeVar("T")
-KINDS_PROMPT = later("Its answers: Enter for yes/no, the word number, or options with commas:")
+KINDS_PROMPT = later("Its answers: Enter for yes/no, number, number in cm, or options with commas:")
 
 
 def question_from(text: str, kinds: str) -> Question:
     """A question from its text and the reply to KINDS_PROMPT."""
-    if words.fold(kinds) in ("", "yes/no", "number"):
-        return Question("", text, "number" if words.fold(kinds) == "number" else "yes/no")
+    if words.fold(kinds) in ("", "yes/no"):
+        return Question("", text)
+    if number := re.fullmatch(r"number(?: (?:in )?([^,;]+))?", kinds, re.IGNORECASE):
+        return Question("", text, "number", unit=number[1] or "")
     options = tuple(dict.fromkeys(filter(None, map(words.tidy, kinds.split(";" if ";" in kinds else ",")))))
     if len(set(map(words.fold, options)) - {"?", words.DONT_KNOW}) < max(2, len(options)):
         raise Objection(

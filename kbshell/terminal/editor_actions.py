@@ -67,7 +67,7 @@ _KEY_PROMPTS = {
     "ask_if": later("Ask it only after these answers, as in power = yes; remote = no:"),
     "cost": later("The effort of answering it, where an ordinary question costs 1:"),
     "help": later("Help to show with it:"),
-    "options": later("Its options, in order, with semicolons. Add one or reorder them:"),
+    "options": later("Its options, in order, with semicolons. Add, remove or reorder:"),
     "ordered": later("Are its options in rising order? (yes or no)"),
     "unit": later("Its unit:"),
     "min": later("The least number that it takes:"),
@@ -256,7 +256,7 @@ def _questions(grid: EditorGrid, _: str) -> Script:
     if choice == "a" or question is None:
         text = yield Ask(say("The new question:"))
         made = question_from(text, (yield Ask(say(KINDS_PROMPT))))
-        draft.add_question(made.text, made.kind, made.choices)
+        draft.add_question(made.text, made.kind, made.choices, unit=made.unit)
         grid.column, grid.message = (
             FIRST_QUESTION + len(draft.form.questions) - 1,
             say("No reference says anything of it so far."),

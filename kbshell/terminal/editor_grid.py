@@ -176,7 +176,7 @@ class EditorGrid:
                 plain = max(3, len(question.id), *(cell_len(question.write(option)) for option in question.options))
                 return 1 + max(min(11, plain), min(_WIDEST_CELL, widest))
             texts = {NAME: definition.references.names, CATEGORY: definition.form.categories.names}.get(column)
-            return 1 + (12 if texts is None else min(room // 5, max(map(cell_len, [self._title(column), *texts]))))
+            return 1 + (12 if texts is None else min(room // 4, max(map(cell_len, [self._title(column), *texts]))))
 
         room -= size(NAME) + size(CATEGORY)
         self.left = max(FIRST_QUESTION, min(self.left, self.column), self.column - room // 4)

@@ -190,6 +190,7 @@ def test_an_exported_workbook_brings_back_cells_priorities_and_keys():
     book = openpyxl.load_workbook("refs.xlsx")
     book["references"]["E5"], book["references"]["J5"], book["references"]["E4"] = "usually daily", 1, "often or hourly"
     book["kbshell questions"]["D5"], book["kbshell questions"]["H7"] = "never; sometimes; daily; often", 60
+    book["kbshell questions"]["K2"] = "W"
     book.save("refs.xlsx")
     with kbshell.edit(folder) as draft:
         draft.set_question("memtest", help="It takes two hours.")
@@ -197,6 +198,7 @@ def test_an_exported_workbook_brings_back_cells_priorities_and_keys():
     kb, last = kbshell.load(folder), kbshell.draft(folder).references[-1]
     assert (last.answers["crashes"], last.priority) == ("usually daily", 1)
     assert kb.questions[3].choices == ("never", "sometimes", "daily", "often", "hourly")
+    assert kb.questions[0].unit == "W"
     assert (kb.questions[5].cost, kb.questions[5].help) == (60, "It takes two hours.")
 
 
@@ -274,9 +276,9 @@ def test_check_finds_references_and_rules_that_never_decide():
 
 def test_new_asks_for_the_normal_answers_once_and_then_only_for_signs_and_has_back(cli):
     replies = [
-        *("Plants", "dry", "wett", "back", "wet", "", "Crisp?", "", "Days", "number", ""),
+        *("Plants", "dry", "wett", "back", "wet", "", "Crisp?", "", "Days", "number in days", ""),
         *("y", "no", "3..7"),
-        *("1 usually", "2 >7", "", "Water it."),
+        *("1 usually", "2 over 7 days", "", "Water it."),
         *("back", "Water it well."),
         *("7 yes", "2", "<3", "", ""),
     ]
@@ -286,3 +288,91 @@ def test_new_asks_for_the_normal_answers_once_and_then_only_for_signs_and_has_ba
     assert cells(kb) == [["usually yes", ">7"], ["", "<3"]]
     assert kb.classify(["yes", 9]).advice == ["Water it well."]
     assert sorted(path.name for path in Path("plants").glob("[a-z]*")) == ["kb.toml", "references.csv"]
+
+
+@pytest.mark.parametrize(("slip", "meant"), [("usualy", "usually yes"), ("somtimes no", "sometimes no")])
+def test_import_reports_a_slip_in_a_word_and_makes_no_option_of_it(slip, meant):
+    with pytest.raises(kbshell.FileError, match=f'row 3, column Wet.*Did you mean "{meant}"'):
+        imported(table(f"Wet,Hot,category / usually.,,a / {slip},yes,b / ,no,c"))
+
+
+def test_a_footer_makes_no_normal_answer():
+    kb = imported(table("a,b,c,category / yes,-,no,x / -,yes,yes,y / ,,yes,"))
+    assert [question.normal for question in kb.questions] == ["", "", ""]
+
+
+def test_check_warns_of_a_reference_that_is_a_default_by_accident():
+    [warning] = found(imported(table("a,b,category / yes,,x / ,sometimes yes,y / -,-,z")), "needs nothing")
+    assert warning.startswith("Row 3 (y)")
+
+
+def test_changing_a_key_leaves_the_references_as_typed_unless_they_depend_on_it():
+    path = laptop() / "references.csv"
+    typed = path.read_text()
+    with kbshell.edit("laptop") as draft:
+        draft.set_question("memtest", cost=5)
+    assert path.read_text() == typed
+    with kbshell.edit("laptop") as draft:
+        draft.set_question("crashes", ordered=False)
+    assert cells(kbshell.load("laptop"))[2][3] == "sometimes | often"
+
+
+def column(*texts, **options):
+    rows = [[text, "yes" if row % 2 else "no", f"c{row}"] for row, text in enumerate(texts)]
+    kb = imported([["q", "other", "category"], *rows], **options)
+    return kb.questions[0], [row[0] for row in cells(kb)]
+
+
+@pytest.mark.parametrize(
+    ("texts", "options", "written"),
+    [
+        (["not red or blue", "green"], ("blue", "green", "red"), ["not red | blue", "green"]),
+        (["F28/F29", "F28 or F22", "F29"], ("F22", "F28", "F29"), ["F28 | F29", "F28 | F22", "F29"]),
+        (["red (usually)", "anything but red", "blue"], ("blue", "red"), ["usually red", "not red", "blue"]),
+        (["always 0 or below", ">0"], (), ["always <=0", ">0"]),
+        (["<1", "between 1 and 5"], (), ["<1", "1..5"]),
+    ],
+)
+def test_import_reads_a_cell_as_people_word_it(texts, options, written):
+    question, found = column(*texts)
+    assert (question.choices, found) == (options, written)
+
+
+@pytest.mark.parametrize(("texts", "unit"), [(["<5 °C", ""], "°C"), (["10-20 cm", "30-40 cm"], "cm")])
+def test_a_range_gives_its_unit(texts, unit):
+    assert (column(*texts)[0].kind, column(*texts)[0].unit) == ("number", unit)
+
+
+@pytest.mark.parametrize(
+    ("texts", "said"),
+    [
+        (["usually green, sometimes blue", "blue"], "only once how often"),
+        (["Y", "often", "never", "usually"], 'Did you mean "usually yes"'),
+        (["usualy red", "blue", ""], 'Did you mean "usually red"'),
+        (["about 3", ">5"], "a range such as 10..20"),
+        (["over 1,000", "<5"], "--decimal"),
+    ],
+)
+def test_import_refuses_what_it_would_otherwise_make_an_option_of(texts, said):
+    with pytest.raises(kbshell.FileError, match=said):
+        column(*texts)
+
+
+def test_import_warns_of_an_option_that_looks_like_a_description(cli):
+    said = cli("import", "kb", "--references", write_table("t.csv", table("q,category / mostly red,a / blue,b"))).said
+    assert '"mostly red" is an answer of its own to q' in said
+
+
+def test_an_option_can_go_only_if_nothing_has_it():
+    draft = kbshell.draft(laptop())
+    draft.add_option("crashes", "hourly")
+    draft.set_question("crashes", options="never, sometimes, often")
+    assert draft.form.questions.named("crashes").choices == ("never", "sometimes", "often")
+    with pytest.raises(kbshell.Error, match='must keep "often"'):
+        draft.set_question("crashes", options="never, sometimes")
+
+
+def test_teaching_against_an_always_says_so(cli):
+    laptop()
+    said = cli("consult", "laptop", "--all", stdin="y\ny\ny\nnever\n75\nn\nteach VPN down\n").said
+    assert 'VPN down has an always or a never for "Is the VPN connected?"' in said

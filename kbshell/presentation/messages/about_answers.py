@@ -37,6 +37,9 @@ SENTENCES: dict[str, Wording] = {
     # Cells
     "not_a_cell": later("{text:quoted} is not an answer to {question}."),
     "likely_cell": later("Did you mean {text:quoted}?"),
+    "one_frequency": later(
+        "A cell says only once how often. Write it as: usually red or blue. Or give the category a second row."
+    ),
     "range_needs_order": later("A range of options needs `ordered = true` for this question. Or list them with |."),
     "cell_takes": lambda expects, is_number: say(
         later("Use {expects}, a range such as 10..20 or <18, any, or a blank.")

@@ -53,9 +53,7 @@ SENTENCES: dict[str, Wording] = {
     "key_takes_yes_or_no": later("{key} takes yes or no, not {text:quoted}."),
     "key_takes_a_number": later("{key} takes a number, not {text:quoted}."),
     "bad_premises": later("{text:quoted} doesn't say which answers to wait for. Write it as: power = yes; remote = no"),
-    "option_lost": later(
-        "{question} must keep {options:quoted and}. Options can be added and reordered, but not removed."
-    ),
+    "option_lost": later("{question} must keep {option:quoted}, since a reference, a case or a test has it."),
     "taught_already": later("Row {row} of the references says so already."),
     "too_few_groups": later("A new knowledge base needs at least two categories, so nothing was written."),
     # What an edit did
@@ -104,6 +102,10 @@ SENTENCES: dict[str, Wording] = {
         "{answers:clauses 6}"
     ),
     "gap": later("A gap: there is no verdict for these answers. {answers:clauses}"),
+    "needs_nothing": later(
+        "{rows:capital} ({category}) has only sometimes and rarely, so any answers fit it. Give it a sign that it "
+        "needs."
+    ),
     "never_decides": later(
         "{rows:capital} ({category}) can never decide: whatever fits it also fits a reference that comes first."
     ),

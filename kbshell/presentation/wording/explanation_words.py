@@ -60,7 +60,7 @@ def _background(verdict: Verdict) -> Document:
         if rule.category != why.category:
             title = say("Second opinion: a learned rule disagrees, and says {category}", category=rule.category)
         document += [Heading(title), *learned_rule_document(questions, rule)]
-    if why.nearest and verdict.no_verdict != NoVerdict.NOTHING_WRONG:
+    if why.nearest and verdict.no_verdict != NoVerdict.NOTHING_WRONG and not verdict.possible:
         document += nearest_document(verdict, why.nearest, in_full=True)
     return document
 
@@ -71,7 +71,11 @@ def learned_rule_document(questions: Questionnaire, rule: LearnedRule) -> Docume
 
 
 def _leads(why: Explanation, others_open: bool) -> Document:
-    leads = {rival: lead for rival, lead in why.leads.items() if lead is not None and rival not in why.tied}
+    leads = {
+        rival: lead
+        for rival, lead in why.leads.items()
+        if lead is not None and rival not in (*why.tied, *why.ruled_out)
+    }
     margins = [_margin(rival, leads[rival]) for rival in sorted(leads, key=leads.__getitem__)[:_MOST_RIVALS]]
     if len(leads) > _MOST_RIVALS:
         margins.append(say("every other category by as much or more"))

@@ -38,7 +38,7 @@ _CELLS = {
     "any": later("any answer will do; a dash or * says the same"),
     "one of": later("one of these answers"),
     "not": later("any other answer"),
-    "range": later("a number in this range; where two ranges meet, the shared end belongs to the later one"),
+    "range": later("a number in this range; where 0-5 meets 5-10, 5 is in the second"),
     "usually": later("needed to fit, though exceptions are common"),
     "always": later("another answer rules the reference out"),
     "never": later("this answer rules the reference out"),
@@ -69,6 +69,17 @@ def import_document(result: ImportResult, dry_run: bool) -> Document:
     document: Document = [
         *columns_document(result.columns, result.skipped),
         *_cells_document(result),
+        *(
+            warning(
+                say(
+                    "{option:quoted} is an answer of its own to {id}. If you meant a description, write it as: "
+                    "usually red, not red, red or blue.",
+                    option=option,
+                    id=id,
+                )
+            )
+            for id, option in result.doubtful
+        ),
         *encoding_document(result.encoding),
         Heading(say(title, folder=kb.folder, done=done), main=True),
         Text(say("It has {size:and}: {categories:and}.", size=size, categories=kb.categories)),

@@ -58,6 +58,8 @@ def verdict_document(verdict: Verdict, with_nearest: bool = True) -> Document:
     """Without the nearest reference, it suits being followed by the explanation, which has that too."""
     document: Document = [Heading(headline(verdict), main=True)]
     if not verdict.no_verdict:
+        if verdict.category and verdict.by_descriptions and verdict.nearest and verdict.nearest.differences:
+            document.append(warning(say("No reference fits these answers. This is only the closest.")))
         if verdict.also:
             document.append(Text(say("These answers also fit:"), listed(verdict.also)))
         if verdict.provisional and not verdict.possible:
@@ -70,6 +72,8 @@ def verdict_document(verdict: Verdict, with_nearest: bool = True) -> Document:
                 )
             )
         document += _scores(verdict)
+    if verdict.provisional and verdict.no_verdict == NoVerdict.NOTHING_WRONG:
+        document.append(warning(say("That is so far: the questions that weren't asked could still show something.")))
     if len(verdict.possible) > _MOST_IN_HEADLINE:
         document += map(bullet, verdict.possible)
     ruled = _RULED_OVER_SCORES if verdict.scores else _RULED
@@ -175,7 +179,7 @@ def nearest_document(verdict: Verdict, nearest: Nearest, in_full: bool = False) 
         return document + [
             Text(asked(question), cell_words(question, cell), marker="-", depth=1) for question, cell in shown
         ]
-    if count and verdict.category and _is_only_closest(verdict, nearest):
+    if count and verdict.category and _is_only_closest(verdict, nearest) and not verdict.by_descriptions:
         differs = say_n(
             "It is the closest, and differs in {n:,} answer:", "It is the closest, and differs in {n:,} answers:", count
         )
