@@ -169,8 +169,11 @@ def _numbered_after(present: References, offered: References) -> References:
     """With priorities in the table's order, after those that are there. One that is there already keeps its own."""
     priorities = present.rows.priorities
     last = priorities[priorities != NO_PRIORITY].max(initial=0)
-    own = dict(zip(map(bytes, present.rows.digests), priorities.tolist(), strict=True))
-    numbers = [own.get(bytes(cells), last + n) for n, cells in enumerate(offered.rows.digests, 1)]
+    keys = [
+        list(zip(map(bytes, each.rows.digests), each.categories.tolist(), strict=True)) for each in (present, offered)
+    ]
+    own = dict(zip(keys[0], priorities.tolist(), strict=True))
+    numbers = [own.get(key, last + n) for n, key in enumerate(keys[1], 1)]
     return References.like(offered, replace(offered.rows, priorities=np.array(numbers, float)))
 
 
@@ -180,7 +183,7 @@ def _cell_readings(form: Form, references: References) -> list[CellReading]:
         for cell, count in zip(cells, np.bincount(which).tolist(), strict=True):
             shapes: dict[CellKind, object] = {
                 "blank": cell == BLANK,
-                "one of": cell.parts[1:],
+                "one of": cell.parts[1:] and not cell.negated,
                 "not": cell.negated,
                 "range": cell.ends,
             }

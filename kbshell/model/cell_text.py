@@ -61,6 +61,8 @@ def write_cell(question: Question, cell: Cell) -> str:
     if not cell.parts:
         return next((word for word in ANY_WORDS if not question.spells(word)), "") if cell.frequency else ""
     parts = [part.written(question.decimal) if isinstance(part, Range) else question.write(part) for part in cell.parts]
+    if cell.negated:  # There a number stands for just itself anyway.
+        parts = [re.sub(r"^(.+)\.\.\1$", r"\1", part) if question.takes_numbers else part for part in parts]
     lead = " ".join(filter(None, [cell.frequency, "not" * cell.negated, ""]))
     plain, quoted = (f"{lead} {' | '.join(each)}".strip() for each in (parts, [f'"{part}"' for part in parts]))
     return plain if not question.choices or _parsed(question, words.fold(plain)) == cell else quoted

@@ -125,7 +125,7 @@ class Reader:
 
     def _read_description(self, question: Question, text: str) -> Cell:
         cell = read_cell(question, text)
-        return cell if cell.answer is None else Cell((self._read_cell(question, text),))
+        return Cell((self._read_cell(question, text),)) if isinstance(cell.answer, float) else cell
 
     def _read_answer(self, question: Question, text: str) -> Answer:
         return self._read_item(question, text) if self._is_list(question) else self._read_cell(question, text)

@@ -11,7 +11,7 @@ from kbshell.model.questions import Question, Source, spreadsheet_error
 from kbshell.storage.schema import is_id, make_id
 from kbshell.tables.blocks import Block
 from kbshell.tables.columns import QUESTION_ROLES, Column, natural
-from kbshell.tables.described_columns import OTHER
+from kbshell.tables.described_columns import second_option
 from kbshell.tables.table import Table
 
 
@@ -86,9 +86,7 @@ def _column_questions(column: Column, role: str, group: str, choices: Choices) -
     if role == "choice":
         return [
             replace(
-                plain,
-                kind="choice",
-                choices=(*sorted(column.options, key=natural), *[OTHER] * (len(column.options) == 1)),
+                plain, kind="choice", choices=(*sorted(column.options, key=natural), *second_option(column.options))
             )
         ]
     if role == "number":

@@ -23,9 +23,6 @@ from kbshell.model.cell_text import (
 from kbshell.model.questions import Answer, Question
 from kbshell.model.ranges import Cut, Range, split_range
 
-OTHER = "other"
-"""The second option of a choice whose cells name only one."""
-
 _FREQUENCY = re.compile(rf"({'|'.join(FREQUENCIES)})[:.]?(?: (.+))?", re.IGNORECASE)
 _SEPARATORS = re.compile(SEPARATOR.pattern, re.IGNORECASE)
 _LONGEST = 5000
@@ -40,7 +37,9 @@ def is_measure(word: str) -> bool:
 def is_described(text: str) -> bool:
     """Whether a cell can hardly be anything but a description, in whatever column."""
     word = frequency_first(words.fold(text))
-    return word in ANY_WORDS or word.startswith((*_SURELY_SYNTAX, "anything but ")) or " | " in word
+    first, _, rest = word.partition(" ")
+    qualifies = first in (*FREQUENCIES, "not") and (words.yes_or_no(rest) or words.is_number(rest))
+    return bool(qualifies) or word in ANY_WORDS or word.startswith((*_SURELY_SYNTAX, "anything but ")) or " | " in word
 
 
 def looks_like_syntax(option: str) -> bool:
@@ -160,9 +159,7 @@ def named_answers(spellings: Counter[str], described: bool, whole: Sequence[str]
             return Named(as_yes_no)
         as_numbers = counted(replace(naming, ranges=True))
         if sum(map(is_measure, real(as_numbers))) >= len(real(as_numbers)) / 2:
-            return Named(
-                as_numbers, in_ranges=any(split_range(word, is_measure) for word in real(as_options) + list(folded))
-            )
+            return Named(as_numbers, in_ranges=as_numbers != as_options)
     return Named(as_options)
 
 
@@ -179,27 +176,39 @@ def implied_normal(question: Question, texts: Collection[str]) -> str:
     return unmentioned[0] if len(unmentioned) == 1 else ""
 
 
-def with_shared_ends_moved(question: Question, texts: list[str]) -> list[str]:
-    """The same cells, except that where `0-5` meets `5-10`, 5 belongs only to the second. Brackets are left alone."""
+def with_numbers_told_apart(question: Question, texts: list[str], strict: bool) -> list[str]:
+    """The same cells, except that where `0-5` meets `5-10`, 5 belongs only to the second. Brackets are left alone.
+
+    A number stands for just itself where no band could stand for it: inside a range, beside lists, or in a strict
+    table.
+    """
     cells = [read_cell(question, text) if is_cell(question, text) else BLANK for text in texts]
-    ranges = [part for cell in cells for part in cell.parts if isinstance(part, Range) and part.low]
+    ranges = [part for cell in cells if not cell.negated for part in cell.parts if isinstance(part, Range)]
     starts = {
         part.low.value for part in ranges if part.low and not part.low.above and part != Range.exactly(part.low.value)
     }
+    all_exact = strict or any(isinstance(part, float) for cell in cells if cell.parts[1:] for part in cell.parts)
 
-    def moved(part: Answer | Range) -> Answer | Range:
-        if (
-            isinstance(part, Range)
-            and part.low
-            and part.high
-            and part.low.value < part.high.value
-            and part.high.value in starts
-        ):
-            return Range(part.low, Cut(part.high.value))
+    def told_apart(part: Answer | Range, text: str) -> Answer | Range:
+        if isinstance(part, float) and (all_exact or any(each.holds(part) for each in ranges)):
+            return Range.exactly(part)
+        if isinstance(part, Range) and part.low and part.high and not re.search(r"[\[\]]|\)$", text):
+            return (
+                Range(part.low, Cut(part.high.value))
+                if part.low.value < part.high.value and part.high.value in starts
+                else part
+            )
         return part
 
-    shortened = (replace(cell, parts=tuple(map(moved, cell.parts))) for cell in cells)
+    changed = (
+        replace(cell, parts=tuple(told_apart(part, text) for part in cell.parts))
+        for cell, text in zip(cells, texts, strict=True)
+    )
     return [
-        text if new == old or re.search(r"[\[\]]|\)$", text) else write_cell(question, new)
-        for text, old, new in zip(texts, cells, shortened, strict=True)
+        text if new == old else write_cell(question, new) for text, old, new in zip(texts, cells, changed, strict=True)
     ]
+
+
+def second_option(options: Sequence[str]) -> list[str]:
+    """For a choice whose cells name only one."""
+    return [] if options[1:] else ["something else" if words.fold(options[0]) == "other" else "other"]

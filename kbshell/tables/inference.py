@@ -20,7 +20,7 @@ from kbshell.tables.blocks import Block
 from kbshell.tables.cells import Reader, reader_for
 from kbshell.tables.column_questions import Choices
 from kbshell.tables.columns import Column
-from kbshell.tables.described_columns import implied_normal, with_shared_ends_moved
+from kbshell.tables.described_columns import implied_normal, with_numbers_told_apart
 from kbshell.tables.labelled import Labels, labelled_examples, labelled_references
 from kbshell.tables.layouts import Layout, Skip, Skipped, layout_of, with_a_category
 from kbshell.tables.roundtrip import KEY_COLUMN
@@ -72,7 +72,7 @@ def read_descriptions(table: Table, known: Form | None, choices: Choices) -> Imp
     if not known:
         layout = _with_normal_answers(layout)
     if layout.keys is None:
-        layout = _with_shared_ends_moved(layout)
+        layout = _with_numbers_told_apart(layout, choices.strict or layout.form.strict)
     references = _read(layout, labelled_references)
     says_something = references.rows.each(lambda _, cell: cell != BLANK and cell.answer != words.DONT_KNOW)
     form, references = _answered(layout, references, np.asarray(says_something.any(axis=1)))
@@ -101,12 +101,12 @@ def _with_normal_answers(layout: Layout) -> Layout:
     return replace(layout, form=layout.form.with_questions(map(with_normal, layout.asked, layout.form.questions)))
 
 
-def _with_shared_ends_moved(layout: Layout) -> Layout:
+def _with_numbers_told_apart(layout: Layout, strict: bool) -> Layout:
     block = layout.block
     for at, question in zip(layout.asked, layout.form.questions, strict=True):
         if question.takes_numbers and layout.columns[at].is_described:
             texts, which = block.column(at)
-            block = block.with_column(at, with_shared_ends_moved(question, texts), which)
+            block = block.with_column(at, with_numbers_told_apart(question, texts, strict), which)
     return replace(layout, block=block)
 
 
@@ -170,7 +170,7 @@ def _reading(column: Column, role: str, questions: list[Question]) -> ColumnRead
 
 def _advised(error: FileError) -> FileError:
     """Add the options that would let an import read a cell."""
-    if error.kind in ("not_an_answer", "not_a_cell"):
+    if error.kind == "not_an_answer" or any(advice.kind == "cell_takes" for advice in error.advice):
         return error.advising(Message("correct_the_cell"))
     if error.kind == "ambiguous_number" and "," in error.details["text"]:
         return error.advising(Message("name_the_decimal"))

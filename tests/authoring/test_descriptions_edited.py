@@ -329,7 +329,7 @@ def column(*texts, **options):
         (["not red or blue", "green"], ("blue", "green", "red"), ["not red | blue", "green"]),
         (["F28/F29", "F28 or F22", "F29"], ("F22", "F28", "F29"), ["F28 | F29", "F28 | F22", "F29"]),
         (["red (usually)", "anything but red", "blue"], ("blue", "red"), ["usually red", "not red", "blue"]),
-        (["always 0 or below", ">0"], (), ["always <=0", ">0"]),
+        (["always 0 or below", "", "1"], (), ["always <=0", "", 1]),
         (["<1", "between 1 and 5"], (), ["<1", "1..5"]),
     ],
 )
@@ -376,3 +376,9 @@ def test_teaching_against_an_always_says_so(cli):
     laptop()
     said = cli("consult", "laptop", "--all", stdin="y\ny\ny\nnever\n75\nn\nteach VPN down\n").said
     assert 'VPN down has an always or a never for "Is the VPN connected?"' in said
+
+
+def test_a_number_among_ranges_is_exact_only_where_its_band_would_not_do():
+    assert column("21", "<18", ">27")[1] == [21, "<18", ">27"]
+    assert column("21", "<18", ">27", strict=True)[1] == ["21..21", "<18", ">27"]
+    assert column("0", "not 3", "<5")[1] == ["0..0", "not 3", "<5"]
