@@ -1,6 +1,6 @@
 """Knowledge as experts write it: verdicts from descriptions alone, the questions asked, and decision tables.
 
-usage: python benchmarks/expert.py EXPERT_FOLDER
+usage: python benchmarks/expert.py DATA_FOLDER
 """
 
 import csv
@@ -9,14 +9,15 @@ import math
 import random
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 from common import SCRATCH
+from synthetic import IMPORTS, process
 
 import kbshell
 from kbshell.model.chances import chances
@@ -75,6 +76,37 @@ def diagnoses(folder, floor):
         draft.validate()
         times.append(time.perf_counter() - start)
     print(f"{folder.name}: retraining after an edit {np.median(times) / floor:.2f} F")
+
+
+def worded(answers):
+    """A cell for the answers that a category's cases gave: the commonest, until they make up three quarters."""
+    counts = Counter(answer for answer in answers if answer != "?")
+    named, share = [], 0
+    for answer, count in counts.most_common():
+        if share < 0.75:
+            named, share = [*named, answer], share + count / counts.total()
+    return ("" if share >= 0.95 else "usually ") + " | ".join(named) if named else ""
+
+
+def described_table(path):
+    """Half of a table's rows are put into words, and the other half test them. No default was set by these."""
+    rows = rows_of(path)
+    seen, unseen, folder = rows[::2], rows[1::2], scratch()
+    headers = [header for header in rows[0] if header != "category"]
+    values = {header: sorted({row[header] for row in rows} - {"?"}) for header in headers}
+    headers = [header for header in headers if 1 < len(values[header]) < 12]
+    questions = [
+        kbshell.Question(f"q{q}", header, "choice", choices=values[header]) for q, header in enumerate(headers)
+    ]
+    categories = sorted({row["category"] for row in seen})
+    draft = kbshell.new(folder, path.stem, categories, questions)
+    for category in categories:
+        draft.add_reference(category, [worded(row[h] for row in seen if row["category"] == category) for h in headers])
+    draft.save()
+    kb = kbshell.load(folder)
+    tests = [{f"q{q}": row[h] for q, h in enumerate(headers)} | {"category": row["category"]} for row in unseen]
+    right = np.mean([kb.classify(list(row.values())[:-1]).category == row["category"] for row in tests])
+    print(f"{path.stem}, described: {right:.1%} right; naive Bayes {naive_bayes(kb, tests):.1%}")
 
 
 def help_desk(folder):
@@ -161,19 +193,10 @@ def decision_table(path):
     print(f"{path.stem}: {right} of {math.prod(map(len, domains))} right.", *gaps)
 
 
-def start_up_floor():
-    times = []
-    for _ in range(5):
-        start = time.perf_counter()
-        subprocess.run([sys.executable, "-c", "import numpy, prompt_toolkit, pyswip"], check=True)
-        times.append(time.perf_counter() - start)
-    return np.median(times)
-
-
 def main():
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    data, floor = Path(sys.argv[1]), start_up_floor()
+    data, floor = Path(sys.argv[1], "expert"), np.median([process(*IMPORTS)[0] for _ in range(5)])
     print(f"F = {floor:.3f} s")
     for path in sorted((data / "decision-tables").glob("*.csv")):
         decision_table(path)
@@ -181,6 +204,8 @@ def main():
     ants(data / "ants.csv")
     for name in ("child", "pathfinder"):
         diagnoses(data / name, floor)
+    for name in ("audiology", "dermatology", "soybean", "zoo"):
+        described_table(data.parent / f"{name}.csv")
 
 
 if __name__ == "__main__":

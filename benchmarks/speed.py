@@ -14,7 +14,17 @@ from statistics import median
 import numpy as np
 from common import tables
 from sklearn.linear_model import Perceptron
-from synthetic import KBSHELL, answers, first_question, knowledge_base, process, random_rules, timed, write_table
+from synthetic import (
+    IMPORTS,
+    KBSHELL,
+    answers,
+    first_question,
+    knowledge_base,
+    process,
+    random_rules,
+    timed,
+    write_table,
+)
 
 import kbshell
 from kbshell import vectors
@@ -22,7 +32,6 @@ from kbshell.learning.methods import train
 from kbshell.model.definition import Method
 
 PEERS = Path(__file__).with_name("peers.py")
-IMPORTS = (sys.executable, "-c", "import numpy, prompt_toolkit, pyswip")
 
 
 def row(work: str, ours: float, theirs: float, unit: str = "s", note: str = "") -> None:

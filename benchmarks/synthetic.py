@@ -72,6 +72,10 @@ print(time.perf_counter() - start, usage.ru_maxrss / 1024, status)
 """
 
 
+IMPORTS = (sys.executable, "-c", "import numpy, prompt_toolkit, pyswip")
+"""Its whole-process time is F, the unit of the figures for speed."""
+
+
 def process(*command: object) -> tuple[float, float]:
     """A whole process's seconds and peak megabytes. A small parent starts it, since a child inherits the peak."""
     result = subprocess.run([sys.executable, "-S", "-c", _MEASURE, *map(str, command)], capture_output=True, text=True)

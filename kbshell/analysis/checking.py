@@ -72,15 +72,14 @@ def check_definition(folder: Path, definition: Definition) -> Check:
         rules = Rules()
         problems.append(Problem("error", "rules", error))
     system = assemble(definition, rules)
-    examples, tests = (
-        Examples.joined([exemplars(system, definition), definition.cases]),
-        run_tests(system, definition.tests),
-    )
+    examples = Examples.joined([exemplars(system, definition), definition.cases])
+    tests = run_tests(system, definition.tests)
     rows, whole = answer_sets(system.questions, system.domains)
     problems += [*reference_problems(definition, system), *_near_references(definition)]
     if system.scorecard or system.fitting or not problems:
         decision = system.decide(rows)
-        problems += [*_coverage(system, decision), *_weak_spots(system, examples, rows, decision, whole)]
+        problems += [*_gaps(system), *_overlaps(system), *_accidental_defaults(system), *_idle_rules(system, decision)]
+        problems += _weak_spots(system, examples, rows, decision, whole)
     problems += _failed_tests(definition, tests)
     candidates = rows if whole or not len(examples) else audit.blends(system, examples)
     return Check(
@@ -114,34 +113,37 @@ def reference_problems(definition: Definition, system: System) -> Iterator[Probl
         yield Problem("error" if by_rules else "warning", kind, cause, [row], said(references.lines.index(row)))
 
 
-def _coverage(system: System, decision: Decision) -> Iterator[Problem]:
-    references = system.references
+def _overlaps(system: System) -> Iterator[Problem]:
+    references, kind = system.references, "strict_overlap" if system.form.strict else "overlap"
     for *pair, row in islice(coverage.overlaps(system), _MOST_OVERLAPS):
         pair.sort(key=references.lines.__getitem__)
         rows, names = [references.lines[r] for r in pair], [system.categories[references.categories[r]] for r in pair]
-        cause = Message(
-            "strict_overlap" if system.form.strict else "overlap",
-            rows=at_rows(*rows),
-            categories=names,
-            answers=_in_words(system, row),
-        )
+        cause = Message(kind, rows=at_rows(*rows), categories=names, answers=_in_words(system, row))
         yield Problem("warning", "overlap", cause, rows, system.questions.answers_in(row))
-    cells = references.rows
-    for r in np.flatnonzero(
-        ~cells.each(lambda _, cell: cell.needed).any(axis=1) & cells.each(lambda _, cell: cell.parts != ()).any(axis=1)
-    ).tolist():
-        cause = Message(
-            "needs_nothing", rows=at_rows(references.lines[r]), category=system.categories[references.categories[r]]
-        )
-        yield Problem("warning", "needs nothing", cause, [references.lines[r]])
+
+
+def _accidental_defaults(system: System) -> Iterator[Problem]:
+    references = system.references
+    needs, says = (
+        references.rows.each(lambda _, cell: cell.needed),
+        references.rows.each(lambda _, cell: bool(cell.parts)),
+    )
+    for r in np.flatnonzero(says.any(axis=1) & ~needs.any(axis=1)).tolist():
+        row, category = references.lines[r], system.categories[references.categories[r]]
+        yield Problem("warning", "needs nothing", Message("needs_nothing", rows=at_rows(row), category=category), [row])
+
+
+def _idle_rules(system: System, decision: Decision) -> Iterator[Problem]:
     for line, is_late in coverage.idle_rules(system, decision):
-        yield Problem(
-            "warning", "never decides", Message("rule_too_late" if is_late else "rule_never_holds", line=line)
-        )
-    for row in coverage.gaps(system) if not system.scorecard else ():
-        yield Problem(
-            "warning", "gap", Message("gap", answers=_in_words(system, row)), example=system.questions.answers_in(row)
-        )
+        cause = Message("rule_too_late" if is_late else "rule_never_holds", line=line)
+        yield Problem("warning", "never decides", cause)
+
+
+def _gaps(system: System) -> Iterator[Problem]:
+    """Scores leave none. One that no answer marks out is reported as categories that can't be reached."""
+    for row in () if system.scorecard else coverage.gaps(system):
+        if example := system.questions.answers_in(row):
+            yield Problem("warning", "gap", Message("gap", answers=_in_words(system, row)), example=example)
 
 
 def _in_words(system: System, row: Rows) -> list[Message]:

@@ -1,6 +1,6 @@
 """A result with its answers, and what can be asked about it. It is decided in model/deciding.py."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ from kbshell.model.conditions import Finding
 from kbshell.model.deciding import Situation
 from kbshell.model.ground_rules import Effect, EffectKind
 from kbshell.model.outcome import Leaders, NoVerdict, Outcome
+from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import UNKNOWN, Answer
 from kbshell.model.rows import Answers, Rows
 from kbshell.model.system import System
@@ -213,7 +214,8 @@ class Verdict(RuleQueries):
             for question, cell in zip(questions, marks.rows.cells(found.index), strict=True)
             if cell.needed and not (is_typical and cell.answer == DONT_KNOW)
         }
-        differences = {id: says[id] for id in (questions[q].id for q in found.differs) if id in says}
+        needs = _premises_of(questions, says) | says
+        differences = {id: needs[id] for id in (questions[q].id for q in found.differs) if id in needs}
         category = self.form.categories[marks.categories[found.index]]
         return Nearest(marks.names[found.index], category, found.distance, differences, found.fits, says)
 
@@ -354,3 +356,14 @@ class Verdict(RuleQueries):
 
     def _notes(self, effects: list[Effect]) -> list[RuleNote]:
         return [RuleNote(effect.kind, self.form.categories[effect.target], effect.line) for effect in effects]
+
+
+def _premises_of(questions: Questionnaire, ids: Iterable[str]) -> dict[str, Answer]:
+    """What `ask_if` requires of other questions, directly or not, for these to apply."""
+    found: dict[str, Answer] = {}
+    wanted = set(ids)
+    for q in reversed(questions.conditions):
+        if questions[q].id in wanted:
+            found |= dict(questions[q].ask_if)
+            wanted |= found.keys()
+    return found

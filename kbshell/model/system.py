@@ -103,8 +103,13 @@ class System:
         return self.form.strict or not self.references.rows.is_plain.all()
 
     @property
+    def is_key(self) -> bool:
+        """Whether references decide without any scores."""
+        return self.scorecard is None and self.fitting is not None
+
+    @property
     def method(self) -> str:
-        return self.training.method if self.training else "strict" if self.fitting else "rules only"
+        return self.training.method if self.training else "strict" if self.is_key else "rules only"
 
     def row(self, answers: Answers) -> Rows:
         return Rows.of(self.questions, [answers])

@@ -117,7 +117,7 @@ class Position:
         """The outcome that is settled, or else the most likely. In a strict key, that is all that is left."""
         if self.settled is not None:
             return self.settled
-        return self._left if self.system.method == "strict" else self.forecast.outcomes[0]
+        return self._left if self.system.is_key else self.forecast.outcomes[0]
 
     @property
     def confidence(self) -> float:
@@ -137,7 +137,7 @@ class Position:
         """Without examples there is nothing to base confidence on. A key goes on while it can tell any apart."""
         if not len(self.system.expected.examples) or not self.row.real.any():
             return False
-        if self.system.method == "strict":
+        if self.system.is_key:
             contest = Contest.of(self.situation)
             return len(self._left) == 1 or bool(contest and contest.is_stuck and not self.system.rules.deciding)
         return len(self.forecast.outcomes[0]) == 1 and bool(self.forecast.shares[0] >= CONFIDENT)
@@ -173,6 +173,12 @@ class Position:
         unsaid = [effect for effect in effects if (effect.kind, effect.value) not in said]
         return list(dict.fromkeys(q for q, _ in needs(self.system, truth, self.situation, unsaid)))
 
+    def _still_awaited(self, mode: str) -> list[int]:
+        """What is asked even though the verdict would do."""
+        if mode == "settled":
+            return self._awaited_by_others() + self._awaited_by_advice()
+        return [q for q in self._unconfirmed() + self._awaited_by_advice() if not self._too_costly[q]]
+
     def _awaited_by_others(self) -> list[int]:
         """The open questions that could still add a second fault to the leading outcome, the cheapest first."""
         second, situation = self.system.second_faults, self.situation
@@ -203,7 +209,15 @@ class Position:
         return self._cheapest_first(np.flatnonzero(min(unasked, key=np.sum, default=[])).tolist())
 
     def _cheapest_first(self, questions: list[int]) -> list[int]:
-        return sorted(questions, key=self.system.questions.costs.__getitem__)
+        return sorted(questions, key=self._costs.tolist().__getitem__)
+
+    @cached_property
+    def _costs(self) -> Floats:
+        """A question is as costly as any premise that it still waits for."""
+        costs = self.system.questions.costs.copy()
+        for q, premises in self.system.questions.premises.items():
+            costs[q] = max([costs[q], *(costs[p] for p in premises if self.askable[p])])
+        return costs
 
     def _can_stop(self, mode: str) -> bool:
         is_quick = mode == "quick"
@@ -212,12 +226,8 @@ class Position:
     @cached_property
     def _too_costly(self) -> Flags:
         """The open questions whose answers are too unlikely to change the verdict for what they cost."""
-        costs = self.system.questions.costs
-        if (
-            self.system.method == "strict"
-            or not len(self.system.expected.examples)
-            or not (costs > 1)[self.askable].any()
-        ):
+        costs = self._costs
+        if self.system.is_key or not len(self.system.expected.examples) or not (costs > 1)[self.askable].any():
             return np.zeros(len(costs), bool)
         changing = (self._joint.max(axis=2) - self._joint[:, :, 0]).sum(axis=1)
         return np.asarray(self.askable & (costs > 1) & (changing < LIKELY * costs / (costs + _MODERATE_COST)))
@@ -234,18 +244,16 @@ class Position:
         """The questions worth asking, the best first."""
         everything = np.flatnonzero(self.askable).tolist()
         if mode != "all" and self._can_stop(mode):
-            awaited = (
-                self._awaited_by_others() if mode == "settled" else self._unconfirmed()
-            ) + self._awaited_by_advice()
+            awaited = self._still_awaited(mode)
             return list(everything) if awaited and in_order else awaited
         if mode == "all" or in_order:
             return list(everything)
         everything = self._cheapest_first(everything)
         if not (self.system.scorecard or self.system.fitting):
             return list(dict.fromkeys(self._most_needed(self.system.rules.deciding) + everything))
-        worth = self._information / self.system.questions.costs
+        worth = self._information / self._costs
         telling = [q for q in np.argsort(-worth, kind="stable").tolist() if worth[q] > 0]
-        if self.system.method == "strict":
+        if self.system.is_key:
             is_in_doubt = len(self._left) > 1
         else:
             is_in_doubt = self.forecast.shares[0] < (CONFIDENT if mode == "quick" else CLOSING)
@@ -268,7 +276,7 @@ class Position:
     def _information(self) -> Floats:
         """Per open question, how many bits its answer tells of the outcome."""
         joint = self._joint
-        if self.system.method == "strict" and (contest := Contest.of(self.situation)):
+        if self.system.is_key and (contest := Contest.of(self.situation)):
             return (contest.elimination(joint.sum(axis=2)) * self.askable).round(9)
         expected = joint.sum(axis=2, keepdims=True) * joint.sum(axis=1, keepdims=True)
         bits: Floats = (joint * np.log2(np.divide(joint, expected, out=np.ones_like(joint), where=joint > 0))).sum(

@@ -10,7 +10,7 @@ from kbshell.model.descriptions import Descriptions
 from kbshell.model.distance import differences
 from kbshell.model.outcome import Leaders
 from kbshell.model.questionnaire import Questionnaire
-from kbshell.model.questions import OPEN
+from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Floats, Ints
 from kbshell.model.system import System
 
@@ -36,6 +36,10 @@ def closest(system: System, situation: Situation, outcome: Leaders) -> Closest |
     if not len(landmarks) or (states == OPEN).all() or (system.has_cases and outcome and not leading.any()):
         return None
     apart = _differences(system.questions, landmarks.rows, states) * ~situation.skipped.surely[0]
+    if system.questions.premises:  # A reference may need a premise of which its own cell says nothing.
+        fit = system.all_fitting.fit
+        unmet = ~fit.accepts[:, fit.offsets[:-1] + states.clip(UNKNOWN)] & situation.rows.real[0]
+        apart[: len(unmet)] += unmet & (apart[: len(unmet)] == 0)
     distances = apart.sum(axis=1).round(9)
     fits = np.zeros(len(landmarks), bool)
     fits[: len(system.references)] = system.all_fitting.fit.passing(states[None], situation.skipped.surely).surely[0]

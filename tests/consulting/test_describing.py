@@ -144,3 +144,8 @@ def test_no_order_of_rows_or_columns_changes_what_is_learned():
     other = imported([row[::-1] for row in (KEY[0], *KEY[:0:-1])])
     answers = {"petals": "pink", "leaf": "smooth", "stem": 30}
     assert one.classify(answers).scores == other.classify(answers).scores
+
+
+def test_a_reference_whose_question_does_not_apply_differs_in_the_premise(kb):
+    found = kb.classify(HEALTHY | {"remote": "no", "vpn": "no"}).why_not("VPN down")
+    assert (found.against, found.changes) == ({"remote": "no"}, {"remote": "yes"})
