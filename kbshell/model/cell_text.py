@@ -20,7 +20,7 @@ FREQUENCIES: dict[str, Frequency] = {
 }
 ANY_WORDS = ("any", "*", *words.DASHES, "любой", "любая", "любое", "любые", "неважно", "не важно")
 SEPARATOR = re.compile(r"( ?[|;/] ?|,? or |,? или | ?, ?)")
-NEGATION = re.compile(r"(?:not|не) ?\((.+)\)|(?:not|не|anything but|other than|except|кроме) (.+)", re.IGNORECASE)
+NEGATION = re.compile(r"(?:not|не|anything but|other than|except|кроме)(?: |(?=\())(.+)", re.IGNORECASE)
 
 _NUMBER_SEPARATOR = re.compile(r"( ?[|;/] ?|,? or |,? или | ?, )")  # In 1,5 the comma is a decimal mark.
 _MOST_PIECES = 12
@@ -87,6 +87,10 @@ def items_in(text: str, read: Callable[[str], T | None], separator: re.Pattern[s
     return items
 
 
+def unbracketed(text: str) -> str:
+    return text[1:-1] if text[:1] + text[-1:] == "()" else text
+
+
 def frequency_first(text: str) -> str:
     """So that "red (usually)" reads as "usually red"."""
     return re.sub(rf"(?i)^(.+?) ?\(({'|'.join(FREQUENCIES)})\)$", r"\2 \1", text)
@@ -99,7 +103,8 @@ def _parsed(question: Question, word: str) -> Cell | None:
         if parts := _parts(question, rest):
             return Cell(parts, frequency)
         denied = NEGATION.fullmatch(rest)
-        if denied and (parts := _parts(question, denied[1] or denied[2])):
+        # In "not (2..3)" the brackets are the range's own, and in "not (red)" they aren't.
+        if denied and (parts := _parts(question, denied[1]) or _parts(question, unbracketed(denied[1]))):
             # "Not 12" can only mean that very number, and not its whole band.
             return Cell(tuple(Range.exactly(p) if isinstance(p, float) else p for p in parts), frequency, negated=True)
     return None

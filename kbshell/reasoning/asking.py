@@ -195,7 +195,8 @@ class Position:
             situation.standing.fits.undecided[0] if (undecided & situation.standing.fits.surely[0]).any() else undecided
         )
         awaited = fitting.fit.tests[waiting | undecided].any(axis=0) & (states[0] == OPEN)
-        return self._cheapest_first(np.flatnonzero(awaited).tolist())
+        excluding = self._most_needed(self.system.rules.of_kind("exclude")) if undecided.any() else []
+        return self._cheapest_first([*np.flatnonzero(awaited).tolist(), *excluding])
 
     def _unconfirmed(self) -> list[int]:
         """What a short description of the provisional verdict still needs. An expert would check its few signs."""

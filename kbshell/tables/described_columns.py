@@ -18,6 +18,7 @@ from kbshell.model.cell_text import (
     frequency_first,
     is_cell,
     read_cell,
+    unbracketed,
     write_cell,
 )
 from kbshell.model.questions import Answer, Question
@@ -72,8 +73,8 @@ class Naming:
         if word in self.whole or words.is_dont_know(word) or len(word) > _LONGEST:
             return [text]
         text = self._without_frequency(text)
-        if (found := NEGATION.fullmatch(text)) and self._are_answers(found[1] or found[2]):
-            text = found[1] or found[2]
+        if (found := NEGATION.fullmatch(text)) and self._are_answers(denied := unbracketed(found[1])):
+            text = denied
         return list(map(self._without_frequency, self._items(text)))
 
     def _without_frequency(self, text: str) -> str:

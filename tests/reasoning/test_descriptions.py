@@ -201,7 +201,7 @@ def test_prolog_proves_a_reason_that_forces_the_outcome_and_has_no_spare_answer(
         assert all(reachable(outcomes, described.ids, without(why.answers, id)) != {outcome} for id in why.answers)
 
 
-@pytest.mark.parametrize("seed", range(200, 270))
+@pytest.mark.parametrize("seed", [*range(200, 270), 4052])
 def test_stopping_early_changes_neither_the_verdict_nor_what_fits_too(seed):
     for described, outcomes, answers, outcome in samples(seed, 6):
         consultation, whole = consult(described.kb.consult(), answers), described.kb.classify(answers)
