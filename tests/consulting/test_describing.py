@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import HEALTHY, consult, imported, laptop, write_kb
+from support import HEALTHY, consult, imported, laptop, write_kb, write_table
 
 import kbshell
 
@@ -149,3 +149,15 @@ def test_no_order_of_rows_or_columns_changes_what_is_learned():
 def test_a_reference_whose_question_does_not_apply_differs_in_the_premise(kb):
     found = kb.classify(HEALTHY | {"remote": "no", "vpn": "no"}).why_not("VPN down")
     assert (found.against, found.changes) == ({"remote": "no"}, {"remote": "yes"})
+
+
+def test_cases_are_learned_beside_descriptions_even_of_a_category_with_none():
+    header = [*HEALTHY, "category"]
+    rows = [
+        ["yes", remote, "yes", "often", heat, "no", "bad driver"] for remote in ("yes", "no") for heat in (30, 45, 60)
+    ]
+    kb = kbshell.import_table(laptop(), cases=write_table("cases.csv", [header, *rows])).kb
+    crashing = HEALTHY | {"crashes": "often"}
+    assert kb.classify(crashing).category == consult(kb.consult("quick"), crashing).verdict().category == "bad driver"
+    assert kb.classify(crashing | {"memtest": "yes"}).category == "bad memory"
+    assert all(test.passed for test in kbshell.check(kb.folder).tests)
