@@ -124,11 +124,8 @@ def _overlaps(system: System) -> Iterator[Problem]:
 
 def _accidental_defaults(system: System) -> Iterator[Problem]:
     references = system.references
-    needs, says = (
-        references.rows.each(lambda _, cell: cell.needed),
-        references.rows.each(lambda _, cell: bool(cell.parts)),
-    )
-    for r in np.flatnonzero(says.any(axis=1) & ~needs.any(axis=1)).tolist():
+    says = references.rows.each(lambda _, cell: bool(cell.parts))
+    for r in np.flatnonzero(says.any(axis=1) & ~references.rows.needed.any(axis=1)).tolist():
         row, category = references.lines[r], system.categories[references.categories[r]]
         yield Problem("warning", "needs nothing", Message("needs_nothing", rows=at_rows(row), category=category), [row])
 

@@ -120,7 +120,7 @@ def import_table(
 
 def _with_cases(
     before: Definition | None, table: Table, choices: Choices, again: bool
-) -> tuple[Definition, Imported[Any], Merge]:
+) -> tuple[Definition, Imported[Any], Merge[Examples]]:
     if choices.strict or choices.first_hit:
         raise Error("only_for_references")
     imported = read_cases(table, before.form if before else None, choices)
@@ -128,12 +128,12 @@ def _with_cases(
     if before and not again:
         _refuse_second_reading(table.path, before.form, start.form, offered, partial(new_cases, start.cases))
     merge = _appended(start.cases, offered, offered if again else new_cases(start.cases, offered))
-    return in_step(replace(start, cases=Examples.like(merge.examples, merge.examples.rows))), imported, merge
+    return in_step(replace(start, cases=merge.examples)), imported, merge
 
 
 def _with_references(
     before: Definition | None, table: Table, choices: Choices, again: bool
-) -> tuple[Definition, Imported[Any], Merge]:
+) -> tuple[Definition, Imported[Any], Merge[References]]:
     is_export = before is not None and table.find(KEY_COLUMN) is not None
     if before and is_export:
         before = with_questions(before, edited_questions(table.path, before.form))
@@ -156,7 +156,7 @@ def _with_references(
                 lambda rows: new_references(start.references, References.plain(known, rows)),
             )
         merge = _appended(start.references, offered, new_references(start.references, offered))
-    definition = with_references(start, References.like(merge.examples, merge.examples.rows))
+    definition = with_references(start, merge.examples)
     _refuse_contradictions(definition, table, merge, imported.readings)
     return definition, imported, merge
 
@@ -193,7 +193,7 @@ def _cell_readings(form: Form, references: References) -> list[CellReading]:
     return [found[kind] for kind in get_args(CellKind) if kind in found]
 
 
-def _appended(present: AnyLabelled, offered: AnyLabelled, fresh: AnyLabelled) -> Merge:
+def _appended(present: AnyLabelled, offered: AnyLabelled, fresh: AnyLabelled) -> Merge[AnyLabelled]:
     lines, repeats = dict(enumerate(fresh.lines, len(present))), sorted(set(offered.lines) - set(fresh.lines))
     return Merge(present.joined([present, fresh]), lines, len(fresh), repeats=repeats)
 
@@ -213,7 +213,9 @@ def _refuse_second_reading(
             raise FileError(path, "imported_with_dont_know")
 
 
-def _refuse_contradictions(definition: Definition, table: Table, merge: Merge, columns: list[ColumnReading]) -> None:
+def _refuse_contradictions(
+    definition: Definition, table: Table, merge: Merge[References], columns: list[ColumnReading]
+) -> None:
     def place(i: int) -> Message:
         if i in merge.lines:
             return table.place(merge.lines[i])

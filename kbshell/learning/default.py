@@ -92,10 +92,8 @@ def train_margin(lesson: Lesson, memory: CaseMemory | None) -> tuple[Scorecard, 
     if each_has_cases and lesson.binding.sum() <= FEW_REFERENCES * is_case.sum():
         kept = slice(None) if is_case.all() else is_case
         cases = replace(lesson, states=lesson.states[kept], categories=y[kept], binding=lesson.binding[kept])
-        card, model = memory.fit(cases) if memory else _fit(cases)
-    else:
-        card, model = _fit(lesson)
-    return card, model
+        return memory.fit(cases) if memory else _fit(cases)
+    return _fit(lesson)
 
 
 def _fit(lesson: Lesson) -> tuple[Scorecard, Linear]:

@@ -26,10 +26,7 @@ def train(
     form, references = definition.form, definition.references
     name = definition.method.name or ("graded" if form.categories.ranked else "margin")
     card, model = _train(definition, name, memory, observer)
-    missed = (
-        ~wins(card.scores(definition.typical_references.rows.states), references.categories) & references.rows.is_plain
-    )
-    off_scale = [references.lines[i] for i in np.flatnonzero(missed).tolist()] if name == "graded" else []
+    off_scale = _missed_lines(definition, card) if name == "graded" else []
     if off_scale:
         name = "margin"
         card, model = _train(definition, name, memory, None)
@@ -37,6 +34,13 @@ def train(
     bias = (card.bias / card.scale).tolist()
     examples = len(references) + len(definition.cases)
     return card, Training(name, list(model.curve), model.converged, inputs, weights.tolist(), bias, off_scale, examples)
+
+
+def _missed_lines(definition: Definition, card: Scorecard) -> list[int]:
+    """Those of the complete answer sets among the references that the scores don't reproduce."""
+    references = definition.references
+    won = wins(card.scores(definition.typical_references.rows.states), references.categories)
+    return [references.lines[i] for i in np.flatnonzero(~won & references.rows.is_plain).tolist()]
 
 
 def _train(

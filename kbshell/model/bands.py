@@ -69,8 +69,11 @@ def keeping_apart(form: Form, references: References) -> Form:
     """The form with the further cuts that it takes to tell references of different categories apart."""
     for q, values in plain_numbers(form, references).items():
         groups = np.unique(references.rows.meanings(form.questions), return_inverse=True)[1]
+        sizes = np.bincount(groups)
+        if (sizes == 1).all():
+            break
         cuts, added = form.questions[q].cuts, set[float]()
-        for group in np.flatnonzero(np.bincount(groups) > 1):
+        for group in np.flatnonzero(sizes > 1):
             members = (groups == group) & ~np.isnan(values)
             distinct = np.unique(values[members])
             held = [set(references.categories[members & (values == value)].tolist()) for value in distinct]
@@ -79,8 +82,6 @@ def keeping_apart(form: Form, references: References) -> Form:
                     distinct[i - 1] < cut <= distinct[i] for cut in (*cuts, *added)
                 ):
                     added.add(cut_between(distinct[i - 1], distinct[i]))
-        if len(np.unique(groups)) == len(groups):
-            break
         form = with_bands(form, {q: tuple(sorted({*form.questions[q].bands, *added}))})
     return form
 

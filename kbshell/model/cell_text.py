@@ -63,7 +63,7 @@ def write_cell(question: Question, cell: Cell) -> str:
     parts = [part.written(question.decimal) if isinstance(part, Range) else question.write(part) for part in cell.parts]
     if cell.negated:  # There a number stands for just itself anyway.
         parts = [re.sub(r"^(.+)\.\.\1$", r"\1", part) if question.takes_numbers else part for part in parts]
-    lead = " ".join(filter(None, [cell.frequency, "not" * cell.negated, ""]))
+    lead = " ".join(filter(None, [cell.frequency, "not" * cell.negated]))
     plain, quoted = (f"{lead} {' | '.join(each)}".strip() for each in (parts, [f'"{part}"' for part in parts]))
     return plain if not question.choices or _parsed(question, words.fold(plain)) == cell else quoted
 
@@ -73,7 +73,7 @@ def cell_value(question: Question, cell: Cell) -> Answer:
     return write_cell(question, cell) if cell.answer is None else cell.answer
 
 
-def items_in(text: str, read: Callable[[str], T | None], separator: re.Pattern[str] = SEPARATOR) -> list[T] | None:
+def _items_in(text: str, read: Callable[[str], T | None], separator: re.Pattern[str]) -> list[T] | None:
     """The items of a list, if `read` knows them all. An item may hold separators itself, so the longest is taken."""
     pieces, items, start = separator.split(text), [], 0
     while start < len(pieces):
@@ -120,7 +120,7 @@ def _frequency_readings(question: Question, word: str) -> Iterator[tuple[Frequen
 def _parts(question: Question, word: str) -> tuple[Answer | Range, ...]:
     separator = _NUMBER_SEPARATOR if question.takes_numbers else SEPARATOR
     whole = _item(question, word)
-    items = [whole] if whole else items_in(word, lambda piece: _item(question, piece), separator)
+    items = [whole] if whole else _items_in(word, lambda piece: _item(question, piece), separator)
     return tuple(dict.fromkeys(part for item in items or () for part in item))
 
 

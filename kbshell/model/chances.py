@@ -37,7 +37,7 @@ def chances(form: Form, descriptions: Descriptions) -> list[Floats]:
     # An exception is more often an answer that is common among the references than one that is rare.
     blocks = given([np.sqrt(block.sum(axis=0)) * real for block, real in zip(given(even), even, strict=True)])
     if questions.premises:  # A premise that a reference implies holds as a plain cell would.
-        stated, accepted = descriptions.each(lambda _, cell: cell.needed), accepted_states(questions, descriptions)
+        stated, accepted = descriptions.needed, accepted_states(questions, descriptions)
         for p, block in enumerate(blocks):
             implied = ~stated[:, p] & ~accepted[p].all(axis=1)
             block[implied] *= np.where(accepted[p][implied], 1, 1 - HOLDS["always" if form.strict else ""])

@@ -91,6 +91,11 @@ class Descriptions:
         ]
 
     @cached_property
+    def needed(self) -> Flags:
+        """Per reference and question, whether fitting takes a certain answer."""
+        return self.each(lambda _, cell: cell.needed)
+
+    @cached_property
     def is_plain(self) -> Flags:
         """Per reference, whether it is a complete answer set and no more."""
         return np.asarray(self.each(lambda _, cell: cell.answer is not None).all(axis=1))

@@ -29,7 +29,7 @@ def accepted_states(questions: Questionnaire, descriptions: Descriptions) -> lis
     """
     blocks = descriptions.blocks(questions, lambda q, cell: cell.states(questions[q]) | (not cell.needed))
     if questions.premises:
-        stated = descriptions.each(lambda _, cell: cell.needed)
+        stated = descriptions.needed
         real = descriptions.each(lambda _, cell: cell.needed and cell.parts != (DONT_KNOW,))
         for q, premises in reversed(questions.premises.items()):
             for p, letting in premises.items():

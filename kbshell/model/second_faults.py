@@ -1,6 +1,7 @@
 """The categories that are named beside a verdict: two faults at once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -47,14 +48,17 @@ class SecondFaults:
         fitting = self.fitting
         own = leaders[:, fitting.categories]
         named = standing.left
-        if (
-            self.signs.any()
-            and (self.near.accepts != fitting.fit.accepts).any()
-            and len(set(fitting.priorities.tolist())) == 1
-        ):
+        if self._names_near:
             unexplained = ~(own @ self.signs)
             abnormal = fitting.abnormal[fitting.fit.offsets[:-1] + states.clip(UNKNOWN)]
             shown = Bounds(abnormal, abnormal | (states == OPEN))
             telling = Bounds(*((each & unexplained).astype(np.float32) @ self.signs.T >= _SIGNS for each in shown))
             named |= self.near.passing(states, skipped) & standing.survives & ~standing.fits & telling
         return named & Bounds(~own, ~own)
+
+    @cached_property
+    def _names_near(self) -> bool:
+        """Whether a reference that only nearly fits can be named at all. With priorities, none is."""
+        fitting = self.fitting
+        is_wider = (self.near.accepts != fitting.fit.accepts).any()
+        return bool(self.signs.any() and is_wider) and len(set(fitting.priorities.tolist())) == 1

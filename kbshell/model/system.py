@@ -114,6 +114,10 @@ class System:
     def row(self, answers: Answers) -> Rows:
         return Rows.of(self.questions, [answers])
 
+    def blank_row(self) -> Rows:
+        """Before anything is asked."""
+        return self.row((None,) * len(self.questions))
+
     def marked(self, outcome: Leaders) -> Flags:
         """An outcome as a single row of `Decision.leaders`."""
         return np.isin(np.arange(len(self.categories)), outcome)[None]

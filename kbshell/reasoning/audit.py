@@ -41,11 +41,10 @@ def one_apart(references: Examples) -> Iterator[tuple[int, int, int]]:
 
 def unreachable(system: System, seen: Ints, whole: bool) -> Iterator[tuple[int, bool]]:
     """The categories that no answers were found to give, and whether that is proved. `seen` are known verdicts."""
-    nothing = system.row((None,) * len(system.questions))
     for c in sorted(set(range(len(system.categories))) - set(seen.tolist())):
         if whole and not system.rules.computed:
             yield c, True
-        elif (route := find_route(system, nothing, c)).row is None:
+        elif (route := find_route(system, system.blank_row(), c)).row is None:
             yield c, route.proved
 
 

@@ -24,7 +24,7 @@ _STEPS = 2000
 """A budget: the partial answer sets that all the searches of one kind may look at."""
 _MOST_COMPARED = 1000
 """A budget: the descriptions that are compared with all other references."""
-MOST_GAPS = 5
+_MOST_GAPS = 5
 
 
 class _Sought(NamedTuple):
@@ -75,11 +75,7 @@ class _Search:
         return next(chain(by_rules, to_ask(system, situation, others)), None)
 
 
-def _nothing(system: System) -> Rows:
-    return system.row((None,) * len(system.questions))
-
-
-def _concluding(system: System, situation: Situation, effects: Sequence[Effect]) -> tuple[bool, bool]:
+def _concluding(situation: Situation, effects: Sequence[Effect]) -> tuple[bool, bool]:
     """Whether one of the effects surely fires, and whether one may."""
     return any(map(situation.truth.surely, effects)), any(map(situation.truth.possibly, effects))
 
@@ -89,7 +85,7 @@ def gaps(system: System) -> list[Rows]:
     concludes, real = system.rules.of_kind("conclude"), [domain[:-1] for domain in system.domains]
 
     def judge(situation: Situation) -> _Sought:
-        surely, possibly = _concluding(system, situation, concludes)
+        surely, possibly = _concluding(situation, concludes)
         standing = situation.standing
         covered = (
             surely
@@ -103,11 +99,11 @@ def gaps(system: System) -> list[Rows]:
 
     found: dict[Answers, Rows] = {}
     with suppress(_OutOfSteps):
-        for row in islice(_Search(system).found(_nothing(system), real, judge), 4 * MOST_GAPS):
+        for row in islice(_Search(system).found(system.blank_row(), real, judge), 4 * _MOST_GAPS):
             for q in np.flatnonzero(row.states[0] != OPEN).tolist():
                 row = fewer if judge(system.situation(fewer := row.without(q))).surely else row
             found[row.answers(system.questions, 0)] = row
-    return sorted(found.values(), key=lambda row: int((row.states != OPEN).sum()))[:MOST_GAPS]
+    return sorted(found.values(), key=lambda row: int((row.states != OPEN).sum()))[:_MOST_GAPS]
 
 
 def idle_rules(system: System, seen: Decision) -> Iterator[tuple[int, bool]]:
@@ -124,13 +120,13 @@ def idle_rules(system: System, seen: Decision) -> Iterator[tuple[int, bool]]:
 
     def can_fire(effect: Effect, earlier: list[Effect]) -> bool:
         def judge(situation: Situation) -> _Sought:
-            surely, possibly = _concluding(system, situation, earlier)
+            surely, possibly = _concluding(situation, earlier)
             truth = situation.truth
             return _Sought(
                 truth.surely(effect) and not possibly, truth.possibly(effect) and not surely, [effect, *earlier]
             )
 
-        return search.can_hold(_nothing(system), system.domains, judge)
+        return search.can_hold(system.blank_row(), system.domains, judge)
 
     idle: dict[int, bool] = {}
     for i, effect in enumerate(effects):
@@ -173,9 +169,9 @@ def _can_decide(search: _Search, r: int) -> bool:
 
     def judge(situation: Situation) -> _Sought:
         assert situation.standing
-        surely, possibly = _concluding(system, situation, against)
+        surely, possibly = _concluding(situation, against)
         decides = situation.standing.left & situation.standing.fits
-        supported, may_be_supported = _concluding(system, situation, supporting)
+        supported, may_be_supported = _concluding(situation, supporting)
         holds = bool(decides.surely[0, r]) and (not possibly or supported)
         return _Sought(holds, bool(decides.possibly[0, r]) and (not surely or may_be_supported), system.rules.deciding)
 

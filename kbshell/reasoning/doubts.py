@@ -53,8 +53,9 @@ def hinges(system: System, rows: Rows, leaders: Flags) -> Hinges:
         suspects[doubted] &= found[:, None]
     named.shown[some] = suspects
     if system.questions.premises:
+        applies = ~system.situation(rows).skipped.surely
         for flags in named:
-            flags[some] &= ~system.situation(rows).skipped.surely
+            flags[some] &= applies
     return named
 
 

@@ -43,7 +43,7 @@ def closest(system: System, situation: Situation, outcome: Leaders) -> Closest |
     distances = apart.sum(axis=1).round(9)
     fits = np.zeros(len(landmarks), bool)
     fits[: len(system.references)] = system.all_fitting.fit.passing(states[None], situation.skipped.surely).surely[0]
-    needs = landmarks.rows.each(lambda _, cell: cell.needed).sum(axis=1)
+    needs = landmarks.rows.needed.sum(axis=1)
     index = int(np.lexsort((-needs, ~leading, distances, ~fits, ~leading & system.by_fit))[0])
     return Closest(index, float(distances[index]), np.flatnonzero(apart[index]).tolist(), bool(fits[index]))
 

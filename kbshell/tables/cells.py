@@ -46,9 +46,7 @@ class Reader:
         states, numbers = np.empty((len(self.columns), len(block)), np.int16), {}
         boxes: dict[str, dict[int, Flags]] = {}
         for q, (question, position) in enumerate(zip(self._with_decimal_mark(block), self.columns, strict=True)):
-            texts, answers, which = self._read_column(
-                block, position, partial(self._read_answer, question), _UNREAD, faults
-            )
+            texts, answers, which = self._read_column(block, position, self._answer_reader(question), _UNREAD, faults)
             distinct = Rows.of([question], [[answer] for answer in answers])
             states[q] = distinct.states[:, 0].take(which)
             for i, (text, answer) in enumerate(zip(texts, answers, strict=True)):
@@ -75,7 +73,7 @@ class Reader:
         for q, (question, position) in enumerate(zip(self._with_decimal_mark(block), self.columns, strict=True)):
             if plain and marked[q]:
                 answers, which = plain.distinct(q, question)
-                self._read_column(block, position, partial(self._read_answer, question), _UNREAD, faults)
+                self._read_column(block, position, self._answer_reader(question), _UNREAD, faults)
                 columns.append(([Cell((answer,)) for answer in answers], which))
             else:
                 columns.append(
@@ -91,7 +89,7 @@ class Reader:
         """Whether its column has tick boxes or lists of items, and so can only give plain answers."""
         source = question.source
         is_box = source.is_box and not question.normal
-        return not self.own and self.table.find(KEY_COLUMN) is None and (is_box or self._is_list(question))
+        return not self._is_spelled_out and (is_box or self._is_list(question))
 
     def _is_list(self, question: Question) -> bool:
         return bool(question.source.item) and self.table.find(question.source.column) == column_of(self.table, question)
@@ -127,8 +125,8 @@ class Reader:
         cell = read_cell(question, text)
         return Cell((self._read_cell(question, text),)) if isinstance(cell.answer, float) else cell
 
-    def _read_answer(self, question: Question, text: str) -> Answer:
-        return self._read_item(question, text) if self._is_list(question) else self._read_cell(question, text)
+    def _answer_reader(self, question: Question) -> Callable[[str], Answer]:
+        return partial(self._read_item if self._is_list(question) else self._read_cell, question)
 
     def _ragged(self, block: Block) -> dict[int, FileError]:
         width = len(self.table.header)
@@ -142,7 +140,7 @@ class Reader:
         """A column that has lost its percent format holds fractions, which must not pass for tiny percentages."""
         answer = question.read(text)
         is_fraction = isinstance(answer, float) and "%" not in text and 0 < answer < 1 < min(question.cuts, default=0)
-        if is_fraction and question.unit == "%" and not self.own and self.table.find(KEY_COLUMN) is None:
+        if is_fraction and question.unit == "%" and not self._is_spelled_out:
             raise AnswerError("ambiguous_percentage", text=text, small=answer, large=float(answer) * 100)
         return answer
 
@@ -158,6 +156,11 @@ class Reader:
         for stray in sorted(chosen - self._items[source.column]):
             raise AnswerError("no_item", name=stray, known=sorted(self._items[source.column]))
         return YES if words.fold(source.item) in chosen else NO
+
+    @cached_property
+    def _is_spelled_out(self) -> bool:
+        """Whether kbshell wrote it: one of its own files, or an export."""
+        return self.own or self.table.find(KEY_COLUMN) is not None
 
     @cached_property
     def _items(self) -> dict[str, set[str]]:

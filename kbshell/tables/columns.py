@@ -40,6 +40,7 @@ _TIME = re.compile(
 _DATED = re.compile(r"\b(date|timestamp|дата|datum)\b")
 _DAY_NUMBER = re.compile(rf"{_TIME.pattern}|[2-6]\d{{4}}([.,]\d+)?")  # A spreadsheet counts days from 1900.
 _TICKS = ("x", "х", "+", "v", "checked", "selected")
+_ALL_TICKS = (*_TICKS, "✓", "✔")
 _DENIALS = ("absent", "never", "none", "negative", "nil", "отсутствует", "никогда", "nie", "keine")
 _MOST_ITEMS = 100
 _FEWEST_NAMED = 5
@@ -157,7 +158,7 @@ class Column:
         """Whether it has ticks such as x, or its own header as one, which say yes and leave no room for more."""
         header = words.fold(self.header).rstrip("])")
         return self.role == "tick box" and (
-            bool(self.cross) or all(word in (*_TICKS, "✓", "✔", "1") or header.endswith(word) for word in self.real)
+            bool(self.cross) or all(word in (*_ALL_TICKS, "1") or header.endswith(word) for word in self.real)
         )
 
     @property
@@ -165,7 +166,7 @@ class Column:
         """The dash that stands for no, opposite a plus or another tick."""
         marks = set(self.real) - set(words.DASHES)
         dashes = (text.strip() for text in self.spellings if text.strip() in words.DASHES)
-        return next(dashes, "") if len(marks) == 1 and marks <= {*_TICKS, "✓", "✔"} else ""
+        return next(dashes, "") if len(marks) == 1 and marks <= set(_ALL_TICKS) else ""
 
     def strays(self, kind: Kind) -> list[str]:
         """The values that don't fit a yes/no or number question."""

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Generic
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from kbshell.model.definition import Form
 from kbshell.model.descriptions import References
 from kbshell.model.question_keys import KEYS, key_text, with_keys
 from kbshell.model.references import each_reference, identified
-from kbshell.model.rows import Labelled
+from kbshell.model.rows import AnyLabelled
 from kbshell.storage.schema import OWN_COLUMNS, checked, priority_column
 from kbshell.tables.blocks import Record
 from kbshell.tables.grids import Grid
@@ -88,10 +88,10 @@ def write_workbook(stream: IO[bytes], form: Form, references: References) -> Non
 
 
 @dataclass(frozen=True, eq=False)
-class Merge:
+class Merge(Generic[AnyLabelled]):
     """`lines` holds, for each example that the table supplied, its row there. `repeats` were there already."""
 
-    examples: Labelled[Any]
+    examples: AnyLabelled
     lines: dict[int, int]
     added: int
     updated: int = 0
@@ -99,7 +99,9 @@ class Merge:
     repeats: list[int] = field(default_factory=list)
 
 
-def merge_edits(path: Path, form: Form, present: References, offered: References, keys: Mapping[int, str]) -> Merge:
+def merge_edits(
+    path: Path, form: Form, present: References, offered: References, keys: Mapping[int, str]
+) -> Merge[References]:
     """Apply an exported table's edits. `keys` holds the key in each of its rows."""
     if lost := sorted(line for line, key in keys.items() if key and line not in offered.lines):
         raise FileError(path, "reference_emptied", at_rows(lost[0]))

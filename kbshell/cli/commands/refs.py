@@ -9,7 +9,7 @@ import click
 from kbshell.authoring.draft import Draft, draft_to_read, exclusive_draft
 from kbshell.authoring.preview import Preview
 from kbshell.authoring.saving import undo
-from kbshell.cli.options import dry_run_option, json_option, kb_argument, split_list
+from kbshell.cli.options import Decorated, dry_run_option, json_option, kb_argument, split_list, with_options
 from kbshell.cli.output import give
 from kbshell.model.question_keys import KEYS
 from kbshell.presentation.document import Text
@@ -20,15 +20,18 @@ from kbshell.terminal.interview import Interview
 from kbshell.terminal.prompts import Objection, Prompter
 
 _method_option = click.option("--method", help=say("the learning method to switch to"))
-_name_option = click.option("--name", help=say("its name"))
-_note_option = click.option("--note", help=say("a note on it"))
-_priority_option = click.option(
-    "--priority", metavar="N", help=say("where several references fit, the lower number wins")
-)
-_answers_option = click.option(
-    "--answers", metavar="LIST", help=say('all cells in order, such as "yes,usually no,any"')
-)
-_cells_argument = click.argument("pairs", metavar="[QUESTION=CELL]...", nargs=-1)
+
+
+def _reference_options(command: Decorated) -> Decorated:
+    """What a reference holds besides its category."""
+    options = [
+        click.argument("pairs", metavar="[QUESTION=CELL]...", nargs=-1),
+        click.option("--answers", metavar="LIST", help=say('all cells in order, such as "yes,usually no,any"')),
+        click.option("--priority", metavar="N", help=say("where several references fit, the lower number wins")),
+        click.option("--name", help=say("its name")),
+        click.option("--note", help=say("a note on it")),
+    ]
+    return with_options(command, options)
 
 
 @click.group(help=say("List or change references from a script.\n\nROW is a reference's row, name or id."))
@@ -51,11 +54,7 @@ def list_references(kb: str, as_json: bool) -> None:
 @refs.command("add", help=say("Add a reference."))
 @kb_argument
 @click.option("--category", required=True, help=say("its category"))
-@_cells_argument
-@_answers_option
-@_priority_option
-@_name_option
-@_note_option
+@_reference_options
 @_method_option
 @dry_run_option
 @json_option
@@ -82,12 +81,8 @@ def add_reference(
 @refs.command("set", help=say("Change a reference."))
 @kb_argument
 @click.argument("row")
-@_cells_argument
 @click.option("--category", default="", help=say("its category"))
-@_answers_option
-@_priority_option
-@_name_option
-@_note_option
+@_reference_options
 @_method_option
 @dry_run_option
 @json_option
