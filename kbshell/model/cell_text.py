@@ -22,7 +22,7 @@ ANY_WORDS = ("any", "*", *words.DASHES, "любой", "любая", "любое"
 SEPARATOR = re.compile(r"( ?[|;/] ?|,? or |,? или | ?, ?)")
 NEGATION = re.compile(r"(?:not|не|anything but|other than|except|кроме)(?: |(?=\())(.+)", re.IGNORECASE)
 
-_NUMBER_SEPARATOR = re.compile(r"( ?[|;/] ?|,? or |,? или | ?, )")  # In 1,5 the comma is a decimal mark.
+_NUMBER_SEPARATOR = re.compile(r"( ?[|;] ?|,? or |,? или | ?, )")  # Neither 1,5 nor 1/2 is a list.
 _MOST_PIECES = 12
 """An option with more separators than this in it can only stand alone in a cell."""
 NEAR_SYNONYMS = {

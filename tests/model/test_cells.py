@@ -79,6 +79,8 @@ def test_the_ends_of_a_range_are_exact(text, inside, outside):
         (AGE, ">200", "no answer could meet"),
         (AGE, "200", "out of range"),
         (AGE, "1,234", "could be 1234 or 1.234"),
+        (AGE, "1/2", '"1/2"'),
+        (AGE, "usually 120/80", '"usually 120/80"'),
     ],
 )
 def test_an_unreadable_cell_gets_its_likely_meaning(question, text, said):
