@@ -78,6 +78,9 @@ class QuestionEntry(Entry, kw_only=True):
     max: float | None = None
 
 
+_BARE_QUESTION = QuestionEntry(id="", text="")
+
+
 class FormEntry(Entry, kw_only=True):
     title: str = ""
     categories: list[str | int]
@@ -253,7 +256,7 @@ def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -
     if not entry.text.strip():
         raise Invalid((*keys, "text"), "no_question_text")
     for key, kind in _KEYS_OF_A_KIND.items():
-        if getattr(entry, key) not in (None, [], False) and entry.kind != kind:
+        if getattr(entry, key) != getattr(_BARE_QUESTION, key) and entry.kind != kind:
             raise Invalid((*keys, key), "key_of_other_kind", key=key, needs=kind)
     choices = _names(entry.options, (*keys, "options"), MOST_OPTIONS) if entry.kind == "choice" else ()
     if {words.DONT_KNOW, "?"} & set(map(words.fold, choices)):

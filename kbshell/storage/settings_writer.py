@@ -42,7 +42,13 @@ def _plain(definition: Definition) -> dict[str, Any]:
         if "ask_if" in entry:
             premises, entry["ask_if"] = entry["ask_if"], tomlkit.inline_table()
             entry["ask_if"].update(premises)
-    return {"format": FORMAT, **form, "learning": learning, "questions": questions}
+    return {
+        "format": FORMAT,
+        **form,
+        "advice": dict(definition.form.advice),
+        "learning": learning,
+        "questions": questions,
+    }
 
 
 def _whole(value: Any) -> Any:
@@ -58,7 +64,12 @@ def _update(table: Any, old: dict[str, Any], new: dict[str, Any]) -> None:
             del table[key]
         elif key == "learning" and key in table:
             _update(table[key], old[key], new[key])
-        elif new[key] != old.get(key):
+        elif new[key] == old.get(key):
+            continue
+        elif isinstance(table.get(key), tomlkit.items.Table):
+            # A [section] holds comments, so it stays. The file may spell the names in it in its own way.
+            _update(table[key], table[key].unwrap(), new[key])
+        else:
             table[key] = _value(new[key])
 
 

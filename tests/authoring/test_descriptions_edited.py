@@ -382,3 +382,48 @@ def test_a_number_among_ranges_is_exact_only_where_its_band_would_not_do():
     assert column("21", "<18", ">27")[1] == [21, "<18", ">27"]
     assert column("21", "<18", ">27", strict=True)[1] == ["21..21", "<18", ">27"]
     assert column("0", "not 3", "<5")[1] == ["0..0", "not 3", "<5"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "advice"),
+    [
+        ({"VPN down": "Sign in."}, {"VPN down": "Sign in.", "overheating": "Clean the fan."}),
+        ({"bad memory": "Swap it.", "VPN down": ""}, {"overheating": "Clean the fan.", "bad memory": "Swap it."}),
+        ({"VPN down": "", "overheating": ""}, {}),
+    ],
+)
+def test_changing_advice_keeps_the_comments_around_it(changes, advice):
+    settings = laptop() / "kb.toml"
+    commented = LAPTOP.replace('"VPN down" =', '# From the handbook\n"vpn down" =')
+    settings.write_text(commented.replace("[[questions]]", "# Power first\n[[questions]]", 1))
+    with kbshell.edit("laptop") as draft:
+        for category, text in changes.items():
+            draft.set_advice(category, text)
+    assert dict(kbshell.load("laptop").form.advice) == advice
+    assert "# From the handbook\n" in settings.read_text()
+    assert "# Power first\n" in settings.read_text()
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        'ask_if = { remote = "yes", power = true }',
+        'ask_if.Remote = "yes"\nask_if.power = true',
+        '[questions.ask_if]\nremote = "yes"\npower = true',
+    ],
+)
+def test_changing_premises_keeps_the_comments_around_them(written):
+    settings = laptop() / "kb.toml"
+    settings.write_text(LAPTOP.replace('ask_if = { remote = "yes", power = true }', f"{written}\n# Memory next"))
+    with kbshell.edit("laptop") as draft:
+        draft.rename_question("power", "on")
+        draft.remove_question("remote")
+    assert kbshell.load("laptop").form.questions.named("vpn").ask_if == (("on", "yes"),)
+    assert "# Memory next\n" in settings.read_text()
+
+
+@pytest.mark.parametrize("key", ["min", "max"])
+def test_only_a_number_has_limits_even_of_zero(key):
+    (laptop() / "kb.toml").write_text(LAPTOP.replace('id = "remote"', f'id = "remote"\n{key} = 0'))
+    with pytest.raises(kbshell.Error, match=f"only a number question has {key}"):
+        kbshell.load("laptop")
