@@ -11,10 +11,12 @@ from kbshell.learning.linear import Linear
 from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.rows import Floats, Ints
 from kbshell.model.scorecard import Scorecard, Term, slot_offsets, terms_held
-from kbshell.model.words import YES
+from kbshell.model.words import DONT_KNOW, NO, YES
 
 _FINEST = 840  # Divisible by 1 to 8, so the even mix of that many options is exact.
 _SWITCH = math.sqrt(2)
+_DONT_KNOW = 0.5
+"""The size of don't know's own input. It is small, so that its points leave the usual mix only on good evidence."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,20 +26,26 @@ class Encoding:
 
     A `balanced` encoding makes a change of answer as large for yes/no as for a choice, and gives a number or an ordered
     choice a step per cut, so that neighbouring bands share what is learned. `with_dont_know`, every state has an
-    indicator, and so don't know earns points of its own.
+    indicator, and so don't know earns points of its own. It does too with the `usual` shares of each question's real
+    answers: it then starts as that mix of them, and has one more input to itself.
     """
 
     questions: Sequence[Question]
     balanced: bool = False
     terms: tuple[Term, ...] = ()
     with_dont_know: bool = False
+    usual: Sequence[Floats] = ()
 
     @cached_property
     def blocks(self) -> list[Floats]:
         """Per question, its inputs for each state."""
         if self.with_dont_know:
             return [np.eye(question.state_count) for question in self.questions]
-        return [np.vstack([(real := self._block(question)).mean(axis=0), real]) for question in self.questions]
+        real = list(map(self._block, self.questions))
+        if not self.usual:
+            return [np.vstack([block.mean(axis=0), block]) for block in real]
+        mixed = (np.vstack([shares @ block, block]) for shares, block in zip(self.usual, real, strict=True))
+        return [np.column_stack([block, np.eye(len(block), 1) * _DONT_KNOW]) for block in mixed]
 
     def _block(self, question: Question) -> Floats:
         count = len(question.options)
@@ -95,25 +103,32 @@ class Encoding:
             return 2 * np.rint(values * scale / 2).astype(np.int64)
 
         points = np.vstack([part for values in map(even, real) for part in (values.sum(axis=0) // len(values), values)])
-        if self.with_dont_know:
-            points[slot_offsets(self.questions)[:-1]] = even(np.array([part[UNKNOWN] for part in parts]))
+        if self.with_dont_know or self.usual:
+            unknown = [block[UNKNOWN] @ part for block, part in zip(self.blocks, parts, strict=True)]
+            points[slot_offsets(self.questions)[:-1]] = even(np.array(unknown))
         term_points = even(term_weights * _SWITCH)
         used = np.flatnonzero(term_points.any(axis=1))
         terms = tuple(self.terms[t] for t in used.tolist())
         return Scorecard(slot_offsets(self.questions), points, even(model.bias), terms, term_points[used], scale)
 
 
-def weight_table(questions: Sequence[Question], card: Scorecard, with_dont_know: bool) -> tuple[list[str], Floats]:
-    """A card as weights on the plain inputs and the terms: their names, and a row per category."""
-    names, rows = [], []
+def weight_table(
+    questions: Sequence[Question], card: Scorecard, with_dont_know: bool
+) -> tuple[list[str], Floats, Floats]:
+    """A card as weights on the plain inputs and the terms: their names, a row per category, and the bias.
+
+    `with_dont_know`, what that answer earns beyond the even mix is a term of one answer.
+    """
+    inputs, unknowns, bias = {}, {}, card.bias.copy()
     for q, question in enumerate(questions):
         points = card.points_by_state(q)
-        states = range(question.state_count) if with_dont_know else question.real_states
-        if question.is_binary and not with_dont_know:
-            names.append(question.id)
-            rows.append(points[question.state(YES)])
+        if question.is_binary:
+            inputs[question.id] = points[question.state(YES)] - points[question.state(NO)]
+            bias += points[question.state(NO)]
         else:
-            names += [f"{question.id}={question.label(state)}" for state in states]
-            rows += [points[state] for state in states]
-    names += [" & ".join(f"{questions[q].id}={questions[q].label(state)}" for q, state in term) for term in card.terms]
-    return names, np.vstack([*rows, card.term_points]).T / card.scale
+            inputs |= {f"{question.id}={question.label(state)}": points[state] for state in question.real_states}
+        if with_dont_know and (beyond := points[UNKNOWN] - points[question.real_states].mean(axis=0)).any():
+            unknowns[f"{question.id}={DONT_KNOW}"] = beyond
+    terms = [" & ".join(f"{questions[q].id}={questions[q].label(state)}" for q, state in term) for term in card.terms]
+    weights = np.vstack([*inputs.values(), *unknowns.values(), card.term_points]).T
+    return [*inputs, *unknowns, *terms], weights / card.scale, bias / card.scale

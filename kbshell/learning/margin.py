@@ -31,6 +31,7 @@ class Options:
     """`dropout` is the share of inputs hidden at each presentation, which spreads the weight over many answers.
 
     `lead` is the margin. `batch` examples are corrected at a time; by default that follows from how many there are.
+    Each presentation draws every weight towards 0 by `shrinkage`, in corrections, so that only what recurs is kept.
     """
 
     c: float = 0.05
@@ -40,11 +41,13 @@ class Options:
     dropout: float = 0.0
     lead: float = MARGIN
     batch: int | None = None
+    shrinkage: float = 0.0
 
 
-def margin(points: ArrayLike, categories: ArrayLike, options: Options = Options()) -> Linear:
+def margin(points: ArrayLike, categories: ArrayLike, options: Options = Options(), count: int = 0) -> Linear:
     """When an example's category doesn't lead by the margin, move it up and its best rival down."""
-    x, y, count = examples(points, categories)
+    x, y, seen = examples(points, categories)
+    count = max(count, seen)
     identity = np.eye(count, dtype=np.float32)
 
     def rule(scores: Floats, own: Ints) -> Floats:
@@ -87,6 +90,7 @@ def _perceptron(x: Floats, y: Ints, functions: int, biases: int, rule: Correctio
     batch = options.batch or int(np.clip(n // 12, min(n // 4, 8) or 1, 32 if passes > 3 else 256))
     # Weights are kept in margins, and less their starting value of 1, which is the same for every category.
     step = np.float32(min(1.0, 32 / batch) / (options.lead * size))
+    pull = np.float32(options.shrinkage * batch) * step
     weights, bias = np.zeros((runs, d, functions), np.float32), np.zeros((runs, 1, biases), np.float32)
     total, total_bias = np.zeros(weights.shape), np.zeros(bias.shape)
     starts = range(0, n, batch)
@@ -103,6 +107,8 @@ def _perceptron(x: Floats, y: Ints, functions: int, biases: int, rule: Correctio
             curve[pass_number] += int(moves[0].any(axis=-1).sum())
             shared = moves if functions == biases else moves.sum(axis=-1, keepdims=True)
             weights += inputs.transpose(0, 2, 1) @ (step * shared)
+            if options.shrinkage:
+                weights -= weights.clip(-pull, pull)
             bias += step * size / 4 * moves.sum(axis=1, keepdims=True)
             if 2 * (pass_number * n + start + batch) > passes * n:
                 total += weights

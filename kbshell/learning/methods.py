@@ -6,9 +6,16 @@ import numpy as np
 
 from kbshell.learning import statistical, textbook
 from kbshell.learning.classic import classic
-from kbshell.learning.default import CaseMemory, Lesson, train_graded, train_margin
-from kbshell.learning.described import HIDDEN, drawn_examples, rests_on_descriptions, train_described
+from kbshell.learning.default import CaseMemory, train_graded, train_margin
+from kbshell.learning.described import (
+    HIDDEN,
+    drawn_examples,
+    rests_on_descriptions,
+    states_frequencies,
+    train_described,
+)
 from kbshell.learning.encoding import Encoding, weight_table
+from kbshell.learning.lesson import Lesson
 from kbshell.learning.linear import Linear
 from kbshell.model.deciding import applying
 from kbshell.model.definition import Definition
@@ -30,10 +37,12 @@ def train(
     if off_scale:
         name = "margin"
         card, model = _train(definition, name, memory, None)
-    inputs, weights = weight_table(form.questions, card, name == "margin" and rests_on_descriptions(definition))
-    bias = (card.bias / card.scale).tolist()
+    with_dont_know = name == "margin" and (rests_on_descriptions(definition) or len(definition.cases) > 0)
+    inputs, weights, bias = weight_table(form.questions, card, with_dont_know)
     examples = len(references) + len(definition.cases)
-    return card, Training(name, list(model.curve), model.converged, inputs, weights.tolist(), bias, off_scale, examples)
+    return card, Training(
+        name, list(model.curve), model.converged, inputs, weights.tolist(), bias.tolist(), off_scale, examples
+    )
 
 
 def _missed_lines(definition: Definition, card: Scorecard) -> list[int]:
@@ -73,9 +82,10 @@ def _train(
     lesson = Lesson(
         questions, states.take(order, axis=0), place[categories[order]], binding[order], len(named), definition.method
     )
-    card, model = (
-        train_described(lesson) if described and name == "margin" else _by_method(lesson, name, memory, observer)
-    )
+    if described and name == "margin":
+        card, model = train_described(lesson, states_frequencies(definition))
+    else:
+        card, model = _by_method(lesson, name, memory, observer)
     return _in_authors_order(card, definition, asked, named), model
 
 
@@ -122,4 +132,5 @@ def _in_authors_order(card: Scorecard, definition: Definition, asked: list[int],
         tuple(tuple(sorted((asked[q], state) for q, state in term)) for term in card.terms),
         columns(card.term_points),
         card.scale,
+        card.sharpness,
     )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kbshell.model.rows import Floats, Ints
-from kbshell.model.scorecard import Term, terms_held
+from kbshell.model.scorecard import Term, softmax, terms_held
 
 LONGEST = 4
 """The most answers in a term."""
@@ -86,8 +86,7 @@ def _chances(scores: Floats, categories: Ints) -> Floats:
     """Scores as probabilities, at the sharpness that fits the true categories best."""
     behind = scores - scores.max(axis=1, keepdims=True)
     behind /= -np.median(np.sort(behind, axis=1)[:, -2]) or 1.0
-    odds = (np.exp(behind * sharpness) for sharpness in (0.7, 1.4, 2.8, 4.2, 5.6, 8.4))
-    fits = (each / each.sum(axis=1, keepdims=True) for each in odds)
+    fits = (softmax(behind * sharpness) for sharpness in (0.7, 1.4, 2.8, 4.2, 5.6, 8.4))
     best: Floats = max(fits, key=lambda fit: float(np.log(fit[np.arange(len(fit)), categories] + 1e-9).sum()))
     return best
 

@@ -12,6 +12,8 @@ from kbshell.model.rows import Flags, Floats, Ints
 Term = tuple[tuple[int, int], ...]
 """A combination of answers, as (question, state) pairs. It earns its points when all of them are given."""
 
+KNOTS = (0, 0.25, 0.8)
+"""Shares of don't-knows. A lead is worth more or less as these grow."""
 _CELLS_AT_ONCE = 1 << 17
 """Answers scored in one step: few enough to stay in the processor's cache."""
 _FEW_ROWS = 16
@@ -37,7 +39,8 @@ class Scorecard:
     """Integer points, a column per category: `points` has a row per slot, and `term_points` one per term.
 
     A score is the bias plus the points of the answers and of the terms they satisfy. `scale` points make one
-    unit of the scores that users see.
+    unit of the scores that users see. Where cases or stated frequencies tell what a lead is worth, `sharpness` is
+    its worth in log odds per unit, at each of the KNOTS.
     """
 
     offsets: Ints
@@ -46,6 +49,7 @@ class Scorecard:
     terms: tuple[Term, ...]
     term_points: Ints
     scale: float
+    sharpness: tuple[float, ...] = ()
 
     def scores(self, states: Ints) -> Ints:
         """The scores of complete answer sets, a row each."""
@@ -63,6 +67,11 @@ class Scorecard:
         if self.terms:
             total += self.term_scores(terms_held(self.terms, states), self.term_points)
         return total
+
+    def chances(self, states: Ints, among: Flags) -> Floats:
+        """Of each category, for complete answer sets, given that it is one of those `among` which to choose."""
+        sharpness = nearness_to_knots(states) @ self.sharpness
+        return softmax(np.where(among, self.scores(states) / self.scale * sharpness[:, None], -np.inf))
 
     def points_by_state(self, q: int) -> Ints:
         """One question's points, a row per state."""
@@ -209,3 +218,14 @@ def wins(scores: Ints | Floats, categories: Ints) -> Flags:
     """Whether each row's own category scores strictly more than every other."""
     own = np.take_along_axis(scores, categories[:, None], axis=1)
     return np.asarray((scores >= own).sum(axis=1) == 1)
+
+
+def nearness_to_knots(states: Ints) -> Floats:
+    """Per row, the weights that interpolate between the KNOTS at its share of don't-knows."""
+    unknown = (states == UNKNOWN).mean(axis=1)
+    return np.column_stack([np.interp(unknown, KNOTS, only) for only in np.eye(len(KNOTS))])
+
+
+def softmax(log_odds: Floats) -> Floats:
+    odds = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))

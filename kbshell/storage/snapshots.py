@@ -17,7 +17,7 @@ from kbshell.model.definition import Form
 from kbshell.model.descriptions import NO_PRIORITY, Descriptions, References
 from kbshell.model.ground_rules import Rules
 from kbshell.model.references import each_reference
-from kbshell.model.scorecard import Scorecard, slot_offsets
+from kbshell.model.scorecard import KNOTS, Scorecard, slot_offsets
 from kbshell.model.system import TYPICAL, System
 from kbshell.storage.schema import Entry, FormEntry, Invalid, convert, entry_of, form_of, to_plain
 
@@ -30,6 +30,7 @@ class _Scorecard(Entry, kw_only=True):
     points: list[Points]
     terms: list[list[tuple[int, int]]] = []
     term_points: list[Points] = []
+    sharpness: list[Annotated[float, msgspec.Meta(ge=0, le=1e9)]] = []
 
 
 class _Reference(Entry, kw_only=True):
@@ -64,6 +65,7 @@ def to_snapshot(system: System) -> Any:
             points=card.points.tolist(),
             terms=[list(term) for term in card.terms],
             term_points=card.term_points.tolist(),
+            sharpness=list(card.sharpness),
         )
     )
     references = [
@@ -132,6 +134,7 @@ def _scorecard(entry: _Scorecard, form: Form) -> Scorecard:
         tuple(map(tuple, entry.terms)),
         np.array(entry.term_points, np.int64).reshape(len(entry.terms), count),
         entry.scale,
+        tuple(np.reshape(entry.sharpness, len(KNOTS)).tolist()) if entry.sharpness else (),
     )
 
 

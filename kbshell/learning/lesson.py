@@ -1,0 +1,48 @@
+"""What a method learns from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kbshell.learning.margin import Options
+from kbshell.model.definition import Method
+from kbshell.model.questions import Question
+from kbshell.model.rows import Flags, Floats, Ints
+
+# These were set by trial, as those in default.py were.
+DROPOUT = 1.5
+"""The share of inputs that is hidden, as a multiple of inputs per example. It is kept within the next two."""
+LEAST_DROPOUT = 0.01
+MOST_DROPOUT = 0.3
+REFERENCE_WEIGHT = 3
+"""How many cases a reference counts for."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """Answer sets with their categories, of which there are `count`. `binding` marks the references."""
+
+    questions: Sequence[Question]
+    states: Ints
+    categories: Ints
+    binding: Flags
+    count: int
+    method: Method
+
+    def take(self, which: Ints | Flags | slice) -> "Lesson":
+        return replace(self, states=self.states[which], categories=self.categories[which], binding=self.binding[which])
+
+    def options(self, inputs: Floats) -> Options:
+        """The fewer examples there are for each input, the more inputs are hidden."""
+        dropout = min(MOST_DROPOUT, DROPOUT * inputs.shape[1] / len(inputs))
+        return Options(
+            self.method.c, self.method.passes, self.method.seed, dropout=dropout if dropout > LEAST_DROPOUT else 0.0
+        )
+
+    @property
+    def presented(self) -> Ints | slice:
+        """The rows of a pass. Among cases, a reference comes up several times."""
+        if self.binding.all() or not self.binding.any():
+            return slice(None)
+        return np.repeat(np.arange(len(self.states)), np.where(self.binding, REFERENCE_WEIGHT, 1))
