@@ -28,6 +28,8 @@ from kbshell.storage import folders
 _REVERSAL_WORK = 400_000
 _FEWEST_TRIED = 20
 """A budget for the search for reversals, which changes each answer of each sampled row and scores it again."""
+_STRAY_TIES = 0.0005
+"""In a large sample, this share of ties comes of rounding, and says nothing of the references."""
 _MOST_OVERLAPS = 100
 
 
@@ -188,7 +190,8 @@ def _weak_spots(system: System, examples: Examples, rows: Rows, decision: Decisi
         yield Problem("error" if proved else "warning", "unreachable", cause.advising(remedy))
     if idle := [questions[q].id for q in audit.idle_questions(system, decision, whole)]:
         yield Problem("warning", "idle", Message("idle", n=len(idle), questions=idle))
-    if system.scorecard and len(ties := np.flatnonzero(decision.leaders.sum(axis=1) > 1)):
+    ties = np.flatnonzero(decision.leaders.sum(axis=1) > 1)
+    if system.scorecard and len(ties) > (0 if whole else len(rows) * _STRAY_TIES):
         tied, exact = system.form.outcome(decision.leading(ties[0])).tied, whole and not system.rules.computed
         cause = Message(
             "ties_of_all" if exact else "ties_of_sample",

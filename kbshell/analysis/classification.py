@@ -15,6 +15,7 @@ from kbshell.model.outcome import NO_CATEGORY
 from kbshell.model.rows import Flags, Ints, Rows, row_keys
 from kbshell.model.system import System
 from kbshell.reasoning.doubts import hinges, needs_search
+from kbshell.reasoning.openness import still_possible
 from kbshell.reasoning.reasons import find_reason
 from kbshell.storage import disk, results
 from kbshell.tables import outputs
@@ -53,7 +54,8 @@ class Classification:
         self._reader = reader_for(self._table, system.questions)
         self._said = [kind for kind in _SAID if system.rules.of_kind(kind) or (kind == "advice" and system.form.advice)]
         self._may_overlap = system.is_described and not system.form.strict
-        doubts = ["may_hinge_on"] * needs_search(system)
+        self._may_be_open = not system.form.strict and bool(system.fitting or system.rules.conclusions)
+        doubts = ["possible"] * self._may_be_open + ["may_hinge_on"] * needs_search(system)
         several = ["possible" if system.form.strict else "tied", *["also"] * self._may_overlap]
         added = ["verdict", *several, "hinges_on", *self._said, *["reason"] * why, *doubts, "problem"]
         self.header = [f"{name} (input)" if name in added else name for name in self._table.header] + added
@@ -94,7 +96,7 @@ class Classification:
         leaders, verdicts = decision.leaders & readable, np.where(readable[:, 0], decision.categories, NO_CATEGORY)
         tied = leaders & (verdicts == NO_CATEGORY)[:, None]
         doubts, ids = hinges(system, rows, decision.leaders), [question.id for question in form.questions]
-        also = system.also(decision.situation, leaders)
+        also = system.also(decision.prospects, leaders)
         columns = [
             Coded([None, *form.categories], verdicts + 1),
             _named(tied, list(form.categories)),
@@ -111,13 +113,16 @@ class Classification:
                 columns.append(_named(np.hstack([due, truth.holds(effects).surely.T & readable]), texts))
         if self._why:
             columns.append(self._reasons(rows, decision, leaders.sum(axis=1) > 0))
+        possible = still_possible(system, decision.prospects, decision.leaders, doubts) & readable
+        if self._may_be_open:
+            columns.append(_named(possible, list(form.categories)))
         if needs_search(system):
             columns.append(_named(doubts.suspected & readable, ids))
-        self._count(verdicts, tied, faults)
-        problems = np.zeros(len(block), np.intp)
-        problems[list(faults)] = range(1, len(faults) + 1)
+        self._count(verdicts, tied, possible, faults)
+        problems = decision.too_many.astype(np.intp)
+        problems[list(faults)] = range(2, len(faults) + 2)
         causes = (str(Message("located", where=fault.place, cause=fault.cause)) for fault in faults.values())
-        return [*columns, Coded([None, *causes], problems)]
+        return [*columns, Coded([None, str(Message("too_many_unknown")), *causes], problems)]
 
     def _reasons(self, rows: Rows, decision: Decision, wanted: Flags) -> Coded:
         questions = self._system.questions
@@ -137,13 +142,13 @@ class Classification:
             which[i] = found[answers]
         return Coded(values, which)
 
-    def _count(self, verdicts: Ints, tied: Flags, faults: dict[int, FileError]) -> None:
+    def _count(self, verdicts: Ints, tied: Flags, possible: Flags, faults: dict[int, FileError]) -> None:
         tally = self.tally
         tally.rows += len(verdicts)
         tally.verdicts += int((verdicts != NO_CATEGORY).sum())
-        several = int(tied.any(axis=1).sum())
-        tally.possible += several * self._system.form.strict
-        tally.ties += several * (not self._system.form.strict)
+        is_open = possible.any(axis=1) & (verdicts == NO_CATEGORY)
+        tally.possible += int(is_open.sum())
+        tally.ties += int((tied.any(axis=1) & ~is_open).sum())
         tally.unreadable += len(faults)
         tally.dont_knows = dict(self._reader.unusual_dont_knows)
         tally.problems = [*tally.problems, *(str(faults[i]) for i in sorted(faults)[:5])][:5]

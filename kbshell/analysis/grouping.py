@@ -15,12 +15,12 @@ from kbshell.learning.birth_death import FREE, birth_and_death, is_real
 from kbshell.learning.encoding import Encoding
 from kbshell.learning.induction import Induced, telling_rule
 from kbshell.learning.landmarks import typical_example
-from kbshell.model.deciding import Situation
 from kbshell.model.definition import Form
 from kbshell.model.distance import differences
-from kbshell.model.outcome import NO_CATEGORY, Leaders
+from kbshell.model.outcome import Leaders
 from kbshell.model.questions import OPEN, UNKNOWN, Answer
 from kbshell.model.rows import Flags, Floats, Ints, Rows, canonical_order, thinned
+from kbshell.model.situation import Situation
 from kbshell.model.system import System
 from kbshell.reasoning.forcing import settling
 from kbshell.reasoning.nearest import closest
@@ -144,7 +144,7 @@ def _starts(points: Floats, members: list[Any], groups: int | None, starts: Sequ
 
 def _anchors(system: System, rows: Rows) -> Ints:
     """The category that a conclude rule surely gives each row, or FREE."""
-    effects = system.rules.of_kind("conclude")
+    effects = system.rules.conclusions
     anchors, open_ = np.full(len(rows), FREE), np.ones(len(rows), bool)
     holds = system.situation(rows).truth.holds(effects)
     for effect, surely, possibly in zip(effects, *holds, strict=True):
@@ -178,7 +178,7 @@ def _match(system: System, own: Rows, typical: Rows) -> str | None:
     outcome, settled = decision.leading(), len(outcomes) - outcomes.count(None)
     if len(outcome) != 1 or outcomes.count(outcome) < _MATCH * settled:
         return None
-    is_unlike = decision.concluded[0] == NO_CATEGORY and _is_far(system, decision.situation, outcome)
+    is_unlike = not decision.situation.concluded.surely[0, 0] and _is_far(system, decision.situation, outcome)
     return None if is_unlike else system.categories[outcome[0]]
 
 

@@ -20,7 +20,7 @@ class Tested(Outcome):
 
 def run_tests(system: System, tests: Examples) -> list[Tested]:
     decision, form = system.decide(tests.rows), system.form
-    also = system.also(decision.situation, decision.leaders)
+    also = system.also(decision.prospects, decision.leaders)
     results = []
     for i, (c, got) in enumerate(zip(tests.categories.tolist(), decision.categories.tolist(), strict=True)):
         leaders = decision.leading(i)

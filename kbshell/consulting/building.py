@@ -20,6 +20,6 @@ def build(folder: Path, definition: Definition) -> System:
         positions, cause = fault
         raise FileError.caused_by(folder / REFERENCES, cause, at_rows(*(references.lines[i] for i in positions)))
     rules = compile_rules(definition.rules, definition.form, str(folder / RULES))
-    if not (len(references) or (len(definition.cases) and not definition.form.strict) or rules.of_kind("conclude")):
+    if not (len(references) or (len(definition.cases) and not definition.form.strict) or rules.conclusions):
         raise FileError(folder / REFERENCES, "nothing_to_decide_from")
     return replace(with_prior(assemble(definition, rules), definition), fingerprint=fingerprint(definition))

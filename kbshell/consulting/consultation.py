@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from kbshell.consulting.edition import Edition
 from kbshell.consulting.entries import Entries, merged
-from kbshell.consulting.verdict import Verdict
+from kbshell.consulting.verdict import Estimate, Verdict
 from kbshell.errors import AnswerError, Error, FileError
-from kbshell.explaining.outlook import Outlook, Purpose, outlook, purpose
+from kbshell.explaining.outlook import Candidates, Outlook, Purpose, candidates, outlook, purpose
 from kbshell.explaining.rule_queries import RuleQueries
 from kbshell.model.definition import Mode, mode_named
 from kbshell.model.outcome import Leaders
@@ -34,7 +34,7 @@ class _Guess(NamedTuple):
 
     answers: Answers
     leaders: Leaders
-    confidence: float
+    estimate: Estimate
 
 
 class Consultation:
@@ -146,6 +146,10 @@ class Consultation:
 
     def outlook(self) -> Outlook:
         return outlook(self._position, self.mode)
+
+    def candidates(self) -> Candidates:
+        """Which categories lead, and which are left. Raises Error if kb.toml hides them."""
+        return candidates(self._position)
 
     def rule_queries(self) -> RuleQueries:
         """For `how`, `prove` and `trace`, also before there is a verdict."""
@@ -283,8 +287,10 @@ class Consultation:
         if position.settled is not None:
             return self.kb.verdict(self._given, position.settled)
         if not position.row.real.any():
-            return self.kb.verdict(self._given, (), confidence=0.0)
-        guess = self._standing_guess or _Guess(self._given, position.leading, position.confidence)
+            return self.kb.verdict(self._given, (), Estimate(0.0))
+        guess = self._standing_guess or _Guess(
+            self._given, position.leading, Estimate(position.confidence, position.is_calibrated)
+        )
         return self.kb.verdict(*guess)
 
     def _waiting(self) -> int:
@@ -297,7 +303,7 @@ class Consultation:
         self._in_file = self._entries = Entries.from_saved(saved, self._questions)
         if saved.verdict and saved.verdict.confidence is not None:
             leaders = tuple(map(self.kb.form.categories.position, saved.verdict.outcome.leaders))
-            self._guess = _Guess(self._given, leaders, saved.verdict.confidence)
+            self._guess = _Guess(self._given, leaders, Estimate(saved.verdict.confidence, saved.verdict.calibrated))
 
     def _change(self, **changes: Any) -> None:
         """Every change to the entries comes through here, and so is saved."""
@@ -338,9 +344,10 @@ class Consultation:
             result = SavedVerdict(
                 category=verdict.category,
                 tied=verdict.tied,
-                possible=verdict.possible,
+                possible=verdict.outcome.possible,
                 advice=verdict.advice,
                 confidence=confidence,
+                calibrated=verdict.provisional and verdict.calibrated,
             )
         return Saved(
             format=consultation_files.FORMAT,

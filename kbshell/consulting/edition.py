@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from kbshell.consulting.publishing import published
-from kbshell.consulting.verdict import Verdict
+from kbshell.consulting.verdict import Estimate, Verdict
 from kbshell.errors import AnswerError
 from kbshell.model.definition import Form
 from kbshell.model.outcome import Leaders, Outcome
@@ -89,8 +89,8 @@ class Edition:
             else None
         )
 
-    def verdict(self, answers: Answers, leaders: Leaders, confidence: float | None = None) -> Verdict:
-        return Verdict(self.system, answers, leaders, confidence, partial(getattr, self, "second_opinions"))
+    def verdict(self, answers: Answers, leaders: Leaders, estimate: Estimate | None = None) -> Verdict:
+        return Verdict(self.system, answers, leaders, estimate, partial(getattr, self, "second_opinions"))
 
     def classify(self, answers: GivenAnswers) -> Verdict:
         """The verdict for answers in question order, or by id. A mapping may omit answers that can't matter."""

@@ -3,13 +3,17 @@
 from kbshell.consulting.consultation import Consultation
 from kbshell.explaining.alternatives import Contributions, WhatIf, WhyNot
 from kbshell.explaining.explanation import Explanation
-from kbshell.explaining.outlook import Purpose
+from kbshell.explaining.outlook import Candidates, Purpose
 from kbshell.explaining.proof_steps import Proof
 from kbshell.explaining.rule_queries import Solution
 
 
 def why_asked(consultation: Consultation) -> Purpose:
     return consultation.why_asked()
+
+
+def candidates(consultation: Consultation) -> Candidates:
+    return consultation.candidates()
 
 
 def why(consultation: Consultation) -> Explanation:

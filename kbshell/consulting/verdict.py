@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import compress
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,24 +15,35 @@ from kbshell.explaining.proof_steps import effect_text
 from kbshell.explaining.rule_queries import RuleQueries
 from kbshell.model.cell_text import cell_value
 from kbshell.model.conditions import Finding
-from kbshell.model.deciding import Situation
 from kbshell.model.ground_rules import Effect, EffectKind
 from kbshell.model.outcome import Leaders, NoVerdict, Outcome
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import UNKNOWN, Answer
 from kbshell.model.rows import Answers, Rows
+from kbshell.model.situation import UNDECIDED, Situation
 from kbshell.model.system import System
 from kbshell.model.truth import Truth
+from kbshell.model.ways import Prospects
 from kbshell.model.words import DONT_KNOW
 from kbshell.reasoning.contest import Contest
 from kbshell.reasoning.doubts import Hinges, hinges
+from kbshell.reasoning.forcing import completed
+from kbshell.reasoning.likelihood import category_chances
 from kbshell.reasoning.nearest import Closest, closest
+from kbshell.reasoning.openness import FindOut, always_decided, find_out, still_possible
 
 if TYPE_CHECKING:
     from kbshell.explaining.learned_rules import LearnedRules
 
 Score = float | tuple[float, float]
 """A score, or its lowest and highest value while it depends on questions that weren't asked."""
+
+
+class Estimate(NamedTuple):
+    """Of the chance that a provisional verdict stands."""
+
+    confidence: float
+    calibrated: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,6 +74,8 @@ class Summary(Outcome):
     ruled_out: list[str]
     provisional: bool
     confidence: float
+    calibrated: bool
+    chances: dict[str, float]
     scores: dict[str, Score]
     answers: dict[str, Answer]
     advice: list[str]
@@ -69,6 +83,8 @@ class Summary(Outcome):
     findings: list[str]
     hinges_on: list[str]
     may_hinge_on: list[str]
+    find_out: list[str]
+    would_settle: bool
     nearest: Nearest | None
     assumed: list[Assumption]
     ruled: list[RuleNote]
@@ -81,7 +97,7 @@ class Verdict(RuleQueries):
     `possible`, and when there is no verdict.
 
     A `provisional` one is only the likeliest result: `confidence` estimates the chance that the remaining answers
-    leave it as it is.
+    leave it as it is. That is a rough guide, unless it is `calibrated`.
     """
 
     def __init__(
@@ -89,14 +105,14 @@ class Verdict(RuleQueries):
         system: System,
         answers: Answers,
         leaders: Leaders,
-        confidence: float | None,
+        estimate: Estimate | None,
         second_opinions: Callable[[], "LearnedRules | None"],
     ) -> None:
         super().__init__(system, answers, leaders)
         self._leaders, self._second_opinions = leaders, second_opinions
         self.outcome = system.form.outcome(leaders)
-        self.category, self.tied, self.possible = self.outcome.category, self.outcome.tied, self.outcome.possible
-        self.provisional, self.confidence = confidence is not None, 1.0 if confidence is None else confidence
+        self.category, self.tied, self.provisional = self.outcome.category, self.outcome.tied, estimate is not None
+        self.confidence, self.calibrated = estimate or Estimate(1.0, calibrated=True)
 
     def __repr__(self) -> str:
         return f"Verdict(category={self.category!r}, tied={self.tied!r})"
@@ -116,6 +132,43 @@ class Verdict(RuleQueries):
         is_known = lows == highs  # Either every score is a number, or every score is a range.
         return {name: low if is_known else (low, high) for name, low, high in pairs}
 
+    @cached_property
+    def chances(self) -> dict[str, float]:
+        """That each category is the right one, the likeliest first. It is empty unless cases or stated frequencies
+        tell, and no rule or reference overrides the scores."""
+        names = self.form.categories
+        if self._situation.concluded.surely[0, 0] or self.in_every_way or self.possible:
+            return {}
+        chances = category_chances(self._system, self._row, np.array([name not in self.ruled_out for name in names]))
+        if chances is None or chances.argmax() not in self._leaders:
+            return {}
+        return {names[c]: float(chances[c]) for c in np.argsort(-chances, kind="stable") if chances[c]}
+
+    @cached_property
+    def possible(self) -> list[str]:
+        """Where rules or references leave the result open, the categories that it could be."""
+        if self.provisional or not self._prospects.unknown.any():
+            return self.outcome.possible
+        [possible] = still_possible(self._system, self._prospects, self._system.marked(self._leaders), self._hinges)
+        return list(compress(self.form.categories, possible))
+
+    @property
+    def find_out(self) -> list[str]:
+        """Where several results are possible, the one or two don't-knows that it would help most to know."""
+        return [self.form.questions[q].id for q in self._find_out.questions]
+
+    @property
+    def would_settle(self) -> bool:
+        """Whether any real answers to those would leave one result."""
+        return self._find_out.settles
+
+    @cached_property
+    def in_every_way(self) -> bool:
+        """Whether no rule or reference decides these answers as they stand, but one does for all real answers in place
+        of the don't-knows."""
+        is_undecided = self._situation.results.surely[0, UNDECIDED] and self._prospects.unknown.any()
+        return bool(self._leaders and is_undecided and always_decided(self._system, self._row).any())
+
     @property
     def advice(self) -> list[str]:
         """That of kb.toml for the category and for those that fit too, and then that of the rules."""
@@ -126,14 +179,13 @@ class Verdict(RuleQueries):
     @cached_property
     def also(self) -> list[str]:
         """The other categories whose references fit too."""
-        also = self._system.also(self._situation, self._system.marked(self._leaders))
+        also = self._system.also(self._prospects, self._system.marked(self._leaders))
         return [self.form.categories[c] for c in np.flatnonzero(also[0]).tolist()]
 
     @property
     def by_references(self) -> bool:
         """Whether fitting had a say: no rule concluded, and the method isn't a textbook's."""
-        concluded = any(effect.kind == "conclude" for effect in self._fired)
-        return self._system.by_fit and not concluded
+        return self._system.by_fit and not self._situation.concluded.surely[0, 0]
 
     @property
     def by_descriptions(self) -> bool:
@@ -184,8 +236,10 @@ class Verdict(RuleQueries):
     def ruled(self) -> list[RuleNote]:
         """The rule that concluded the verdict, or else the first rule that excluded each category."""
         excluding = [effect for effect in self._fired if effect.kind == "exclude"]
-        concluding = [effect for effect in self._fired if effect.kind == "conclude"]
-        return self._notes(concluding[:1] or excluding) if self._leaders or excluding else []
+        concluding = [effect for effect in self._fired if effect.kind == "conclude"][:1]
+        if concluding and ((concluding[0].target,) != self._leaders or self.possible):
+            return []
+        return self._notes(concluding or excluding)
 
     @property
     def unknown_rules(self) -> list[RuleNote]:
@@ -219,7 +273,7 @@ class Verdict(RuleQueries):
         category = self.form.categories[marks.categories[found.index]]
         return Nearest(marks.names[found.index], category, found.distance, differences, found.fits, says)
 
-    @property
+    @cached_property
     def no_verdict(self) -> NoVerdict | None:
         if self._leaders:
             return None
@@ -232,6 +286,10 @@ class Verdict(RuleQueries):
             return NoVerdict.ASSUMPTIONS_CLASH
         if ((self._row.states == UNKNOWN) | self._situation.assumed.surely).all():
             return NoVerdict.NOTHING_KNOWN
+        if self._system.decide(completed(self._system, self._row, np.ones_like(self._row.states[0]))).too_many[0]:
+            return NoVerdict.TOO_MANY_UNKNOWN
+        if self._system.ways.logic.is_rules_only and self._prospects.results.possibly[0, :-1].any():
+            return NoVerdict.DEPENDS
         if standing and self._situation.allowed.possibly.any():
             return (
                 NoVerdict.NOTHING_WRONG
@@ -284,7 +342,7 @@ class Verdict(RuleQueries):
         worded = [effect for effect, node in nodes.items() if isinstance(node, Finding) and node.wording]
         worded.sort(key=lambda effect: effect.node)
         findings = self._proofs([*worded, *(effect for effect in fired if effect.kind in ("advice", "conflict"))])
-        if self.provisional:
+        if self.provisional or self.no_verdict == NoVerdict.TOO_MANY_UNKNOWN:
             why = Explanation(
                 **vars(self.outcome),
                 answers=self._pointing(),
@@ -321,10 +379,20 @@ class Verdict(RuleQueries):
         card, rules, unknown = self._system.scorecard, self._system.rules, self._row.states == UNKNOWN
         counts = card.leads(0).sways().sum(axis=1) > 0 if card else np.zeros_like(unknown[0])
         counts[list(rules.premises(*rules.deciding))] = True
-        if contest := Contest.of(self._system.situation(self._row.without(*np.flatnonzero(unknown[0])))):
+        if contest := Contest.of(self._prospects.opened):
             counts |= contest.awaited.any(axis=0)
         counts &= ~self._situation.skipped.surely[0]
         return Hinges(np.zeros_like(unknown), unknown & counts)
+
+    @cached_property
+    def _find_out(self) -> FindOut:
+        unknown = np.flatnonzero(self._hinges.shown | self._hinges.suspected).tolist() if self.possible else []
+        return find_out(self._system, self._row, unknown)
+
+    @cached_property
+    def _prospects(self) -> Prospects:
+        card, states = self._system.scorecard, self._situation.rows.states
+        return self._system.prospects(self._row, card.scores(states.clip(UNKNOWN)) if card else None, self._situation)
 
     @cached_property
     def _closest(self) -> Closest | None:

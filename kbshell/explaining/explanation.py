@@ -74,6 +74,7 @@ def explain(
     names, scale = system.categories, system.scorecard.scale if system.scorecard else 1
     deciding = [proof for proof in proofs(system, kept, None, system.rules.deciding) if proof.truth == "true"]
     concluded = [proof for proof in deciding if proof.kind == "conclude"][:1]
+    concluded = [proof for proof in concluded if [proof.text] == [names[c] for c in outcome]]
     deciding = [proof for proof in deciding if proof.kind == "assume" or (proof.kind == "exclude" and not concluded)]
     fitting, ruled_out = prove_fitting(system, answers) if system.fitting else ([], [])
     return Explanation(

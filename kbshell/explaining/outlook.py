@@ -1,8 +1,9 @@
 """Where an unfinished consultation stands, and why it asks what it asks."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
+from kbshell.errors import Error
 from kbshell.explaining.proof_steps import effect_text
 from kbshell.model.conditions import Finding, Rule
 from kbshell.model.ground_rules import EffectKind
@@ -19,15 +20,29 @@ _MOST_CANDIDATES = 3
 
 @dataclass(frozen=True)
 class Outlook:
-    """The likeliest categories with their chances, and about how many questions are left."""
+    """About how many questions are left, and the first few `candidates`, as in Candidates.leading."""
 
     candidates: dict[str, float]
     remaining: int
 
 
 @dataclass(frozen=True)
+class Candidates:
+    """The categories that are still `possible`, and those that rules or references have `ruled_out`.
+
+    Where scores choose, `leading` are the likeliest verdicts, each with the share of the likely ways to finish that
+    give it. That orders them, but is no calibrated chance.
+    """
+
+    leading: dict[str, float]
+    possible: list[str]
+    ruled_out: list[str]
+
+
+@dataclass(frozen=True)
 class Consequence(Outcome):
-    """What one answer would do. If it doesn't settle the result, that is the likeliest one, with its `chance`."""
+    """What one answer would do. If it doesn't settle the result, that is the likeliest one, with its `chance`,
+    as in Candidates.leading."""
 
     answer: Answer
     settles: bool
@@ -46,20 +61,38 @@ class RuleChain:
 
 @dataclass(frozen=True)
 class Purpose:
+    """It has nothing if the knowledge base keeps its candidates `hidden`."""
+
     question: str
     consequences: list[Consequence]
     rules: list[RuleChain]
+    hidden: bool = False
 
 
 def outlook(position: Position, mode: str) -> Outlook:
+    leading = {} if position.system.form.hide_candidates else _leading(position)
+    return Outlook(dict(list(leading.items())[:_MOST_CANDIDATES]), position.remaining(mode))
+
+
+def candidates(position: Position) -> Candidates:
+    system, names = position.system, list(position.system.categories)
+    if system.form.hide_candidates:
+        raise Error("candidates_hidden")
+    left = position.prospects.results.possibly[0, :-1]
+    leading = _leading(position) if system.scorecard and position.row.real.any() else {}
+    return Candidates(leading, list(compress(names, left)), list(compress(names, ~left)))
+
+
+def _leading(position: Position) -> dict[str, float]:
     names, forecast = position.system.categories, position.forecast
     pairs = zip(forecast.outcomes, forecast.shares.tolist(), strict=True)
-    likely = [(names[outcome[0]], share) for outcome, share in pairs if len(outcome) == 1 and share >= 0.01]
-    return Outlook(dict(likely[:_MOST_CANDIDATES]), position.remaining(mode))
+    return {names[outcome[0]]: share for outcome, share in pairs if len(outcome) == 1 and share >= 0.01}
 
 
 def purpose(position: Position, q: int) -> Purpose:
     system, question = position.system, position.system.questions[q]
+    if system.form.hide_candidates:
+        return Purpose(question.id, [], [], hidden=True)
     consequences = []
     for answer in system.domains[q][-_MOST_ANSWERS:] if position.settled is None else ():
         after = Position(system, position.row.with_answer(q, question, answer))
@@ -68,7 +101,8 @@ def purpose(position: Position, q: int) -> Purpose:
         consequences.append(Consequence(**vars(outcome), answer=answer, settles=settles, chance=chance))
     rules, chains = system.rules, []
     for effect in (effect for effect in rules.effects if effect.kind != "finding"):
-        waiting = needs(system, position.truth, position.situation, [effect])
+        truth = position.truth if effect.kind in ("advice", "conflict") else position.prospects.opened.truth
+        waiting = needs(system, truth, position.situation, [effect])
         if chain := next((chain for awaited, chain in waiting if awaited == q), None):
             steps = pairwise(rules.nodes[n] for n in chain)
             findings = [

@@ -19,6 +19,9 @@ from kbshell.model.training import Miss, MissCause
 
 _MOST_EXAMPLES = 3000
 """A budget: the references, and the cases, that stand for respondents in choosing a question."""
+_ENOUGH_CASES = 100
+_ENOUGH_A_CATEGORY = 5
+"""It takes this many to show how respondents vary. With half as many, quick mode's estimate was two points high."""
 
 
 def assemble(definition: Definition, rules: Rules, memory: CaseMemory | None = None) -> System:
@@ -48,6 +51,9 @@ def _misses(system: System, definition: Definition) -> Iterator[Miss]:
 def with_prior(system: System, definition: Definition) -> System:
     """Add what it takes to choose questions well. Every category is among the examples, however rare."""
     references, cases = definition.typical_references, definition.cases
+    are_enough = len(cases) >= max(_ENOUGH_CASES, _ENOUGH_A_CATEGORY * len(system.categories))
+    if system.categories.ranked and system.scorecard and not are_enough:
+        return replace(system, prior=Prior.even(system.questions))
     if rests_on_descriptions(definition) or (len(references) and system.form.strict):
         return replace(system, prior=Prior.described(system.form, system.references, sampled(cases, _MOST_EXAMPLES)))
     unreferenced = np.setdiff1d(cases.categories, references.categories).tolist()
@@ -57,4 +63,5 @@ def with_prior(system: System, definition: Definition) -> System:
     examples = Examples.joined([sampled(of_each, _MOST_EXAMPLES), sampled(cases, _MOST_EXAMPLES)])
     examples = examples.take(np.argsort(examples.categories, kind="stable"))
     nameless = Examples.unnamed(examples.rows, examples.categories)
-    return replace(system, prior=Prior.of(system.questions, nameless).fitted())
+    prior = Prior.of(system.questions, nameless)
+    return replace(system, prior=prior.fitted() if are_enough else prior)

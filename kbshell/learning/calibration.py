@@ -2,11 +2,27 @@
 
 import numpy as np
 
-from kbshell.model.rows import Floats, Ints
-from kbshell.model.scorecard import KNOTS, nearness_to_knots, softmax
+from kbshell.learning.lesson import Lesson
+from kbshell.model.rows import Floats, Ints, thinned
+from kbshell.model.scorecard import KNOTS, Scorecard, nearness_to_knots, softmax
 
+ENOUGH_FOR_CHANCES = 50
+"""Fewer cases than this say too little of how often a verdict is right. A judgement."""
+_ROWS = 2000
+"""A budget: the trial copies of one set of examples."""
 _STEPS = 12
 """Of Newton's method, which needs about eight."""
+
+
+def trial_copies(examples: Lesson) -> Lesson:
+    """A quarter are whole, and the others have any share of don't-knows that the KNOTS cover."""
+    return examples.take(thinned(len(examples.states), _ROWS)).hidden_copies(_ROWS, 1 / 4, (0, KNOTS[-1]))
+
+
+def sharpness_on(card: Scorecard, examples: Lesson, observed: int) -> tuple[float, ...]:
+    """For examples that are too many for the card to have learned them by heart."""
+    tests = trial_copies(examples)
+    return fitted_sharpness(card.scores(tests.states) / card.scale, tests.states, tests.categories, observed)
 
 
 def fitted_sharpness(scores: Floats, states: Ints, categories: Ints, observed: int) -> tuple[float, ...]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from kbshell.learning import terms
+from kbshell.learning.calibration import ENOUGH_FOR_CHANCES, sharpness_on
 from kbshell.learning.encoding import Encoding
 from kbshell.learning.hiding import train_for_dont_know
 from kbshell.learning.lesson import Lesson
@@ -94,4 +95,7 @@ def train_graded(lesson: Lesson) -> tuple[Scorecard, Linear]:
     grades = np.arange(lesson.count)
     bias = np.concatenate([[0], (2 * score.bias + 1).cumsum()])
     points = 2 * score.points * grades
-    return replace(score, points=points, bias=bias, term_points=points[:0], scale=2 * score.scale), model
+    card = replace(score, points=points, bias=bias, term_points=points[:0], scale=2 * score.scale)
+    if (~binding).sum() >= ENOUGH_FOR_CHANCES:  # One weight an input is too few to learn the cases by heart.
+        card = replace(card, sharpness=sharpness_on(card, lesson.take(~binding), int((~binding).sum())))
+    return card, model

@@ -4,18 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from kbshell.learning.calibration import fitted_sharpness
+from kbshell.learning.calibration import sharpness_on
 from kbshell.learning.encoding import Encoding
-from kbshell.learning.hiding import hidden_copies
 from kbshell.learning.lesson import Lesson
 from kbshell.learning.linear import Linear
 from kbshell.learning.margin import Options, margin
 from kbshell.model.chances import chances, drawn
-from kbshell.model.deciding import applying
 from kbshell.model.definition import Definition
 from kbshell.model.questions import UNKNOWN
-from kbshell.model.rows import Examples, Floats, Rows, canonical_order, row_keys, thinned
-from kbshell.model.scorecard import KNOTS, Scorecard, slot_offsets
+from kbshell.model.rows import Examples, Floats, Rows, canonical_order, row_keys
+from kbshell.model.scorecard import Scorecard, slot_offsets
+from kbshell.model.situation import applying
 from kbshell.model.system import System
 
 DRAWS = 24_000
@@ -27,8 +26,6 @@ _WORTH = 20
 """A description counts for about this many complete answer sets, in telling which of the two a definition rests on."""
 _MOST_REPEATS = 20
 """How often a case may come up among the drawn answer sets."""
-_JUDGED = 2000
-"""A budget: the drawn answer sets on which chances are fitted."""
 HIDDEN = 0.5
 """The greatest share of a drawn answer set that is hidden, so that the weights learn what don't know is worth."""
 
@@ -78,27 +75,14 @@ def drawn_examples(definition: Definition, hidden: float) -> Examples:
     return Examples.unnamed(Rows.of_states(form.questions, states), categories)
 
 
-def states_frequencies(definition: Definition) -> bool:
-    """Whether most references say how often their signs hold. Only then do chances follow from the expert's words."""
-    says = definition.references.rows.each(lambda _, cell: cell.frequency in ("usually", "sometimes", "rarely"))
-    return bool(says.any(axis=1).mean() > 1 / 2)
-
-
 def train_described(lesson: Lesson, with_chances: bool) -> tuple[Scorecard, Linear]:
     """Drawn answer sets are noisy by design, so there are no terms to find."""
     encoding, method = Encoding(lesson.questions, with_dont_know=True), lesson.method
     options = Options(method.c, method.passes or PASSES, method.seed, runs=1, lead=LEAD, batch=BATCH)
     model = margin(encoding.vectors(lesson.states), lesson.categories, options)
     card = encoding.scorecard(model)
-    return replace(card, sharpness=_sharpness(card, lesson)) if with_chances else card, model
-
-
-def _sharpness(card: Scorecard, lesson: Lesson) -> tuple[float, ...]:
-    tests = hidden_copies(lesson.take(thinned(len(lesson.states), _JUDGED)), _JUDGED, 1 / 2, (0, KNOTS[-1]))
-    seeming = fitted_sharpness(
-        card.scores(tests.states) / card.scale, tests.states, tests.categories, _WORTH * lesson.count
-    )
-    return tuple(CAUTION * each for each in seeming)
+    seeming = sharpness_on(card, lesson, _WORTH * lesson.count) if with_chances else ()
+    return replace(card, sharpness=tuple(CAUTION * each for each in seeming)), model
 
 
 def exemplars(system: System, definition: Definition) -> Examples:

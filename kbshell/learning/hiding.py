@@ -5,15 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from kbshell.learning.calibration import fitted_sharpness
+from kbshell.learning.calibration import ENOUGH_FOR_CHANCES, fitted_sharpness, sharpness_on, trial_copies
 from kbshell.learning.encoding import Encoding
 from kbshell.learning.lesson import Lesson
 from kbshell.learning.linear import Linear
 from kbshell.learning.margin import Options, margin
 from kbshell.learning.pruning import pruned
-from kbshell.model.questions import UNKNOWN
-from kbshell.model.rows import thinned
-from kbshell.model.scorecard import KNOTS, Scorecard
+from kbshell.model.scorecard import Scorecard
 
 # These were set by trial, as those in default.py were.
 WHOLE = 0.55
@@ -26,18 +24,13 @@ DROPOUT = 0.7
 """Hiding answers spreads the weight too, so only this much of the usual dropout is kept."""
 SHRINKAGE = 0.025
 """For a single case. Chance patterns fade with the square root of their number, and so does this."""
-_MOST_COPIES = 32
 _ROWS = 20_000
 _INPUTS = 20_000_000
 """Budgets: the copies of all cases together, and those times their inputs. Each case comes up at least once."""
 
-ENOUGH_FOR_CHANCES = 50
-"""Fewer cases than this say too little of how often a verdict is right. A judgement."""
 _FOLDS = 4
 _PLENTY = 50
 """With this many cases for each input, the scores do as well on new cases as on their own, so none is held out."""
-_JUDGED = 8000
-"""A budget: the copies on which chances are fitted."""
 
 
 def train_for_dont_know(lesson: Lesson, encoding: Encoding, options: Options) -> tuple[Scorecard, Linear]:
@@ -50,40 +43,25 @@ def train_for_dont_know(lesson: Lesson, encoding: Encoding, options: Options) ->
     options = replace(options, dropout=options.dropout * DROPOUT, lead=LEAD)
     options = replace(options, shrinkage=SHRINKAGE / math.sqrt(len(lesson.states)))
     rows = min(_ROWS, _INPUTS // len(encoding.owners))
-    copies = hidden_copies(lesson.take(lesson.presented), rows)
+    copies = lesson.take(lesson.presented).hidden_copies(rows, WHOLE, HIDDEN)
     x = encoding.vectors(copies.states)
     model = pruned(margin(x, copies.categories, options), encoding, copies, x)
     card = encoding.scorecard(model)
-    if (~lesson.binding).sum() >= ENOUGH_FOR_CHANCES:
-        card = replace(card, sharpness=_sharpness(lesson, encoding, options, model, rows))
+    cases = int((~lesson.binding).sum())
+    if cases >= max(ENOUGH_FOR_CHANCES, _PLENTY * len(encoding.owners)):
+        card = replace(card, sharpness=sharpness_on(card, lesson.take(~lesson.binding), cases))
+    elif cases >= ENOUGH_FOR_CHANCES:
+        card = replace(card, sharpness=_cross_validated(lesson, encoding, replace(options, runs=1), rows // _FOLDS))
     return card, model
 
 
-def hidden_copies(lesson: Lesson, rows: int, whole: float = WHOLE, hidden: tuple[float, float] = HIDDEN) -> Lesson:
-    """About this many `rows`, of which a share stays `whole`. A reference binds only there."""
-    random, size = np.random.default_rng(lesson.method.seed), len(lesson.states)
-    times = int(np.clip(rows // size, 1, _MOST_COPIES))
-    copies = lesson.take(np.tile(np.arange(size), times))
-    is_whole = (np.arange(times)[:, None] + random.random(size)).ravel() < whole * times
-    shares = np.where(is_whole, 0, random.uniform(*hidden, len(is_whole))).astype(np.float32)
-    copies.states[random.random(copies.states.shape, np.float32) < shares[:, None]] = UNKNOWN
-    return replace(copies, binding=copies.binding & is_whole)
-
-
-def _sharpness(lesson: Lesson, encoding: Encoding, options: Options, model: Linear, rows: int) -> tuple[float, ...]:
-    """By cross-validation, with a smaller training run for each fold."""
-    size = len(lesson.states)
-    folds = 1 if size >= _PLENTY * len(encoding.owners) else _FOLDS
-    parts = []
-    for fold in range(folds):
-        held_out = np.arange(size) % folds == fold
-        if folds > 1:
-            rest = hidden_copies(lesson.take(~held_out), rows // folds)
-            model = margin(encoding.vectors(rest.states), rest.categories, replace(options, runs=1), lesson.count)
-        cases = np.flatnonzero(held_out & ~lesson.binding)
-        tests = hidden_copies(
-            lesson.take(cases[thinned(len(cases), _JUDGED // folds)]), _JUDGED // folds, 1 / 4, (0, KNOTS[-1])
-        )
+def _cross_validated(lesson: Lesson, encoding: Encoding, options: Options, rows: int) -> tuple[float, ...]:
+    """The sharpness, from a smaller training run for each fold of the cases."""
+    cases, parts = np.flatnonzero(~lesson.binding), []
+    for held_out in (cases[fold::_FOLDS] for fold in range(_FOLDS)):
+        rest = lesson.take(np.delete(np.arange(len(lesson.states)), held_out)).hidden_copies(rows, WHOLE, HIDDEN)
+        model = margin(encoding.vectors(rest.states), rest.categories, options, lesson.count)
+        tests = trial_copies(lesson.take(held_out))
         parts.append((model.scores(encoding.vectors(tests.states)), tests.states, tests.categories))
     scores, states, categories = map(np.concatenate, zip(*parts, strict=True))
-    return fitted_sharpness(scores, states, categories, size)
+    return fitted_sharpness(scores, states, categories, len(cases))

@@ -7,7 +7,7 @@ import numpy as np
 
 from kbshell.learning.margin import Options
 from kbshell.model.definition import Method
-from kbshell.model.questions import Question
+from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.rows import Flags, Floats, Ints
 
 # These were set by trial, as those in default.py were.
@@ -17,6 +17,7 @@ LEAST_DROPOUT = 0.01
 MOST_DROPOUT = 0.3
 REFERENCE_WEIGHT = 3
 """How many cases a reference counts for."""
+_MOST_COPIES = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,17 @@ class Lesson:
 
     def take(self, which: Ints | Flags | slice) -> "Lesson":
         return replace(self, states=self.states[which], categories=self.categories[which], binding=self.binding[which])
+
+    def hidden_copies(self, rows: int, whole: float, hidden: tuple[float, float]) -> "Lesson":
+        """About this many `rows`, and each at least once. A share of them stays `whole`, and a reference binds only
+        there. In each of the others, a share of the answers within the `hidden` range is turned to don't know."""
+        random, size = np.random.default_rng(self.method.seed), len(self.states)
+        times = int(np.clip(rows // size, 1, _MOST_COPIES))
+        copies = self.take(np.tile(np.arange(size), times))
+        is_whole = (np.arange(times)[:, None] + random.random(size)).ravel() < whole * times
+        shares = np.where(is_whole, 0, random.uniform(*hidden, len(is_whole))).astype(np.float32)
+        copies.states[random.random(copies.states.shape, np.float32) < shares[:, None]] = UNKNOWN
+        return replace(copies, binding=copies.binding & is_whole)
 
     def options(self, inputs: Floats) -> Options:
         """The fewer examples there are for each input, the more inputs are hidden."""

@@ -7,20 +7,14 @@ import numpy as np
 from kbshell.learning import statistical, textbook
 from kbshell.learning.classic import classic
 from kbshell.learning.default import CaseMemory, train_graded, train_margin
-from kbshell.learning.described import (
-    HIDDEN,
-    drawn_examples,
-    rests_on_descriptions,
-    states_frequencies,
-    train_described,
-)
+from kbshell.learning.described import HIDDEN, drawn_examples, rests_on_descriptions, train_described
 from kbshell.learning.encoding import Encoding, weight_table
 from kbshell.learning.lesson import Lesson
 from kbshell.learning.linear import Linear
-from kbshell.model.deciding import applying
 from kbshell.model.definition import Definition
 from kbshell.model.rows import Examples, Ints, canonical_order
 from kbshell.model.scorecard import Scorecard, slot_offsets, wins
+from kbshell.model.situation import applying
 from kbshell.model.training import Observer, Training
 
 MOST_INPUTS = 60_000_000
@@ -83,7 +77,7 @@ def _train(
         questions, states.take(order, axis=0), place[categories[order]], binding[order], len(named), definition.method
     )
     if described and name == "margin":
-        card, model = train_described(lesson, states_frequencies(definition))
+        card, model = train_described(lesson, definition.references.rows.state_frequencies)
     else:
         card, model = _by_method(lesson, name, memory, observer)
     return _in_authors_order(card, definition, asked, named), model

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from kbshell.model.cell import Cell
-from kbshell.model.deciding import applying
 from kbshell.model.definition import Form
 from kbshell.model.descriptions import Descriptions
 from kbshell.model.fitting import accepted_states
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.rows import Flags, Floats, Ints, Rows
+from kbshell.model.situation import applying
 
 HOLDS = {"always": 0.999, "never": 0.999, "": 0.98, "usually": 0.82, "sometimes": 0.35, "rarely": 0.08}
 """How often a cell holds. These are the words' everyday senses; docs/learning.md states them."""

@@ -27,6 +27,7 @@ class Form:
 
     `publish` lists which of the expert's own words visitors, and files made to be sent, may have. With `strict`, the
     references are a key, and scores never choose. `advice` pairs categories with what to do about them.
+    With `hide_candidates`, respondents aren't told which categories are leading while they answer.
     """
 
     title: str
@@ -36,6 +37,7 @@ class Form:
     strict: bool = False
     mode: Mode = "settled"
     advice: tuple[tuple[str, str], ...] = ()
+    hide_candidates: bool = False
 
     def outcome(self, leaders: Leaders) -> Outcome:
         return Outcome.led_by([self.categories[c] for c in leaders], self.strict)

@@ -100,6 +100,12 @@ class Descriptions:
         """Per reference, whether it is a complete answer set and no more."""
         return np.asarray(self.each(lambda _, cell: cell.answer is not None).all(axis=1))
 
+    @property
+    def state_frequencies(self) -> bool:
+        """Whether most of them say how often some sign holds. Only then do chances follow from the expert's words."""
+        says = self.each(lambda _, cell: cell.frequency in ("usually", "sometimes", "rarely"))
+        return bool(2 * says.any(axis=1).sum() > len(self))
+
     def typical(self, questions: Questionnaire) -> Rows:
         """One answer set for each: what it needs, and otherwise what is normal, or else don't know."""
         columns = []

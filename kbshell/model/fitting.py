@@ -1,6 +1,6 @@
 """Which references the answers fit, which they rule out, and so which categories are left to choose from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -69,6 +69,19 @@ class Sieve:
         return self.accepts[:, self.offsets[q] : self.offsets[q + 1]]
 
     @cached_property
+    def forgiving(self) -> "Sieve":
+        """The same, but don't know passes everywhere."""
+        accepts = self.accepts.copy()
+        accepts[:, self.offsets[:-1] + UNKNOWN] = True
+        return Sieve(accepts, self.offsets)
+
+    @cached_property
+    def examples(self) -> Ints:
+        """Per reference and question, the last state that it accepts."""
+        slots = np.where(self.accepts, np.arange(self.offsets[-1], dtype=np.int32), 0)
+        return (np.maximum.reduceat(slots, self.offsets[:-1], axis=1) - self.offsets[:-1]).clip(0).astype(np.int16)
+
+    @cached_property
     def tests(self) -> Flags:
         """Per reference and question, whether some answer fails."""
         return ~np.logical_and.reduceat(self.accepts, self.offsets[:-1], axis=1)
@@ -82,26 +95,28 @@ class Sieve:
 
 class Standing(NamedTuple):
     """How answer sets stand with each reference: it `fits`, it `survives` being ruled out, and it is `left` once the
-    references with precedence have had their say. `departs` is per answer set, and `eligible` per category."""
+    references with precedence have had their say. `eligible` is per category. `departs` is per answer set, and so is
+    `obeyed`: a reference that is left names one of its don't-knows."""
 
     fits: Bounds
     survives: Bounds
     left: Bounds
     departs: Bounds
     eligible: Bounds
+    obeyed: Bounds
 
 
 @dataclass(frozen=True, eq=False)
 class Fitting:
-    """The references as logic. `obeyed` marks those that need a don't-know, and `abnormal` the slots that depart from
-    a normal answer."""
+    """The references as logic. Answers pass `indifference` unless they have a don't-know that the reference names.
+    `abnormal` marks the slots that depart from a normal answer."""
 
     strict: bool
     categories: Ints
     priorities: Floats
     fit: Sieve
     survival: Sieve
-    obeyed: Flags
+    indifference: Sieve
     abnormal: Flags
     count: int
     _beaten: dict[int, Flags] = field(default_factory=dict)
@@ -114,52 +129,53 @@ class Fitting:
             return cell.states(questions[q]) | (not cell.rules_out)
 
         accepted = np.hstack(accepted_states(questions, descriptions))
-        surviving = accepted.copy() if form.strict else np.hstack(descriptions.blocks(questions, spared))
-        surviving[:, offsets[:-1] + UNKNOWN] = True
+        surviving = accepted if form.strict else np.hstack(descriptions.blocks(questions, spared))
         abnormal = np.zeros(offsets[-1], bool)
         for q, normal in questions.normals.items():
             abnormal[offsets[q] + 1 : offsets[q + 1]] = ~normal.states(questions[q])[1:]
-        obeyed = np.asarray(descriptions.each(lambda _, cell: cell.needed and cell.parts == (DONT_KNOW,)).any(axis=1))
-        fit, survival = Sieve(accepted, offsets), Sieve(surviving, offsets)
+        unnamed = np.ones_like(accepted)
+        unnamed[:, offsets[:-1] + UNKNOWN] = ~descriptions.each(
+            lambda q, cell: cell.needed and DONT_KNOW in cell.parts and cell.states(questions[q])[UNKNOWN]
+        )
+        fit, survival = Sieve(accepted, offsets), Sieve(surviving, offsets).forgiving
         return cls(
             form.strict,
             references.categories,
             descriptions.priorities,
             fit,
             survival,
-            obeyed,
+            Sieve(unnamed, offsets),
             abnormal,
             len(form.categories),
         )
 
-    def standings(self, states: Ints, skipped: Flags, allowed: Bounds) -> Iterator[tuple[slice, Standing]]:
-        """For any number of answer sets, some at a time."""
-        step = max(1, _FLAGS_AT_ONCE // max(1, len(self.categories)))
-        for part in (slice(at, at + step) for at in range(0, max(1, len(states)), step)):
-            yield part, self.standing(states[part], skipped[part], allowed.take(part))
+    @property
+    def rows_at_once(self) -> int:
+        return max(1, _FLAGS_AT_ONCE // max(1, len(self.categories)))
 
     def standing(self, states: Ints, skipped: Flags, allowed: Bounds) -> Standing:
         """The references of a category that isn't `allowed` take no part."""
         taking_part = Bounds(*(flags[:, self.categories] for flags in allowed))
         fits = self.fit.passing(states, skipped) & taking_part
         survives = self.survival.passing(states, skipped) & taking_part
-        contending, departs = fits, self._departs(states)
-        if self.strict:  # A don't-know rules nothing out, unless a reference that fits has asked for it.
-            contending = fits | (survives & ~(fits & Bounds(self.obeyed, self.obeyed)).any())
-        outranked = Bounds(
-            self._outranked(contending.possibly, fits.surely), self._outranked(contending.surely, fits.possibly)
-        )
-        left = contending & ~outranked
-        if self.strict:
-            return Standing(fits, survives, left, departs, self.by_category(left) & (fits.any() | departs))
-        closest = (self.by_category(survives) | Bounds(self.unreferenced, self.unreferenced)) & allowed & departs
-        eligible = self.by_category(left) | (closest & ~fits.any())
-        # Whether or not its own references fit, a category is eligible where no other's can.
-        fitting = self.by_category(fits).possibly
-        unopposed = fitting.sum(axis=1, keepdims=True) == fitting
-        return Standing(
-            fits, survives, left, departs, eligible._replace(surely=eligible.surely | (unopposed & closest.surely))
-        )
+        left, departs = self.left_by(fits, fits), self._departs(states)
+        obeyed = Bounds.nowhere(len(states), 1)
+        if self.indifference.tests.any():
+            obeyed = (left & ~self.indifference.passing(states, skipped)).any()
+        eligible = self.by_category(left)
+        if not self.strict:
+            closest = (self.by_category(survives) | Bounds(self.unreferenced, self.unreferenced)) & allowed & departs
+            eligible |= closest & ~fits.any()
+            # Whether or not its own references fit, a category is eligible where no other's can.
+            fitting = self.by_category(fits).possibly
+            unopposed = fitting.sum(axis=1, keepdims=True) == fitting
+            eligible = eligible._replace(surely=eligible.surely | (unopposed & closest.surely))
+        return Standing(fits, survives, left, departs, eligible, obeyed)
+
+    def left_by(self, contending: Bounds, fits: Bounds) -> Bounds:
+        """Those of the contending references that give way to none that fits."""
+        surely = self._outranked(contending.possibly, fits.surely)
+        return contending & ~Bounds(surely, self._outranked(contending.surely, fits.possibly))
 
     def outranked_by(self, r: int) -> Flags:
         """The references that give way where this one fits: those of a later priority, or that it lies wholly
@@ -220,3 +236,15 @@ class Fitting:
         return np.asarray(
             (self._sizes < self._sizes.max(initial=0)) | (self.priorities < self.priorities.max(initial=-np.inf))
         )
+
+
+def covers_a_question(questions: Questionnaire, states: Ints) -> bool:
+    """Whether some of these answer sets may differ in one question alone, and between them give all its real
+    answers."""
+    salts = np.random.default_rng(0).integers(1, 2**40, size=len(questions))
+    whole, first = np.unique(states @ salts, return_index=True)
+    return any(
+        np.unique((whole - column * salt)[column != UNKNOWN], return_counts=True)[1].max(initial=0)
+        >= len(question.options)
+        for question, column, salt in zip(questions, states[first].T, salts, strict=True)
+    )

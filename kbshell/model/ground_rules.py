@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from kbshell.model.conditions import Comparison, Node, Rule, questions_in
+from kbshell.model.conditions import Comparison, IsDontKnow, Node, Rule, questions_in
 from kbshell.model.questions import Answer
 
 EffectKind = Literal["conclude", "exclude", "assume", "advice", "conflict", "finding"]
@@ -38,6 +38,20 @@ class Rules:
     def deciding(self) -> list[Effect]:
         """The effects that can alter a verdict."""
         return self.of_kind("conclude", "exclude", "assume")
+
+    @cached_property
+    def conclusions(self) -> list[Effect]:
+        return self.of_kind("conclude")
+
+    @cached_property
+    def dont_knows_named(self) -> dict[int, list[int]]:
+        """Per position among the conclusions, the questions of which its rule tests `dont_know`, if there are any."""
+        named: dict[int, set[int]] = {}
+        for n in self.deciding_nodes:
+            node = self.nodes[n]
+            inherited = (named[part] for part in node.parts)
+            named[n] = {node.question} if isinstance(node, IsDontKnow) else set().union(*inherited)
+        return {place: sorted(named[e.node]) for place, e in enumerate(self.conclusions) if named[e.node]}
 
     @cached_property
     def assumptions(self) -> dict[int, list[Effect]]:

@@ -46,5 +46,7 @@ class NoVerdict(StrEnum):
     NOTHING_KNOWN = "every answer is don't know"
     ALL_EXCLUDED = "the rules exclude every category"
     NOT_CONCLUDED = "no rule reaches a conclusion"
+    DEPENDS = "it depends on answers that aren't known"
+    TOO_MANY_UNKNOWN = "the don't-knows could be answered in too many ways to try them all"
     ALL_RULED_OUT = "these answers rule out every category"
     NOTHING_WRONG = "no answer departs from what is normal"

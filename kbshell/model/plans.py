@@ -2,16 +2,32 @@
 
 from typing import NamedTuple
 
+from kbshell.model.questions import Answer
+
 
 class Split(NamedTuple):
-    """A plan for each answer in one question's domain. None needs no further split."""
+    """A plan for each answer in one question's domain."""
 
     question: int
-    cases: list["Split | None"]
+    cases: list["Plan"]
+
+
+class Tried(NamedTuple):
+    """How one answer set's don't-knows were tried. The `cover` splits them into real answers, and so shows which
+    results can't come about. The `examples` give some of them answers, and show which can."""
+
+    cover: "Plan"
+    examples: list[dict[int, Answer]]
+
+
+Plan = Split | Tried | None
+"""None needs nothing further."""
 
 
 class Plans(NamedTuple):
-    """The split that rules need, and (leader, rival, split) for each comparison of scores that needs one."""
+    """The plan that rules and references need, and (leader, rival, plan) for each comparison of scores that needs one.
+    The other comparisons need only the don't-knows `tried`."""
 
-    rules: Split | None
-    duels: list[tuple[int, int, Split | None]]
+    rules: Plan
+    duels: list[tuple[int, int, Plan]]
+    tried: Tried | None = None

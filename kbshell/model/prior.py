@@ -3,12 +3,14 @@
 A respondent is taken to be one of the examples, with some answers drawn afresh: from its category's answers, or from
 anyone's. How many differs from one respondent to the next, so unusual answers make all the rest less certain.
 
-Where the references are descriptions, a respondent is drawn afresh from one of those.
+Where the references are descriptions, a respondent is drawn afresh from one of those. On a ranked scale, references
+only mark out the grades, and respondents lie anywhere between them.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
@@ -26,12 +28,20 @@ LEVELS = np.array(
 """The shares of answers drawn from the category and from anyone."""
 
 USUAL = np.array([0.25, 0.25, 0.04, 0.02, 0.02, 0.27, 0.1, 0.04, 0.01])
-"""How many respondents are at each level, where no cases tell. Set by trial, so that quick mode's estimate holds on
-the tables of docs/benchmarks.md."""
+"""How many respondents are at each level, before the cases have had their say."""
+CAUTIOUS = np.array([0.01, 0.02, 0.02, 0.05, 0.05, 0.1, 0.25, 0.35, 0.15])
+"""And where there are too few cases to tell. Real respondents are far less like a reference than one would think. Both
+were set by trial with benchmarks/questions.py."""
 DESCRIBED_LEVELS = np.array([(63 / 64, 1 / 64)])
 """A description's chances allow for exceptions already, so only a little comes from anyone."""
+_STRAYING = np.array([(63 / 64, 1 / 64), (7 / 8, 1 / 8), (1 / 2, 1 / 2), (0, 1)])
+_STRAYERS = np.array([0.25, 0.35, 0.3, 0.1])
+"""The levels, and how many are at each, where the descriptions don't say how often their signs hold."""
 _DONT_KNOW = 0.01
 """How often any respondent doesn't know. It is the same under every description, and so says nothing of them."""
+
+Basis = Literal["cases", "frequencies", "assumption"]
+"""What tells how respondents vary."""
 
 _PROBES = 100
 _WORK = 4_000_000
@@ -51,6 +61,7 @@ class Prior:
     levels: Floats
     noise: Floats = field(default_factory=lambda: LEVELS)
     weights: Floats = field(default_factory=lambda: np.ones(1))
+    basis: Basis = "assumption"
 
     @classmethod
     def of(cls, questions: Sequence[Question], examples: Examples) -> "Prior":
@@ -61,7 +72,7 @@ class Prior:
         np.add.at(counts, (examples.categories[:, None], np.arange(len(sizes)), examples.rows.states), 1)
         anyone = 0.8 * (counts.sum(axis=0) + even) / (len(examples) + 1) + 0.2 * even
         own = (counts + 0.3 * anyone) / (counts.sum(axis=2, keepdims=True) + 0.3)
-        return cls(examples, own, anyone, USUAL if len(examples) else np.eye(len(LEVELS))[-1])
+        return cls(examples, own, anyone, CAUTIOUS if len(examples) else np.eye(len(LEVELS))[-1])
 
     @classmethod
     def described(cls, form: Form, references: References, cases: Examples) -> "Prior":
@@ -86,26 +97,37 @@ class Prior:
         own = np.vstack([own, observed.own[with_cases]])
         _, which, counts = np.unique([*categories, *with_cases], return_inverse=True, return_counts=True)
         examples = Examples.unnamed(Rows.of_states(questions, own.argmax(axis=2).astype(np.int16)), np.arange(len(own)))
-        return cls(examples, own, own.mean(axis=0), np.ones(1), DESCRIBED_LEVELS, 1 / counts[which])
+        stated = cls(examples, own, own.mean(axis=0), np.ones(1), DESCRIBED_LEVELS, 1 / counts[which], "frequencies")
+        if form.strict or references.rows.state_frequencies:
+            return stated
+        return replace(stated, noise=_STRAYING, levels=_STRAYERS, basis="assumption")
+
+    @classmethod
+    def even(cls, questions: Sequence[Question]) -> "Prior":
+        """Any real answer is as likely as another. For half of the respondents, so is don't know."""
+        sizes = np.array([question.state_count for question in questions])
+        own = np.stack([np.arange(sizes.max()) < sizes[:, None]] * 2).astype(float)
+        own[0, :, UNKNOWN] = _DONT_KNOW
+        own /= own.sum(axis=2, keepdims=True)
+        examples = Examples.unnamed(Rows.of_states(questions, np.ones((2, len(sizes)), np.int16)), [0, 1])
+        return cls(examples, own, own.mean(axis=0), np.ones(1), DESCRIBED_LEVELS)
 
     def fitted(self) -> "Prior":
         """With the levels that best predict each of some examples from the others."""
         states, n = self.examples.rows.states, len(self.examples)
         sizes = np.bincount(self.examples.categories)
         probes = np.flatnonzero(sizes[self.examples.categories] >= 3)
-        if len(probes) < 20:
-            return self
         most = int(np.clip(_WORK // states.size, 20, _PROBES))
         fits = []
         for i in probes[thinned(len(probes), most)]:
             likelihoods = self.log_chances(states[i])
             likelihoods[:, i] = -np.inf
             fits.append(np.exp(likelihoods - likelihoods.max()).sum(axis=1) / n)
-        levels = self.levels
+        levels = USUAL
         for _ in range(20):
-            shares = fits * levels
+            shares = np.array(fits) * levels
             levels = 0.95 * (shares / shares.sum(axis=1, keepdims=True)).mean(axis=0) + 0.05 * USUAL
-        return replace(self, levels=levels)
+        return replace(self, levels=levels, basis="cases")
 
     def log_chances(self, states: Ints) -> Floats:
         """Of the given answers, for each level and example."""

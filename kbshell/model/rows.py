@@ -97,6 +97,10 @@ class Rows:
             fewer.numbers[q][:] = np.nan
         return fewer
 
+    def opened(self, which: Flags) -> "Rows":
+        """A copy in which the marked don't-knows are open."""
+        return Rows(np.where(which, np.int16(OPEN), self.states), self.numbers)
+
     def put(self, which: Ints | Flags | slice, q: int, question: Question, answer: Answer | None) -> None:
         """Set the answer to one question in some of the rows."""
         self.states[which, q] = question.state(answer)

@@ -42,12 +42,12 @@ class SecondFaults:
     def references(self, states: Ints, skipped: Flags, standing: Standing, leaders: Flags) -> Bounds:
         """Per answer set, the references of other categories than the leaders' that are named.
 
-        Those are the ones that fit and lose only on points, and the near ones whose signs the leaders leave
-        unexplained.
+        Those are the ones that fit and lose only on points whatever the don't-knows are, and the near ones whose signs
+        the leaders leave unexplained.
         """
         fitting = self.fitting
         own = leaders[:, fitting.categories]
-        named = standing.left
+        named = fitting.left_by(standing.left, self.may_fit(states, skipped, standing))
         if self._names_near:
             unexplained = ~(own @ self.signs)
             abnormal = fitting.abnormal[fitting.fit.offsets[:-1] + states.clip(UNKNOWN)]
@@ -55,6 +55,10 @@ class SecondFaults:
             telling = Bounds(*((each & unexplained).astype(np.float32) @ self.signs.T >= _SIGNS for each in shown))
             named |= self.near.passing(states, skipped) & standing.survives & ~standing.fits & telling
         return named & Bounds(~own, ~own)
+
+    def may_fit(self, states: Ints, skipped: Flags, standing: Standing) -> Bounds:
+        """The references that fit, or would with real answers in place of the don't-knows."""
+        return self.fitting.fit.forgiving.passing(states, skipped) & standing.survives
 
     @cached_property
     def _names_near(self) -> bool:

@@ -6,21 +6,22 @@ from functools import cached_property
 import numpy as np
 
 from kbshell.model.categories import Categories
-from kbshell.model.deciding import Decision, Situation, decide, situation_of
+from kbshell.model.deciding import Decision, decide, worth_of_results
 from kbshell.model.definition import Form
 from kbshell.model.descriptions import NO_PRIORITY, References
-from kbshell.model.fitting import Fitting
+from kbshell.model.fitting import Fitting, covers_a_question
 from kbshell.model.ground_rules import Rules
 from kbshell.model.outcome import Leaders
 from kbshell.model.prior import Prior
 from kbshell.model.questionnaire import Questionnaire
-from kbshell.model.questions import Answer, Question
-from kbshell.model.rows import Answers, Examples, Flags, Rows
+from kbshell.model.questions import Answer
+from kbshell.model.rows import Answers, Examples, Flags, Ints, Rows
 from kbshell.model.scorecard import Scorecard, wins
 from kbshell.model.second_faults import SecondFaults
+from kbshell.model.situation import Logic, Situation
 from kbshell.model.training import Miss, Training
 from kbshell.model.truth import Truth, evaluate
-from kbshell.model.words import DONT_KNOW
+from kbshell.model.ways import Prospects, Ways
 
 TYPICAL = "typical case"
 """The name of a landmark that stands for a category's cases."""
@@ -37,7 +38,8 @@ class System:
     The `references` are in order of category. They decide `by_fit`, except under a textbook method and in a snapshot
     of format 1. `typical` has a case for each category with no reference and enough cases. `reach` is the share of its
     answers in which an ordinary case may differ from its category's landmark, or 0 with no cases.
-    `fingerprint` stands for the files that it was trained from. A snapshot of format 1 has none.
+    `fingerprint` stands for the files that it was trained from. A snapshot of format 1 has none. Nor does it try real
+    answers in place of don't-knows, so that its verdicts stay as they were given.
     No snapshot has the record of its `training`, or of the references that it `misses`.
     """
 
@@ -52,13 +54,18 @@ class System:
     fingerprint: str = ""
     training: Training | None = None
     misses: tuple[Miss, ...] = ()
+    tries_dont_knows: bool = True
 
     @cached_property
     def expected(self) -> Prior:
         """What respondents are likely to answer. It chooses questions, and never bears on a settled verdict."""
-        if self.prior or not self.is_described:
-            return self.prior or Prior.of(self.questions, self.landmarks.typical(self.questions))
-        return Prior.described(self.form, self.references, self.typical)
+        if self.prior:
+            return self.prior
+        if self.categories.ranked and self.scorecard:
+            return Prior.even(self.questions)
+        if self.is_described:
+            return Prior.described(self.form, self.references, self.typical)
+        return Prior.of(self.questions, self.landmarks.typical(self.questions))
 
     @cached_property
     def landmarks(self) -> References:
@@ -78,7 +85,8 @@ class System:
         if card and references.rows.is_plain.all() and not (questions.normals or questions.premises):
             has_priorities = (references.rows.priorities != NO_PRIORITY).any()
             if (
-                not has_priorities
+                not (has_priorities or self.rules.deciding)
+                and not covers_a_question(questions, references.rows.typical(questions).states)
                 and wins(card.scores(references.rows.typical(questions).states), references.categories).all()
             ):
                 return None
@@ -123,43 +131,46 @@ class System:
         return np.isin(np.arange(len(self.categories)), outcome)[None]
 
     @cached_property
+    def ways(self) -> Ways:
+        return Ways(Logic(self.form, self.rules, self.fitting, self.scorecard is not None), self.tries_dont_knows)
+
+    @property
     def domains(self) -> tuple[tuple[Answer, ...], ...]:
-        """Per question, an answer for each case that the scorecard and the deciding rules tell apart."""
-
-        def real(q: int, question: Question) -> tuple[Answer, ...]:
-            if q not in self.rules.thresholds:
-                return question.options
-            cuts = set(filter(question.limits.holds, self.rules.thresholds[q]))
-            return tuple(sorted({*cuts, *question.numbers_between([*cuts, *question.cuts])}))
-
-        return tuple((*real(q, question), DONT_KNOW) for q, question in enumerate(self.questions))
+        return self.ways.logic.domains
 
     def truth(self, rows: Rows, leaders: Flags | None) -> Truth:
         """Of all the rules, for rows after assumptions."""
         return evaluate(self.rules, range(len(self.rules.nodes)), rows, leaders)
 
     def situation(self, given: Rows) -> Situation:
-        return situation_of(self.form, self.rules, self.fitting, self.scorecard is not None, given)
+        return self.ways.logic.situation(given)
+
+    def prospects(self, given: Rows, worth: Ints | None = None, situation: Situation | None = None) -> Prospects:
+        """Once a category is found to be among them, those of less `worth` are left in doubt."""
+        situation = situation or self.situation(given)
+        return self.ways.prospects(given, situation, worth_of_results(situation, worth))
 
     def decide(self, given: Rows) -> Decision:
-        return decide(self.scorecard, self.rules, given, self.situation(given))
+        return decide(self.scorecard, self.ways, given)
 
     @cached_property
     def second_faults(self) -> SecondFaults | None:
         """A strict key names none, since all that is left there is its result."""
         return SecondFaults.of(self.questions, self.fitting) if self.fitting and not self.form.strict else None
 
-    def also(self, situation: Situation, leaders: Flags) -> Flags:
-        """Per row, the categories that are surely named beside the leaders. None is where a rule concludes."""
-        also = np.zeros_like(leaders)
+    def also(self, prospects: Prospects, leaders: Flags) -> Flags:
+        """Per row, the categories that are surely named beside the leaders. None is where a rule may conclude, and
+        none that a rule may exclude."""
+        also, situation = np.zeros_like(leaders), prospects.situation
         if second := self.second_faults:
             for part, standing in situation.standings():
                 named = second.references(
                     situation.rows.states[part], situation.skipped.surely[part], standing, leaders[part]
                 )
                 also[part] = second.fitting.by_category(named).surely
-        also[situation.truth.holds(self.rules.of_kind("conclude")).surely.any(axis=0) | ~leaders.any(axis=1)] = False
-        return also
+        if also.any() and self.rules.deciding:
+            also &= prospects.opened.allowed.surely & ~prospects.opened.concluded.possibly
+        return np.asarray(also & leaders.any(axis=1, keepdims=True))
 
     def counted(self, answers: Answers) -> Rows:
         """One answer set as it counts, with assumed answers in place of given ones."""

@@ -113,16 +113,19 @@ class Truth:
         return (self._true if wanted else self._false)[node] == _POSSIBLY
 
 
-def evaluate(rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | None = None) -> Truth:
+def evaluate(
+    rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | None = None, tried: Flags | None = None
+) -> Truth:
     """The truth of `nodes`, which must be in order and include all that they use.
 
-    `leaders` marks each row's verdict or tied categories. Without it, the verdict counts as open.
+    `leaders` marks each row's verdict or tied categories. Without it, the verdict counts as open. `tried` marks
+    the answers that only stand in for a don't-know.
     """
     size = len(rows)
     everywhere = (1 << 2 * size) - 1
     true: dict[int, int] = {}
     false: dict[int, int] = {}
-    tests = _tests(rules, nodes, rows, leaders)
+    tests = _tests(rules, nodes, rows, leaders, tried)
     for n in nodes:
         node = rules.nodes[n]
         parts = node.parts
@@ -140,7 +143,9 @@ def evaluate(rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | No
     return Truth(size, true, false)
 
 
-def _tests(rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | None) -> dict[int, int]:
+def _tests(
+    rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | None, tried: Flags | None
+) -> dict[int, int]:
     """Both rails of each test, in one integer. Tests for an option are the bulk, and are done all at once."""
     tests = {n: node for n in nodes if isinstance(node := rules.nodes[n], Test)}
     options = {n: node for n, node in tests.items() if isinstance(node, IsOption)}
@@ -152,7 +157,7 @@ def _tests(rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | None
     chosen = states == wanted[:, None]
     results = [
         (chosen, (states > UNKNOWN) & ~chosen, states == OPEN),
-        *(_test(rules.nodes[n], rows, leaders) for n in others),
+        *(_test(rules.nodes[n], rows, leaders, tried) for n in others),
     ]
     holds, fails, waiting = (np.vstack(part) for part in zip(*results, strict=True))
     packed = np.packbits(np.hstack([holds, holds | waiting, fails, fails | waiting]), axis=1, bitorder="little")
@@ -182,7 +187,7 @@ def _at_least(count: int, rail: dict[int, int], parts: Sequence[int], everywhere
     return reached[-1]
 
 
-def _test(node: Node, rows: Rows, leaders: Flags | None) -> tuple[Flags, Flags, Flags]:
+def _test(node: Node, rows: Rows, leaders: Flags | None, tried: Flags | None) -> tuple[Flags, Flags, Flags]:
     """The rows in which a test holds, those in which it fails, and those in which it awaits an answer."""
     nowhere = np.zeros(len(rows), bool)
     if isinstance(node, IsVerdict):
@@ -198,6 +203,8 @@ def _test(node: Node, rows: Rows, leaders: Flags | None) -> tuple[Flags, Flags, 
         waiting = (states == OPEN).any(axis=1) & (states != UNKNOWN).all(axis=1)
         return holds, ~holds & ~np.isnan(left) & ~np.isnan(right), waiting
     [state] = states.T
+    if isinstance(node, IsDontKnow) and tried is not None:
+        state = np.where(tried[:, node.question], UNKNOWN, state)
     real, waiting = state > UNKNOWN, state == OPEN
     return (state == UNKNOWN, real, waiting) if isinstance(node, IsDontKnow) else (real, nowhere, waiting)
 

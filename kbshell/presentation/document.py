@@ -33,27 +33,34 @@ class Text:
 
 @dataclass(frozen=True)
 class Bar:
-    """A value, or a range of them."""
+    """A value, or a range of them. It is `written` as that, or else in figures."""
 
     label: str
     low: float
     high: float
     leading: bool = False
+    written: str = ""
 
     @property
     def value(self) -> str:
-        return figure(self.low) if self.low == self.high else f"{figure(self.low)} to {figure(self.high)}"
+        figures = figure(self.low) if self.low == self.high else f"{figure(self.low)} to {figure(self.high)}"
+        return self.written or figures
 
 
 @dataclass(frozen=True)
 class Bars:
     """Bars that start just below the lowest value, so that close values look different.
 
-    With `sides`, they go left or right from zero, towards those two labels.
+    With `sides`, they go left or right from zero, towards those two labels. Those that `are_chances` run from 0 to 1.
     """
 
     bars: Sequence[Bar]
     sides: tuple[str, str] | None = None
+    are_chances: bool = False
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        return (0, 1) if self.are_chances else (min(bar.low for bar in self.bars), max(bar.high for bar in self.bars))
 
 
 @dataclass(frozen=True)

@@ -83,6 +83,15 @@ WHY_ASKED = Inquiry(
     key="why_asked",
     for_visitors=True,
 )
+CANDIDATES = Inquiry(
+    "candidates",
+    later("which categories lead so far, and which are left"),
+    inquiries.candidates,
+    lambda _, candidates: inquiry_words.candidates_document(candidates),
+    key="candidates",
+    flag="--candidates",
+    for_visitors=True,
+)
 WHY = Inquiry(
     "why",
     later("why this is the verdict"),
@@ -116,6 +125,7 @@ WHAT_IF = Inquiry(
 )
 INQUIRIES = (
     WHY_ASKED,
+    CANDIDATES,
     WHY,
     WHY_NOT,
     WHAT_IF,

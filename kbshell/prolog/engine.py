@@ -33,7 +33,7 @@ _DOWNLOAD = "https://www.swi-prolog.org/download/stable"
 _PROGRAMS = {
     "expand": ("letters", "clauses", "numbers", "expand"),
     "mentions": ("letters", "mentions"),
-    "prove": ("numbers", "truth", "fitting", "prove"),
+    "prove": ("numbers", "truth", "fitting", "results", "prove"),
 }
 
 

@@ -1,16 +1,16 @@
-:- module(kb_fitting, [standing/4, holds/3]).
+:- module(kb_fitting, [standing/4, holds/3, both/3, either/3, without/3, some/2]).
 
 /** <module> Which references the answers fit, and which categories that leaves
 
 A set of references, or of categories, is an integer with a bit for each. While questions are open, a set has two
 bounds, Surely-Possibly: those that are in it however the rest is answered, and those that may be.
 
-References are [Strict, Owned, Priorities, Obeyed, Tests]:
+References are [Strict, Owned, Priorities, Naming, Tests]:
 
   - Strict is 1 if the references are a key, and otherwise 0.
   - Owned has the set of references of each category.
   - Priorities has the set of references of each priority, the first first.
-  - Obeyed is the set of those that need a don't-know.
+  - Naming has, for each question, the set of those that name don't know as its answer.
   - Tests has [Met, Spared, Abnormal] for each question. For each of its states, the first two hold the set of
     references that it meets, and that it doesn't rule out. Abnormal lists the states that depart from normal.
 */
@@ -19,32 +19,33 @@ References are [Strict, Owned, Priorities, Obeyed, Tests]:
 
 %!  standing(+References, +World, +Allowed, -Standing) is det.
 %
-%   Standing is standing(Fitting, Surviving, Eligible), each the bounds of a set of categories: those with a
-%   reference that fits and is left, those that aren't ruled out, and those that the scores choose among. Allowed are
-%   the bounds of those that no rule excludes.
+%   Standing is standing(Fitting, Surviving, Eligible, whole(AnyFits, Obeyed, Departs)). The first three are bounds
+%   of a set of categories: those with a reference that fits and is left, those that aren't ruled out, and those that
+%   the scores choose among. The last three hold of all or none: a reference fits, one that is left names a given
+%   don't-know, and an answer departs from normal. Allowed are the bounds of the categories that no rule excludes.
 
-standing([Strict, Owned, Priorities, Obeyed, Tests], World, Allowed, standing(Fitting, Surviving, Eligible)) :-
+standing([Strict, Owned, Priorities, Naming, Tests], World, Allowed, Standing) :-
+    Standing = standing(Fitting, Surviving, Eligible, whole(AnyFits, Obeyed, Departs)),
     each_bound(references_of(Owned), Allowed, Part),
     answered(Tests, World, Part-Part, Fits-Survives, Departs),
     some(Fits, AnyFits),
-    contending(Strict, Obeyed, Fits, Survives, Contending),
-    each_bound(outranked(Priorities, Tests, Contending), Fits, Outranked),
-    without(Contending, Outranked, Left),
-    each_bound(categories_of(Owned), Left, Remaining),
-    both(Left, Fits, Deciding),
-    each_bound(categories_of(Owned), Deciding, Fitting),
+    each_bound(outranked(Priorities, Tests, Fits), Fits, Outranked),
+    without(Fits, Outranked, Left),
+    each_bound(categories_of(Owned), Left, Fitting),
+    naming(Naming, 0, World, 0-0, Named),
+    both(Left, Named, Heeding),
+    some(Heeding, Obeyed),
     each_bound(categories_of(Owned), Survives, Spared),
     (   Strict =:= 1
     ->  Surviving = Spared,
-        either(AnyFits, Departs, Decides),
-        both(Remaining, Decides, Eligible)
+        Eligible = Fitting
     ;   categories_of(Owned, -1, Referenced),
         Unreferenced is \Referenced,
-        either(Spared, Unreferenced-Unreferenced, Standing),
-        both(Standing, Allowed, Surviving),
+        either(Spared, Unreferenced-Unreferenced, Remaining),
+        both(Remaining, Allowed, Surviving),
         both(Surviving, Departs, Closest),
         without(Closest, AnyFits, Unfitted),
-        either(Remaining, Unfitted, Surely-Possibly),
+        either(Fitting, Unfitted, Surely-Possibly),
         unopposed(Owned, Fits, Closest, Unopposed),
         AtLeast is Surely \/ Unopposed,
         Eligible = AtLeast-Possibly
@@ -81,13 +82,16 @@ departing(open, [_|_], 0-(-1)) :- !.
 departing([State, _], Abnormal, (-1)-(-1)) :- memberchk(State, Abnormal), !.
 departing(_, _, 0-0).
 
-% In a key, a don't-know rules nothing out, unless a reference that fits has asked for it.
-contending(0, _, Fits, _, Fits).
-contending(1, Obeyed, Fits, Survives, Contending) :-
-    both(Fits, Obeyed-Obeyed, Asked),
-    some(Asked, AnyAsked),
-    without(Survives, AnyAsked, Spared),
-    either(Fits, Spared, Contending).
+% The references that name a don't-know that was given.
+naming([], _, _, Named, Named).
+naming([Set|Sets], Q, World, Before, Named) :-
+    (   ( Set =:= 0 ; kb_truth:skipped(World, Q, surely) ) -> Own = 0-0
+    ;   kb_truth:effective(World, Q, Answer),
+        (   Answer == open -> Own = 0-Set ; Answer = [0, _] -> Own = Set-Set ; Own = 0-0 )
+    ),
+    either(Before, Own, After),
+    Next is Q + 1,
+    naming(Sets, Next, World, After, Named).
 
 % Whether or not its own references fit, a category is eligible where no other's can.
 unopposed(Owned, _-Fits, Closest-_, Unopposed) :-

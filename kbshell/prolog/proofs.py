@@ -8,8 +8,8 @@ import numpy as np
 
 from kbshell.model.fitting import Fitting
 from kbshell.model.outcome import Leaders
-from kbshell.model.plans import Plans
-from kbshell.model.questions import Answer, Question
+from kbshell.model.plans import Plan, Plans, Split
+from kbshell.model.questions import UNKNOWN, Answer, Question
 from kbshell.model.rows import Answers, Flags
 from kbshell.model.system import System
 from kbshell.prolog import engine
@@ -33,9 +33,12 @@ def prove_forced(system: System, reason: Answers, outcome: Leaders, plans: Plans
 
     A lead is None where a rule or a reference keeps the scores from mattering.
     """
-    leads = engine.call(
-        "prove", "forces", _system(system), _rules(system), list(map(_answer, system.questions, reason)), outcome, plans
+    given, duels = (
+        list(map(_answer, system.questions, reason)),
+        [[*pair, _plan(system, plan)] for *pair, plan in plans.duels],
     )
+    planned = [_plan(system, plans.rules), duels, _plan(system, plans.tried)]
+    leads = engine.call("prove", "forces", _system(system), _rules(system), given, outcome, planned)
     return None if leads is None else {rival: None if lead == "none" else lead for rival, lead in leads}
 
 
@@ -55,19 +58,29 @@ def justify(system: System, answers: Answers, outcome: Leaders | None, nodes: Se
     return {node: Justified(status, grounds) for node, status, grounds in steps}
 
 
+def _plan(system: System, plan: Plan) -> object:
+    if plan is None:
+        return None
+    if isinstance(plan, Split):
+        return [plan.question, [_plan(system, case) for case in plan.cases]]
+    examples = [[[q, _answer(system.questions[q], a)] for q, a in example.items()] for example in plan.examples]
+    return ["tried", _plan(system, plan.cover), examples]
+
+
 def _system(system: System) -> list[object]:
     card = None
     if scorecard := system.scorecard:
         terms = list(zip(scorecard.terms, scorecard.term_points, strict=True))
         card = [scorecard.bias, np.diff(scorecard.offsets), scorecard.points.T, terms]
-    concludes, excludes = (
-        [[effect.target, effect.node] for effect in system.rules.of_kind(kind)] for kind in ("conclude", "exclude")
-    )
+    named = system.rules.dont_knows_named
+    concludes = [[effect.target, effect.node, named.get(i, [])] for i, effect in enumerate(system.rules.conclusions)]
+    excludes = [[effect.target, effect.node] for effect in system.rules.of_kind("exclude")]
     domains = [
         [_answer(question, answer) for answer in domain]
         for question, domain in zip(system.questions, system.domains, strict=True)
     ]
-    return [len(system.categories), card, concludes, excludes, domains, system.fitting and _references(system.fitting)]
+    references = system.fitting and _references(system.fitting)
+    return [len(system.categories), card, concludes, excludes, domains, references, system.tries_dont_knows]
 
 
 def _references(fitting: Fitting) -> list[object]:
@@ -80,7 +93,7 @@ def _references(fitting: Fitting) -> list[object]:
         int(fitting.strict),
         sets(fitting.categories[:, None] == np.arange(fitting.count)),
         sets(fitting.priorities[:, None] == np.unique(fitting.priorities)),
-        *sets(fitting.obeyed[:, None]),
+        sets(~fitting.indifference.accepts[:, fitting.fit.offsets[:-1] + UNKNOWN]),
         [
             [met[start:stop], spared[start:stop], np.flatnonzero(fitting.abnormal[start:stop])]
             for start, stop in pairwise(fitting.fit.offsets)

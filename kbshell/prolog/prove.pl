@@ -5,10 +5,9 @@
 Python finds the reason, and suggests where to split into cases. Nothing it says is trusted: this program
 checks every case of every split, and bounds the lead over every rival itself.
 
-A plan is `none`, or [Q, Plans] with a plan for each answer in the domain of question Q.
+A plan is [Q, Plans], with a plan for each answer in the domain of question Q. Or it splits no further, and is a plan for
+the don't-knows, as in kb_results.
 */
-
-:- use_module(library(apply), [foldl/4]).
 
 %!  proofs(+Rules, +Answers, +Leaders, +Ids, -Steps) is det.
 %
@@ -30,7 +29,7 @@ context([NodeList, AssumptionList], AnswerList, Leaders, World) :-
 
 fitting(System, Rules, Answers, [Fitting, RuledOut]) :-
     context(Rules, Answers, open, World),
-    standing(System, World, standing(Fits, Survives, _)),
+    kb_results:standing(System, World, standing(Fits, Survives, _, _)),
     findall(C, (category(System, C), kb_fitting:holds(Fits, C, surely)), Fitting),
     findall(C, (category(System, C), \+ kb_fitting:holds(Survives, C, possibly)), RuledOut).
 
@@ -39,21 +38,22 @@ fitting(System, Rules, Answers, [Fitting, RuledOut]) :-
 %   However the open Answers are completed, Leaders are exactly the leading categories. Leads holds
 %   [Rival, Points], the least lead over each rival, or `none` where rules or references keep the scores from mattering.
 %
-%   @arg System is [Count, Card, Concludes, Excludes, Domains, References]. Concludes and Excludes hold
-%   [Category, Node]. References are `none`, or as kb_fitting has them.
+%   @arg System is [Count, Card, Concludes, Excludes, Domains, References, Tries]. Excludes holds [Category, Node], and
+%   Concludes [Category, Node, Named], with the questions of which it tests `dont_know`. References are `none`, or as
+%   kb_fitting has them. Tries is 1 if real answers are tried in place of don't-knows, and otherwise 0.
 %   @arg Card is `none` or [Bias, Sizes, Points, Terms]. Points has a list per category, which runs through
 %   the states of each question in turn, and Sizes says how many states each has.
-%   @arg Plans is [RulesPlan, Duels], where Duels holds [Leader, Rival, Plan] for the duels that need one.
+%   @arg Plans is [RulesPlan, Duels, Other]. Duels holds [Leader, Rival, Plan], and the duels that it lacks have Other.
 
-forces(System, Rules, Answers, Leaders, [RulesPlan, Duels], Leads) :-
+forces(System, Rules, Answers, Leaders, [RulesPlan, Duels, Other], Leads) :-
     context(Rules, Answers, open, World),
-    System = [Count, Card, _, _, Domains, _],
+    System = [Count, Card, _, _, Domains|_],
     cases(RulesPlan, Domains, World, rules_allow(System, Leaders), _),
     (   Leaders = [First|Others], Card \== none
     ->  Last is Count - 1,
         findall(Rival, (between(0, Last, Rival), Rival =\= First), Rivals),
-        leads(Rivals, First, Others, Duels, System, World, Leads),
-        forall(lists:member(Tied, Others), duel(Tied, First, 0, Duels, System, World, _))
+        leads(Rivals, First, Others, Duels-Other, System, World, Leads),
+        forall(lists:member(Tied, Others), duel(Tied, First, 0, Duels-Other, System, World, _))
     ;   Leads = []
     ).
 
@@ -63,16 +63,16 @@ leads([Rival|Rivals], Leader, Tied, Duels, System, World, [[Rival, Lead]|Leads])
     duel(Leader, Rival, Need, Duels, System, World, Lead),
     leads(Rivals, Leader, Tied, Duels, System, World, Leads).
 
-duel(Leader, Rival, Need, Duels, System, World, Lead) :-
-    System = [_, _, _, _, Domains, _],
-    (   memberchk([Leader, Rival, Plan], Duels) -> true ; Plan = none ),
+duel(Leader, Rival, Need, Duels-Other, System, World, Lead) :-
+    System = [_, _, _, _, Domains|_],
+    (   memberchk([Leader, Rival, Plan], Duels) -> true ; Plan = Other ),
     cases(Plan, Domains, World, stays_ahead(System, Leader, Rival, Need), Lead).
 
 %!  cases(+Plan, +Domains, +World, :Claim, -Least) is semidet.
 %
 %   Claim holds in every case of Plan, and Least is the least of its results. Numbers sort before `none`.
 
-cases(none, _, World, Claim, Least) :- !, once(call(Claim, World, Least)).
+cases(Plan, _, World, Claim, Least) :- Plan \= [_, _], !, once(call(Claim, World, Plan, Least)).
 cases([Q, Plans], Domains, world(Nodes, Assumptions, Answers, Leaders, _), Claim, Least) :-
     lists:nth0(Q, Domains, Domain),
     Place is Q + 1,
@@ -93,74 +93,44 @@ cases([Q, Plans], Domains, world(Nodes, Assumptions, Answers, Leaders, _), Claim
                  *             RULES            *
                  *******************************/
 
-rules_allow(System, [], World, none) :- !,
-    System = [_, _, Concludes|_],
-    (   \+ ( given(World, Q, Answer), Answer \= [0, _], \+ overridden(World, Q, surely) )
-    ;   clash(World, surely)
-    ;   \+ fires(World, Concludes, _, possibly),
-        \+ ( category(System, C), eligible(System, World, C, possibly) )
+rules_allow(System, [], World, Plan, none) :- !,
+    (   \+ ( kb_results:given(World, Q, Answer), Answer \= [0, _], \+ overridden(World, Q, surely) )
+    ;   kb_results:clash(World, surely)
+    ;   kb_results:prospects(System, World, Plan, prospects(Results, Common)),
+        System = [Count, Card, _, _, _, References|_],
+        (   Card-References == none-none -> Left = 0-Common ; Left = Results ),
+        (   \+ ( category(System, C), kb_fitting:holds(Left, C, possibly) )
+        ;   kb_fitting:holds(Results, Count, surely), \+ may_stay_undecided(System, World, possibly)
+        )
     ).
-rules_allow(System, Leaders, World, none) :-
-    System = [_, Card, Concludes|_],
-    once(( given(World, Q, [State, _]), State > 0, \+ overridden(World, Q, _) )),
-    \+ clash(World, _),
-    concludes_only(Concludes, Leaders, World, Concluded),
-    (   Concluded == true
-    ;   forall(lists:member(Leader, Leaders), eligible(System, World, Leader, surely)),
-        ( Card \== none ; forall((category(System, C), eligible(System, World, C, possibly)), memberchk(C, Leaders)) )
-    ).
+rules_allow(System, Leaders, World, Plan, none) :-
+    System = [Count, Card|_],
+    once(( kb_results:given(World, Q, [State, _]), State > 0, \+ overridden(World, Q, _) )),
+    \+ kb_results:clash(World, possibly),
+    kb_results:prospects(System, World, Plan, prospects(Results, _)),
+    forall(lists:member(Leader, Leaders), kb_fitting:holds(Results, Leader, surely)),
+    ( Card \== none ; forall((category(System, C), kb_fitting:holds(Results, C, possibly)), memberchk(C, Leaders)) ),
+    ( may_stay_undecided(System, World, surely) ; \+ kb_fitting:holds(Results, Count, possibly) ),
+    ( Leaders = [_] ; Card \== none ; System = [_, _, _, _, _, [_|_]|_] ).
+
+% There can be a verdict though some way is undecided, if an answer departs from normal. With rules only, none does.
+may_stay_undecided(System, World, Certainty) :-
+    kb_results:standing(System, World, standing(_, _, _, whole(_, _, Departs))),
+    kb_fitting:holds(Departs, 0, Certainty).
 
 overridden(World, Q, Certainty) :- kb_truth:skipped(World, Q, Certainty) ; kb_truth:assumed(World, Q, _, Certainty).
 
 category([Count|_], C) :- Last is Count - 1, between(0, Last, C).
-
-% The scores choose among the eligible categories. Without scores, those are the result.
-eligible(System, World, C, Certainty) :-
-    standing(System, World, standing(_, _, Eligible)),
-    kb_fitting:holds(Eligible, C, Certainty).
-
-standing(System, World, Standing) :-
-    kb_truth:remembered(World, standing, kb_prove:fresh_standing(System, World), Standing).
-
-fresh_standing([Count, Card, _, Excludes, _, References], World, Standing) :-
-    All is (1 << Count) - 1,
-    foldl(not_excluded(World), Excludes, All-All, Allowed),
-    (   References \== none -> kb_fitting:standing(References, World, Allowed, Standing)
-    ;   Card \== none -> Standing = standing(0-0, Allowed, Allowed)
-    ;   Standing = standing(0-0, Allowed, 0-0)
-    ).
-
-not_excluded(World, [C, Id], Surely0-Possibly0, Surely-Possibly) :-
-    kb_truth:truth(World, Id, Low, High),
-    (   High =:= 2 -> Surely is Surely0 /\ \(1 << C) ; Surely = Surely0 ),
-    (   Low =:= 2 -> Possibly is Possibly0 /\ \(1 << C) ; Possibly = Possibly0 ).
-
-concludes_only([], _, _, false).
-concludes_only([[C, Id]|Concludes], Leaders, World, Concluded) :-
-    kb_truth:truth(World, Id, Low, High),
-    (   High =:= 2 -> Leaders == [C] ; true ),
-    (   Low =:= 2 -> Concluded = true ; concludes_only(Concludes, Leaders, World, Concluded) ).
-
-given(world(_, _, Answers, _, _), Q, Answer) :- arg(Place, Answers, Answer), Q is Place - 1.
-
-clash(World, Certainty) :-
-    given(World, Q, _),
-    findall(Answer, kb_truth:assumed(World, Q, Answer, Certainty), [_, _|_]), !.
-
-fires(World, Effects, C, Certainty) :-
-    lists:member([C, Id], Effects),
-    kb_truth:truth(World, Id, Low, High),
-    (   Certainty == surely -> Low =:= 2 ; High =:= 2 ), !.
 
 
                  /*******************************
                  *            SCORES            *
                  *******************************/
 
-stays_ahead(System, _, Rival, _, World, none) :-
-    System = [_, _, Concludes|_],
-    ( fires(World, Concludes, _, surely) ; \+ eligible(System, World, Rival, possibly) ), !.
-stays_ahead([_, [Bias, Sizes, Points, Terms]|_], Leader, Rival, Need, World, Lead) :-
+stays_ahead(System, _, Rival, _, World, Plan, none) :-
+    kb_results:prospects(System, World, Plan, prospects(Results, _)),
+    \+ kb_fitting:holds(Results, Rival, possibly), !.
+stays_ahead([_, [Bias, Sizes, Points, Terms]|_], Leader, Rival, Need, World, _, Lead) :-
     own_and_rival(Bias, Leader, Rival, OwnBias, RivalBias),
     own_and_rival(Points, Leader, Rival, Own, Other),
     findall(Share, (lists:member(Term, Terms), share(Term, Leader, Rival, World, Share)), Shares),

@@ -3,7 +3,8 @@
 /** <module> Three-valued truth of ground rules, with proofs
 
 False is 0, unknown 1 and true 2. While questions are open, a condition has a lowest and a highest value.
-An answer is `open` or [State, Number], where state 0 is don't know. Positions count from 0, as in Python.
+An answer is `open` or [State, Number], where state 0 is don't know. Either kind may be tried(Answer) in place of a
+don't-know. Positions count from 0, as in Python.
 */
 
 %!  world(+Nodes:compound, +Assumptions:compound, +Answers:compound, +Leaders, -World) is det.
@@ -15,16 +16,16 @@ An answer is `open` or [State, Number], where state 0 is don't know. Positions c
 world(Nodes, Assumptions, Answers, Leaders, world(Nodes, Assumptions, Answers, Leaders, Memo)) :-
     compound_name_arity(Nodes, _, Count),
     compound_name_arity(Answers, _, Questions),
-    Size is Count + Questions + 1,
+    Size is Count + Questions + 2,
     compound_name_arity(Memo, memo, Size).
 
 %!  remembered(+World, +Key, :Goal, -Value) is det.
 %
-%   Goal gives Value, and is called once in a world. Key is question(Q), or `standing`.
+%   Goal gives Value, and is called once in a world. Key is question(Q), `standing` or `prospects`.
 
 remembered(world(Nodes, _, _, _, Memo), Key, Goal, Value) :-
     compound_name_arity(Nodes, _, Count),
-    (   Key = question(Q) -> Place is Count + Q + 2 ; Place is Count + 1 ),
+    (   Key = question(Q) -> Place is Count + Q + 3 ; Key == standing -> Place is Count + 1 ; Place is Count + 2 ),
     arg(Place, Memo, Known),
     (   nonvar(Known) -> Value = Known ; once(call(Goal, Found)), nb_setarg(Place, Memo, Found), Value = Found ).
 
@@ -53,7 +54,11 @@ node_truth(answer, [Q, Wanted], _, World, Low, High) :-
     ).
 node_truth(dont_know, [Q], _, World, Low, High) :-
     effective(World, Q, Answer),
-    (   Answer == open -> Low-High = 0-2 ; exactly(Answer = [0, _], Low, High) ).
+    World = world(_, _, Answers, _, _),
+    (   at(Q, Answers, tried(_)), \+ assumed(World, Q, _, _) -> Low-High = 2-2
+    ;   Answer == open -> Low-High = 0-2
+    ;   exactly(Answer = [0, _], Low, High)
+    ).
 node_truth(known, [Q], _, World, Low, High) :-
     effective(World, Q, Answer),
     (   Answer == open -> Low-High = 1-2 ; Answer = [0, _] -> Low-High = 1-1 ; Low-High = 2-2 ).
@@ -147,13 +152,17 @@ unmet(_, _, no).
 effective(World, Q, Answer) :-
     World = world(_, Assumptions, Answers, _, _),
     Place is Q + 1,
-    (   arg(Place, Assumptions, []) -> arg(Place, Answers, Answer)
+    (   arg(Place, Assumptions, []) -> standing_in(Place, Answers, Answer)
     ;   skipped(World, Q, Skipped)
     ->  (   Skipped == surely -> Answer = [0, none] ; Answer = open )
     ;   assumed(World, Q, Assumed, Certainty)
     ->  (   Certainty == surely -> Answer = Assumed ; Answer = open )
-    ;   arg(Place, Answers, Answer)
+    ;   standing_in(Place, Answers, Answer)
     ).
+
+standing_in(Place, Answers, Answer) :-
+    arg(Place, Answers, Given),
+    (   Given = tried(Tried) -> Answer = Tried ; Answer = Given ).
 
 %!  justified(+World, +Ids, -Steps) is det.
 %

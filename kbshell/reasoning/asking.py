@@ -14,21 +14,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kbshell.model.deciding import Situation, applying
 from kbshell.model.ground_rules import Effect
 from kbshell.model.outcome import Leaders
+from kbshell.model.prior import Basis
 from kbshell.model.questions import OPEN
 from kbshell.model.rows import Answers, Flags, Floats, Ints, Rows, row_keys
+from kbshell.model.situation import Situation, applying
 from kbshell.model.system import System
 from kbshell.model.truth import Truth
+from kbshell.model.ways import Prospects
 from kbshell.reasoning.contest import Contest
 from kbshell.reasoning.forcing import Claim, Settling, settling
-from kbshell.reasoning.needs import needs, to_ask
+from kbshell.reasoning.needs import awaited_by_rules, awaited_in_any_way, needs, to_ask
 from kbshell.reasoning.reasons import cover
 
 # These two were set by trial with benchmarks/questions.py, for few questions and high agreement.
-CONFIDENT = 0.965
-"""The share of likely completions that must agree before a quick consultation stops."""
+CONFIDENT: dict[Basis, float] = {"cases": 0.96, "frequencies": 0.965, "assumption": 0.99}
+"""The share of likely completions that must agree before a quick consultation stops. The less is known of how
+respondents vary, the less that share is worth."""
 
 CLOSING = 0.8
 """The share from which a settled consultation turns from finding the verdict to forcing it."""
@@ -81,6 +84,10 @@ class Position:
         return self.system.situation(self.row)
 
     @cached_property
+    def prospects(self) -> Prospects:
+        return self.system.prospects(self.row, situation=self.situation)
+
+    @cached_property
     def truth(self) -> Truth:
         """Of every rule, with the verdict open unless it is settled."""
         return self.system.truth(
@@ -124,13 +131,19 @@ class Position:
         """The share of likely completions that give the leading outcome."""
         return float(dict(zip(self.forecast.outcomes, self.forecast.shares, strict=True)).get(self.leading, 0.0))
 
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether `confidence` can be taken at its word. That was measured where quick mode stops, given cases."""
+        return self.system.expected.basis == "cases" and self.confidence >= self._enough
+
+    @property
+    def _enough(self) -> float:
+        return CONFIDENT[self.system.expected.basis]
+
     @cached_property
     def _left(self) -> Leaders:
         """The categories that neither references nor rules have ruled out."""
-        concluding = [e.target for e in self.system.rules.of_kind("conclude") if self.situation.truth.possibly(e)]
-        return tuple(
-            np.union1d(np.flatnonzero(self.situation.eligible.possibly[0]), np.array(concluding, int)).tolist()
-        )
+        return tuple(np.flatnonzero(self.prospects.results.possibly[0, :-1]).tolist())
 
     @property
     def confident(self) -> bool:
@@ -138,9 +151,9 @@ class Position:
         if not len(self.system.expected.examples) or not self.row.real.any():
             return False
         if self.system.is_key:
-            contest = Contest.of(self.situation)
+            contest = Contest.in_any_way(self.prospects)
             return len(self._left) == 1 or bool(contest and contest.is_stuck and not self.system.rules.deciding)
-        return len(self.forecast.outcomes[0]) == 1 and bool(self.forecast.shares[0] >= CONFIDENT)
+        return len(self.forecast.outcomes[0]) == 1 and bool(self.forecast.shares[0] >= self._enough)
 
     def next_question(self, mode: str, in_order: bool = False, put_off: Collection[int] = ()) -> int | None:
         """None when the consultation can stop. Questions that were `put_off` come last, in that order."""
@@ -175,15 +188,23 @@ class Position:
 
     def _still_awaited(self, mode: str) -> list[int]:
         """What is asked even though the verdict would do."""
+        if self.system.ways.logic.is_rules_only:
+            return self._narrowing() + self._awaited_by_advice()
         if mode == "settled":
             return self._awaited_by_others() + self._awaited_by_advice()
         return [q for q in self._unconfirmed() + self._awaited_by_advice() if not self._too_costly[q]]
 
+    def _narrowing(self) -> list[int]:
+        """Where don't-knows keep the rules from a verdict, the open questions that could leave fewer possible."""
+        prospects = self.prospects
+        if self.settled or not prospects.unknown.any() or not prospects.results.undecided[:, :-1].any():
+            return []
+        return [*self._most_needed(self.system.rules.conclusions), *awaited_in_any_way(self.system, prospects)]
+
     def _awaited_by_others(self) -> list[int]:
         """The open questions that could still add a second fault to the leading outcome, the cheapest first."""
         second, situation = self.system.second_faults, self.situation
-        concluded = any(map(situation.truth.surely, self.system.rules.of_kind("conclude")))
-        if not (second and situation.standing and self.leading) or concluded:
+        if not (second and situation.standing and self.leading) or situation.concluded.surely[0, 0]:
             return []
         states, fitting = situation.rows.states, second.fitting
         named = second.references(
@@ -191,12 +212,11 @@ class Position:
         )
         undecided = named.undecided[0] & ~fitting.by_category(named).surely[0, fitting.categories]
         # One that surely fits can only be waiting for a reference that may come before it.
-        waiting = (
-            situation.standing.fits.undecided[0] if (undecided & situation.standing.fits.surely[0]).any() else undecided
-        )
+        may_fit = second.may_fit(states, situation.skipped.surely, situation.standing)
+        waiting = may_fit.undecided[0] if (undecided & situation.standing.fits.surely[0]).any() else undecided
         awaited = fitting.fit.tests[waiting | undecided].any(axis=0) & (states[0] == OPEN)
-        excluding = self._most_needed(self.system.rules.of_kind("exclude")) if undecided.any() else []
-        return self._cheapest_first([*np.flatnonzero(awaited).tolist(), *excluding])
+        by_rules = self._most_needed(self.system.rules.of_kind("conclude", "exclude")) if named.possibly.any() else []
+        return self._cheapest_first([*np.flatnonzero(awaited).tolist(), *by_rules])
 
     def _unconfirmed(self) -> list[int]:
         """What a short description of the provisional verdict still needs. An expert would check its few signs."""
@@ -257,7 +277,7 @@ class Position:
         if self.system.is_key:
             is_in_doubt = len(self._left) > 1
         else:
-            is_in_doubt = self.forecast.shares[0] < (CONFIDENT if mode == "quick" else CLOSING)
+            is_in_doubt = self.forecast.shares[0] < (self._enough if mode == "quick" else CLOSING)
         closing = (
             [] if telling and is_in_doubt else self._cheapest_first([*self._closing.forcing, *self._closing.bearing])
         )
@@ -277,7 +297,7 @@ class Position:
     def _information(self) -> Floats:
         """Per open question, how many bits its answer tells of the outcome."""
         joint = self._joint
-        if self.system.is_key and (contest := Contest.of(self.situation)):
+        if self.system.is_key and (contest := Contest.in_any_way(self.prospects)):
             return (contest.elimination(joint.sum(axis=2)) * self.askable).round(9)
         expected = joint.sum(axis=2, keepdims=True) * joint.sum(axis=1, keepdims=True)
         bits: Floats = (joint * np.log2(np.divide(joint, expected, out=np.ones_like(joint), where=joint > 0))).sum(
@@ -289,17 +309,14 @@ class Position:
     def _closing(self) -> _Closing:
         system, forecast, states = self.system, self.forecast, self.situation.rows.states[0]
         claim = Claim(system, forecast.outcomes[0])
-        by_rules = self._most_needed(claim.threats(self.row, self.situation) or [])
-        rest, contest = np.flatnonzero(self.askable), Contest.of(self.situation)
+        by_rules = self._most_needed(claim.threats(self.prospects) or [])
+        rest, contest = np.flatnonzero(self.askable), Contest.in_any_way(self.prospects)
         likely = forecast.rows.states[forecast.which == 0][:100]
         by_fit, will_fit = contest.closing(claim.outcome, likely) if contest else ([], False)
         if claim.leads is None or (will_fit and by_fit):
             return _Closing(by_rules + by_fit, [])
         lacking = (1 - claim.leads.floor(states)).clip(0) * ~system.marked(claim.outcome)[0]
-        for effect in system.rules.deciding:
-            if effect.kind != "assume" and self.situation.truth.surely(effect):
-                lacking[effect.target if effect.kind == "exclude" else slice(None)] = 0
-        lacking[~self.situation.eligible.possibly[0]] = 0
+        lacking[~self.prospects.results.possibly[0, :-1]] = 0
         gains = claim.leads.expected_gains(states, likely)[rest]
         bearing = rest[np.argsort(-(gains @ (lacking > 0)), kind="stable")]
         sways = claim.leads.sways()[:, (lacking > 0) | system.marked(claim.outcome)[0]].sum(axis=1)
@@ -311,12 +328,12 @@ class Position:
     def _most_needed(self, effects: list[Effect]) -> list[int]:
         """Backward chaining, from the question that the most undecided rules await. No later conclusion counts once
         one is true."""
-        truth = self.situation.truth
+        truth = self.prospects.opened.truth
         awaited: Counter[int] = Counter()
         concluded = False
         for effect in [e for e in effects if truth.possibly(e)][:_MOST_RULES]:
             if not (concluded and effect.kind == "conclude"):
-                awaited.update(dict.fromkeys((q for q, _ in needs(self.system, truth, self.situation, [effect])), 1))
+                awaited.update(dict.fromkeys(awaited_by_rules(self.system, self.prospects, [effect]), 1))
             concluded |= effect.kind == "conclude" and truth.surely(effect)
         return sorted(awaited, key=lambda q: -awaited[q] / self.system.questions[q].cost)
 

@@ -113,7 +113,7 @@ def worth_labelling(system: System, candidates: Rows, most: int = 5) -> Rows:
     known = np.isin(row_keys(candidates.states), row_keys(system.landmarks.rows.typical(system.questions).states))
     eligible = (
         decision.leaders.any(axis=1)
-        & (decision.concluded == NO_CATEGORY)
+        & ~decision.situation.concluded.surely[:, 0]
         & ~known
         & (decision.situation.eligible.surely.sum(axis=1) > 1)
     )

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kbshell.model.deciding import Situation
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Flags, Floats, Ints, Rows
 from kbshell.model.scorecard import terms_held
+from kbshell.model.situation import Situation
 from kbshell.model.system import System
 from kbshell.reasoning.forcing import Claim, completed
 
@@ -147,7 +147,9 @@ class _Search:
         """At least how many more changes each row needs, among the `rest`. A fraction ranks the rows further."""
         paid = [q for q in rest if self.price[q]]
         least = float(len(paid) == len(rest))
-        situation = self.system.situation(rows.without(*rest)) if self.rules.deciding or self.system.fitting else None
+        situation = None
+        if self.rules.deciding or self.system.fitting:
+            situation = self.system.situation(rows.opened(rows.states == UNKNOWN).without(*rest))
         concluding, barred, excluded = self._rules_allow(situation, len(rows))
         needed = np.full(len(rows), np.inf)
         if self.card:
@@ -179,7 +181,7 @@ class _Search:
         changeable = np.setdiff1d(paid, self.assumable).astype(np.intp)
         slots = np.zeros((len(rows), fitting.fit.offsets[-1]), np.float32)
         np.put_along_axis(slots, fitting.fit.offsets[changeable] + rows.states[:, changeable], 1, axis=1)
-        unmet = slots @ ~(fitting.survival if fitting.strict else fitting.fit).accepts[own].T
+        unmet = slots @ ~fitting.fit.forgiving.accepts[own].T
         by_fit = np.where(standing.left.possibly[:, own], unmet, np.inf).min(axis=1, initial=np.inf)
         return np.asarray(np.minimum(by_fit, np.where(standing.fits.surely.any(axis=1), np.inf, by_scores)))
 

@@ -5,11 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from kbshell.model.deciding import Situation
-from kbshell.model.fitting import Fitting, Sieve, Standing
+from kbshell.model.awaiting import undecided_references
+from kbshell.model.fitting import Fitting, Standing
 from kbshell.model.outcome import Leaders
 from kbshell.model.questions import OPEN
 from kbshell.model.rows import Flags, Floats, Ints
+from kbshell.model.situation import Situation
+from kbshell.model.ways import Prospects
 
 _MOST_TRIED = 8
 """A budget: the references that are made to fit, in search of another outcome."""
@@ -25,6 +27,12 @@ class Contest:
     def of(cls, situation: Situation) -> "Contest | None":
         fitting, standing = situation.fitting, situation.standing
         return cls(fitting, standing, situation.rows.states[0] == OPEN) if fitting and standing else None
+
+    @classmethod
+    def in_any_way(cls, prospects: Prospects) -> "Contest | None":
+        """Where a reference stays in the contest while real answers to the don't-knows could make it fit."""
+        contest = cls.of(prospects.opened)
+        return contest and cls(contest.fitting, contest.standing, prospects.situation.rows.states[0] == OPEN)
 
     @cached_property
     def awaited(self) -> Flags:
@@ -89,18 +97,8 @@ class Contest:
         """Whether the references that are left agree on every open question, and none would come before another."""
         fitting, left = self.fitting, np.flatnonzero(self.standing.left.possibly[0])
         accepts = fitting.fit.accepts[left][:, np.repeat(self.is_open, np.diff(fitting.fit.offsets))]
-        may_fit = left[self.standing.fits.undecided[0, left]].tolist()
+        may_fit = left[self.awaited[left].any(axis=1)].tolist()
         return bool((accepts == accepts[:1]).all()) and not any(fitting.outranked_by(r)[left].any() for r in may_fit)
-
-
-def undecided_references(fitting: Fitting, standing: Standing) -> list[tuple[Sieve, Flags]]:
-    """For fitting and for surviving, the references whose part in each row's outcome still depends on that test."""
-    has_a_say = standing.left.possibly | fitting.obeyed
-    ruling = has_a_say if fitting.strict else ~standing.fits.any().surely
-    return [
-        (fitting.fit, standing.fits.undecided & has_a_say),
-        (fitting.survival, standing.survives.undecided & ruling),
-    ]
 
 
 def moved_into(states: Ints, wanted: Flags, offsets: Ints) -> Ints:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kbshell.model.deciding import Decision, Situation
+from kbshell.model.deciding import Decision
 from kbshell.model.ground_rules import Effect, Rules
-from kbshell.model.outcome import NO_CATEGORY
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Answers, Rows
 from kbshell.model.sampling import Domains
 from kbshell.model.second_faults import SecondFaults
+from kbshell.model.situation import Situation
 from kbshell.model.system import System
 from kbshell.model.words import DONT_KNOW
 from kbshell.reasoning.contest import Contest, moved_into
@@ -82,7 +82,7 @@ def _concluding(situation: Situation, effects: Sequence[Effect]) -> tuple[bool, 
 
 def gaps(system: System) -> list[Rows]:
     """Real answers that get no verdict whatever the others are, with none to spare. The shortest come first."""
-    concludes, real = system.rules.of_kind("conclude"), [domain[:-1] for domain in system.domains]
+    concludes, real = system.rules.conclusions, [domain[:-1] for domain in system.domains]
 
     def judge(situation: Situation) -> _Sought:
         surely, possibly = _concluding(situation, concludes)
@@ -154,7 +154,7 @@ def idle_references(system: System) -> Iterator[tuple[int, bool]]:
     searches = _Search(system), _Search(unruled)
     left = np.vstack([standing.left.surely & standing.fits.surely for _, standing in decision.situation.standings()])
     cleared = left[np.arange(len(own)), described] & (
-        (decision.concluded == NO_CATEGORY) | (decision.concluded == own.categories)
+        ~decision.situation.concluded.surely[:, 0] | (decision.categories == own.categories)
     )
     for r in described[~cleared].tolist():
         if not _can_decide(searches[0], r):
@@ -164,8 +164,8 @@ def idle_references(system: System) -> Iterator[tuple[int, bool]]:
 def _can_decide(search: _Search, r: int) -> bool:
     system = search.system
     fit, own = system.all_fitting.fit, system.references.categories[r]
-    against = [effect for effect in system.rules.of_kind("conclude") if effect.target != own]
-    supporting = [effect for effect in system.rules.of_kind("conclude") if effect.target == own]
+    against = [effect for effect in system.rules.conclusions if effect.target != own]
+    supporting = [effect for effect in system.rules.conclusions if effect.target == own]
 
     def judge(situation: Situation) -> _Sought:
         assert situation.standing

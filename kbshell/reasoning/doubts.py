@@ -4,13 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kbshell.model.deciding import Situation
-from kbshell.model.fitting import Fitting
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Flags, Ints, Rows
 from kbshell.model.sampling import picked
+from kbshell.model.situation import UNDECIDED, Situation
 from kbshell.model.system import System
-from kbshell.reasoning.contest import undecided_references
 from kbshell.reasoning.forcing import Claim
 
 _MOST_TRIED = 3**7
@@ -36,27 +34,26 @@ def needs_search(system: System) -> bool:
 
 
 def hinges(system: System, rows: Rows, leaders: Flags) -> Hinges:
-    """Each don't-know is named that sways the lead over a rival within reach, or that an undecided rule tests."""
+    """Each don't-know is named that sways the lead over a rival within reach, or that an undecided test depends on."""
     unknown: Flags = rows.states == UNKNOWN
-    some = np.flatnonzero(unknown.any(axis=1))
-    named = Hinges(np.zeros_like(unknown), np.zeros_like(unknown))
-    if not len(some):
-        return named
-    rows, leaders, unknown = rows.take(some), leaders[some], unknown[some]
-    opened = Rows(np.where(unknown, np.int16(OPEN), rows.states), rows.numbers)
-    suspects, worst = _suspects(system, opened, leaders)
-    suspects &= unknown
-    if needs_search(system):
-        doubted = np.flatnonzero(suspects.any(axis=1))
-        found, gave_up = _borne_out(system, rows.take(doubted), leaders[doubted], suspects[doubted], worst[doubted])
-        named.suspected[some[doubted]] = suspects[doubted] & gave_up[:, None]
-        suspects[doubted] &= found[:, None]
-    named.shown[some] = suspects
-    if system.questions.premises:
-        applies = ~system.situation(rows).skipped.surely
-        for flags in named:
-            flags[some] &= applies
+    named, step = Hinges(np.zeros_like(unknown), np.zeros_like(unknown)), system.ways.rows_at_once
+    having = np.flatnonzero(unknown.any(axis=1))
+    for some in (having[at : at + step] for at in range(0, len(having), step)):
+        named.shown[some], named.suspected[some] = _hinges(system, rows.take(some), leaders[some])
     return named
+
+
+def _hinges(system: System, rows: Rows, leaders: Flags) -> Hinges:
+    unknown = rows.states == UNKNOWN
+    suspects, worst = _suspects(system, rows.opened(unknown), leaders)
+    suspects &= unknown
+    found, gave_up = np.ones(len(rows), bool), np.zeros(len(rows), bool)
+    if needs_search(system):
+        some = np.flatnonzero(suspects.any(axis=1))
+        found[some], gave_up[some] = _borne_out(system, rows.take(some), leaders[some], suspects[some], worst[some])
+    if system.questions.premises:
+        suspects &= ~system.situation(rows).skipped.surely
+    return Hinges(suspects & found[:, None], suspects & gave_up[:, None])
 
 
 def _suspects(system: System, opened: Rows, leaders: Flags) -> tuple[Flags, Ints]:
@@ -71,18 +68,15 @@ def _suspects(system: System, opened: Rows, leaders: Flags) -> tuple[Flags, Ints
             card = system.scorecard.leads(leader)
             floors = card.rough_floors(situation.rows.states[group])
             floors[:, leader] = floors.max() + 1
-            if system.fitting:
-                floors[~situation.eligible.possibly[group]] = floors.max() + 1
+            floors[~situation.results.possibly[group, :-1]] = floors.max() + 1
             within_reach[group] = (floors <= 0) | leaders[group]
             close = (floors <= 0).any(axis=1)
             suspects[group[close]] = (
                 within_reach[group[close]].astype(np.float32) @ card.sways().T.astype(np.float32) > 0
             )
             worst[group[close]] = card.lowest_states(np.full_like(worst[0], OPEN)).T[floors[close].argmin(axis=1)]
-    if system.fitting:
-        _add_fit_suspects(system.fitting, situation, suspects)
-    if system.rules.deciding:
-        _add_rule_suspects(system, situation, leaders, within_reach, suspects)
+    if system.fitting or system.rules.deciding:
+        suspects |= _awaited(system, situation, within_reach)
     unanswered = (count == 0) & ~situation.clash.surely & ~(opened.real & ~situation.assumed.possibly).any(axis=1)
     suspects[unanswered] = True
     for q, premises in system.questions.premises.items():
@@ -90,31 +84,15 @@ def _suspects(system: System, opened: Rows, leaders: Flags) -> tuple[Flags, Ints
     return suspects & ~situation.assumed.surely, worst
 
 
-def _add_fit_suspects(fitting: Fitting, situation: Situation, suspects: Flags) -> None:
-    """Where it is open which categories the scores choose among, what the undecided references test."""
-    for part, standing in situation.standings():
-        doubtful = standing.eligible.undecided.any(axis=1, keepdims=True)
-        for sieve, undecided in undecided_references(fitting, standing):
-            suspects[part] |= (undecided & doubtful).astype(np.float32) @ sieve.tests.astype(np.float32) > 0
-        suspects[part, fitting.with_normal] |= standing.departs.undecided & doubtful
-
-
-def _add_rule_suspects(
-    system: System, situation: Situation, leaders: Flags, within_reach: Flags, suspects: Flags
-) -> None:
-    """Once a conclusion is sure, neither scores, exclusions nor later conclusions have a say."""
-    rules = system.rules
-    effects = sorted(rules.deciding, key=lambda effect: effect.kind != "conclude")
-    tested, decided = np.zeros_like(suspects), np.zeros(len(leaders), bool)
-    for effect, surely, possibly in zip(effects, *situation.truth.holds(effects), strict=True):
-        undecided = possibly & ~surely & (~decided | (effect.kind == "assume"))
-        if effect.kind == "exclude" and not system.fitting:
-            undecided &= within_reach[:, effect.target]
-        elif effect.kind == "conclude":
-            decided |= surely
-        tested[np.ix_(np.flatnonzero(undecided), np.array(sorted(rules.premises(effect)), np.intp))] = True
-    suspects[decided] = False
-    suspects |= tested
+def _awaited(system: System, opened: Situation, within_reach: Flags) -> Flags:
+    """By the undecided tests, where the results are in doubt. An assumption sways the scores too."""
+    awaiting, rules, in_doubt = system.ways.awaiting, system.rules, opened.results.undecided
+    in_doubt[:, UNDECIDED] &= ~opened.may_stay_undecided.surely[:, 0]
+    assumes = opened.truth.holds(rules.of_kind("assume")).undecided.T
+    awaited = awaiting.awaited(opened, within_reach)
+    for questions in rules.dont_knows_named.values():
+        awaited[:, questions] |= opened.obeyed.undecided
+    return np.asarray(awaited & np.hstack([in_doubt, assumes]).any(axis=1, keepdims=True))
 
 
 def _borne_out(system: System, rows: Rows, leaders: Flags, suspects: Flags, worst: Ints) -> tuple[Flags, Flags]:
@@ -132,7 +110,7 @@ def _borne_out(system: System, rows: Rows, leaders: Flags, suspects: Flags, wors
         trial, given = picked(system.questions, system.domains, picks), rows.take(which)
         numbers = {q: np.where(suspects[which, q], values, given.numbers[q]) for q, values in trial.numbers.items()}
         decision = system.decide(Rows(np.where(suspects[which], trial.states, given.states), numbers))
-        return np.asarray((decision.leaders != leaders[which]).any(axis=1))
+        return np.asarray((decision.leaders != leaders[which]).any(axis=1) & ~decision.too_many)
 
     found = np.zeros(len(rows), bool)
     found[complete] = changes(np.flatnonzero(complete), (worst[complete] - 1) % sizes)

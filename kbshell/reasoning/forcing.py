@@ -7,20 +7,22 @@ over cases, which has a budget: when that runs out, the outcome counts as not fo
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
 
-from kbshell.model.deciding import Situation
 from kbshell.model.ground_rules import Effect
 from kbshell.model.outcome import Leaders
-from kbshell.model.plans import Plans, Split
+from kbshell.model.plans import Plan, Plans, Split
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Ints, Rows
 from kbshell.model.scorecard import Scorecard
+from kbshell.model.situation import UNDECIDED, Situation
 from kbshell.model.system import System
+from kbshell.model.ways import Prospects
 from kbshell.reasoning.contest import Contest
-from kbshell.reasoning.needs import needs, to_ask
+from kbshell.reasoning.needs import awaited_by_rules, awaited_in_any_way, to_ask
 
 STEPS = 400
 """A budget: the cases that one search may open. Prolog must go through them all again."""
@@ -61,6 +63,7 @@ class Claim:
     system: System
     outcome: Leaders
     _left: int = 0
+    _in_reach: Ints | None = None
     _cards: dict[tuple[int, int], Scorecard] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -69,128 +72,125 @@ class Claim:
 
     def test(self, row: Rows) -> Forcing:
         """Whether the given answers of a single row force the outcome."""
-        self._left = STEPS
-        situation = self.system.situation(row)
+        self._left, situation = STEPS, self.system.situation(row)
+        slack = self._slack(situation)
+        self._in_reach = None if slack is None else ((slack < 0) | self.system.marked(self.outcome)[0]).astype(int)
+        prospects = self.system.prospects(row, self._in_reach, situation)
         try:
             duels = [
-                (leader, rival, self._close(row, partial(self._duel_doubt, leader, rival), situation))
-                for leader, rival in self.contested(situation)
+                (leader, rival, self._close(prospects, partial(self._duel_doubt, leader, rival)))
+                for leader, rival in ([] if slack is None else self._contested(slack, prospects))
             ]
-            return Forcing(plans=Plans(self._close(row, self._rule_doubt, situation), duels))
+            return Forcing(plans=Plans(self._close(prospects, self._rule_doubt), duels, prospects.tried))
         except _Stop as stop:
             return Forcing(witness=stop.witness)
 
-    def contested(self, situation: Situation) -> list[tuple[int, int]]:
-        """The (leader, rival) pairs that the first bound doesn't settle, the most doubtful first."""
+    def _slack(self, situation: Situation) -> Ints | None:
+        """The points that the first leader has to spare against each category, by the first bound."""
         if self.leads is None:
-            return []
-        first, *tied = self.outcome
+            return None
         slack = self.leads.floor(situation.rows.states[0]) - 1
         slack[list(self.outcome)] += 1
-        behind = np.flatnonzero((slack < 0) & situation.eligible.possibly[0])
+        return slack
+
+    def _contested(self, slack: Ints, prospects: Prospects) -> list[tuple[int, int]]:
+        """The (leader, rival) pairs that the first bound doesn't settle, the most doubtful first."""
+        first, *tied = self.outcome
+        behind = np.flatnonzero((slack < 0) & prospects.results.possibly[0, :-1])
         return [(first, rival) for rival in behind[np.argsort(slack[behind])].tolist()] + [(t, first) for t in tied]
 
-    def _close(
-        self, row: Rows, doubt_of: Callable[[Rows, Situation], _Doubt | None], situation: Situation | None = None
-    ) -> Split | None:
-        doubt = doubt_of(row, situation or self.system.situation(row))
+    def _close(self, prospects: Prospects, doubt_of: Callable[[Prospects], _Doubt | None]) -> Plan:
+        doubt, row = doubt_of(prospects), prospects.given
         if doubt is None:
-            return None
+            return prospects.tried
         trials = completed(self.system, row, *doubt.worst)
-        differs = (self.system.decide(trials).leaders != self.system.marked(self.outcome)).any(axis=1)
+        decision = self.system.decide(trials)
+        differs = (decision.leaders != self.system.marked(self.outcome)).any(axis=1) & ~decision.too_many
         if differs.any():
             raise _Stop(trials.at(int(differs.argmax())))
         q = doubt.question
-        if q is None or self._left <= 0:
+        if q is None or self._left <= 0 or prospects.ran_out[0]:
             raise _Stop
         self._left -= len(self.system.domains[q])
         cases = (row.with_answer(q, self.system.questions[q], answer) for answer in self.system.domains[q])
-        return Split(q, [self._close(case, doubt_of) for case in cases])
+        return Split(q, [self._close(self.system.prospects(case, self._in_reach), doubt_of) for case in cases])
 
-    def _duel_doubt(self, leader: int, rival: int, row: Rows, situation: Situation) -> _Doubt | None:
-        rules, truth = self.system.rules, situation.truth
-        closers = [
-            effect
-            for effect in rules.deciding
-            if effect.kind == "conclude" or (effect.kind == "exclude" and effect.target == rival)
-        ]
-        if any(truth.surely(effect) for effect in closers) or not situation.eligible.possibly[0, rival]:
+    def _duel_doubt(self, leader: int, rival: int, prospects: Prospects) -> _Doubt | None:
+        if not prospects.results.possibly[0, rival]:
             return None
         if (leader, rival) not in self._cards and self.system.scorecard:
             self._cards[leader, rival] = self.system.scorecard.leads(leader, [rival])
-        card, states = self._cards[leader, rival], situation.rows.states[0]
+        card, states, rules = self._cards[leader, rival], prospects.situation.rows.states[0], self.system.rules
         if card.floor(states)[0] >= (rival not in self.outcome):
             return None
-        question = self._awaited(situation, [*closers, *rules.of_kind("assume")])
+        closers = [e for e in rules.deciding if e.kind == "conclude" or (e.kind == "exclude" and e.target == rival)]
+        question = self._splittable(awaited_by_rules(self.system, prospects, [*closers, *rules.of_kind("assume")]))
         if question is None:
-            tangle = card.entanglement(states) * (row.states[0] == OPEN)
+            tangle = card.entanglement(states) * (prospects.given.states[0] == OPEN)
             tangle[list(rules.computed)] = 0
-            question = int(tangle.argmax()) if tangle.any() else self._awaited_by_references(situation, (rival,))
-        worst, contest = card.lowest_states(states)[:, 0], Contest.of(situation)
+            question = int(tangle.argmax()) if tangle.any() else self._awaited_otherwise(prospects, (rival,))
+        worst, contest = card.lowest_states(states)[:, 0], Contest.in_any_way(prospects)
         return _Doubt([worst, *(contest.upsets(worst, self.outcome, rival) if contest else ())], question)
 
-    def threats(self, row: Rows, situation: Situation) -> list[Effect] | None:
+    def threats(self, prospects: Prospects) -> list[Effect] | None:
         """The rules on which the outcome still depends, or None if only scores can alter it.
 
         Where there are none, it depends on the references, or on which questions apply.
         """
-        return self._threats_to_a_verdict(row, situation) if self.outcome else self._threats_to_none(row, situation)
+        return self._threats_to_a_verdict(prospects) if self.outcome else self._threats_to_none(prospects)
 
-    def _rule_doubt(self, row: Rows, situation: Situation) -> _Doubt | None:
-        threats = self.threats(row, situation)
+    def _rule_doubt(self, prospects: Prospects) -> _Doubt | None:
+        threats, states = self.threats(prospects), prospects.given.states[0]
         if threats is None:
             return None
-        question = self._awaited(situation, threats)
+        question = self._splittable(awaited_by_rules(self.system, prospects, threats))
         if question is None:
-            question = self._awaited_by_references(situation, self.outcome)
+            question = self._awaited_otherwise(prospects, self.outcome)
         if question is None and not self.outcome:
-            question = next(
-                iter(set(np.flatnonzero(row.states[0] == OPEN).tolist()) - self.system.rules.computed), None
-            )
-        worst, contest = np.full_like(row.states[0], UNKNOWN if self.outcome else 1), Contest.of(situation)
+            question = self._splittable(np.flatnonzero(states == OPEN).tolist())
+        worst, contest = np.full_like(states, UNKNOWN if self.outcome else 1), Contest.in_any_way(prospects)
         return _Doubt([worst, *(contest.upsets(worst, self.outcome) if contest else ())], question)
 
-    def _threats_to_a_verdict(self, row: Rows, situation: Situation) -> list[Effect] | None:
+    def _threats_to_a_verdict(self, prospects: Prospects) -> list[Effect] | None:
         """The rules that may still take the verdict from the leaders, or None if nothing but scores can."""
-        rules, truth = self.system.rules, situation.truth
-        if situation.clash.possibly[0] or not (row.real & ~situation.assumed.possibly).any():
+        rules, situation, leaders = self.system.rules, prospects.situation, self.system.marked(self.outcome)[0]
+        if situation.clash.possibly[0] or not (prospects.given.real & ~situation.assumed.possibly).any():
             return rules.of_kind("assume")
-        own: list[Effect] = []
-        for effect in rules.of_kind("conclude"):
-            if truth.possibly(effect) and (effect.target,) != self.outcome:
-                return [effect, *own]
-            if truth.surely(effect):
-                return None
-            own.append(effect)
-        eligible, leaders = situation.eligible, self.system.marked(self.outcome)
-        if (eligible.surely >= leaders).all() and (self.system.scorecard or (eligible.possibly <= leaders).all()):
+        [surely], [possibly] = prospects.results
+        are_alone = self.system.scorecard or (possibly[:-1] <= leaders).all()
+        is_decided = situation.may_stay_undecided.surely[0, 0] or not possibly[UNDECIDED]
+        if (surely[:-1] >= leaders).all() and are_alone and is_decided:
             return None
-        against = [
-            e for e in rules.of_kind("exclude") if (e.target in self.outcome or situation.fitting) and truth.possibly(e)
-        ]
+        own: list[Effect] = []
+        for effect in compress(rules.conclusions, prospects.opened.first_conclusion.possibly[0]):
+            if (effect.target,) != self.outcome and next(
+                awaited_by_rules(self.system, prospects, [effect]), None
+            ) is not None:
+                return [effect, *own]
+            own.append(effect)
+        against = [e for e in rules.of_kind("exclude") if e.target in self.outcome or situation.fitting]
         return [*against, *own, *(rules.of_kind("assume") if situation.fitting else ())]
 
-    def _threats_to_none(self, row: Rows, situation: Situation) -> list[Effect] | None:
+    def _threats_to_none(self, prospects: Prospects) -> list[Effect] | None:
         """The rules on which there being no verdict still depends, or None if that is certain."""
-        rules, truth = self.system.rules, situation.truth
-        if situation.clash.surely[0] or ((row.states == UNKNOWN) | situation.assumed.surely).all():
-            return None
-        may_conclude = any(truth.possibly(effect) for effect in rules.of_kind("conclude"))
-        return rules.deciding if may_conclude or situation.eligible.possibly.any() else None
+        situation, results = prospects.situation, prospects.results
+        is_certain = (
+            situation.clash.surely[0]
+            or ((prospects.given.states == UNKNOWN) | situation.assumed.surely).all()
+            or not (results.possibly[:, :-1] & prospects.common).any()
+            or (results.surely[0, UNDECIDED] and not situation.may_stay_undecided.possibly[0, 0])
+        )
+        return None if is_certain else self.system.rules.deciding
 
-    def _awaited(self, situation: Situation, effects: list[Effect]) -> int | None:
-        return self._splittable(q for q, _ in needs(self.system, situation.truth, situation, effects))
-
-    def _awaited_by_references(self, situation: Situation, first: Leaders) -> int | None:
-        """Or else by a rule that excludes, or by `ask_if`."""
-        contest = Contest.of(situation)
+    def _awaited_otherwise(self, prospects: Prospects, first: Leaders) -> int | None:
+        """By the references, by `ask_if`, or else by any rule."""
+        contest, situation = Contest.in_any_way(prospects), prospects.situation
         wanted = [
             *(contest.questions(first) if contest else ()),
             *np.flatnonzero(situation.skipped.undecided[0]).tolist(),
         ]
-        question = self._splittable(to_ask(self.system, situation, wanted))
-        return (
-            self._awaited(situation, self.system.rules.of_kind("exclude")) if question is None and contest else question
+        return self._splittable(
+            chain(to_ask(self.system, situation, wanted), awaited_in_any_way(self.system, prospects))
         )
 
     def _splittable(self, questions: Iterable[int]) -> int | None:
@@ -220,4 +220,6 @@ def settling(system: System, row: Rows) -> Settling:
     if OPEN not in row.states:
         return Settling(outcome)
     forcing = Claim(system, outcome).test(row)
+    if forcing.gave_up and (system.situation(row).assumed.surely | (row.states != OPEN)).all():
+        return Settling(outcome)
     return Settling(outcome if forcing.plans else None, forcing.gave_up)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from kbshell.model.cell import Cell
-from kbshell.model.deciding import Situation
 from kbshell.model.descriptions import Descriptions
 from kbshell.model.distance import differences
 from kbshell.model.outcome import Leaders
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Floats, Ints
+from kbshell.model.situation import Situation
 from kbshell.model.system import System
 
 

@@ -1,13 +1,17 @@
 """Backward chaining: the open questions that undecided rules are waiting for."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+
+import numpy as np
 
 from kbshell.model.conditions import Not, questions_in
-from kbshell.model.deciding import Situation
 from kbshell.model.ground_rules import Effect, Rules
 from kbshell.model.questions import OPEN
+from kbshell.model.situation import Situation
 from kbshell.model.system import System
 from kbshell.model.truth import Truth
+from kbshell.model.ways import Prospects
 
 Chain = tuple[int, ...]
 """The nodes from an effect's rule down to a test."""
@@ -35,6 +39,22 @@ def needs(system: System, truth: Truth, situation: Situation, effects: Sequence[
             stack += [((*chain, effect.node), True) for effect in reversed(pending)]
             if not pending:
                 yield q, chain
+
+
+def awaited_by_rules(system: System, prospects: Prospects, effects: Sequence[Effect]) -> Iterator[int]:
+    """Their `needs`, where a rule that a don't-know leaves unknown is still undecided."""
+    return (q for q, _ in needs(system, prospects.opened.truth, prospects.situation, effects))
+
+
+def awaited_in_any_way(system: System, prospects: Prospects) -> Iterator[int]:
+    """Every open question that an undecided rule or reference depends on. Those that rules need come first."""
+    yield from awaited_by_rules(
+        system, prospects, list(compress(system.rules.conclusions, prospects.opened.first_conclusion.possibly[0]))
+    )
+    [awaited] = system.ways.awaiting.awaited(prospects.opened, prospects.results.possibly)
+    if prospects.situation.obeyed.undecided[0, 0]:
+        awaited |= system.ways.awaiting.questions.any(axis=0)
+    yield from to_ask(system, prospects.situation, np.flatnonzero(awaited).tolist())
 
 
 def to_ask(system: System, situation: Situation, questions: Iterable[int]) -> Iterator[int]:

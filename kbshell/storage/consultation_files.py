@@ -43,6 +43,7 @@ class SavedVerdict(Entry, kw_only=True):
     possible: list[str] = []
     advice: list[str]
     confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
+    calibrated: bool = False
 
     @property
     def outcome(self) -> Outcome:

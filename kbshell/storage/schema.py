@@ -90,6 +90,7 @@ class FormEntry(Entry, kw_only=True):
     publish: list[Publishable] = []
     strict: bool = False
     mode: Mode = "settled"
+    hide_candidates: bool = False
     advice: dict[str, str] = {}
     questions: list[QuestionEntry]
 
@@ -179,7 +180,16 @@ def form_of(entry: FormEntry) -> Form:
         with _at("advice", name):
             advice.append((categories.spelled(name), text.strip()))
     title, said = words.tidy(entry.title), tuple(pair for pair in advice if pair[1])
-    return Form(title, categories, questionnaire.with_ends(()), tuple(entry.publish), entry.strict, entry.mode, said)
+    return Form(
+        title,
+        categories,
+        questionnaire.with_ends(()),
+        tuple(entry.publish),
+        entry.strict,
+        entry.mode,
+        said,
+        entry.hide_candidates,
+    )
 
 
 @contextmanager
@@ -244,6 +254,7 @@ def entry_of(form: Form) -> FormEntry:
         publish=list(form.publish),
         strict=form.strict,
         mode=form.mode,
+        hide_candidates=form.hide_candidates,
         advice=dict(form.advice),
         dont_know=[word for question in form.questions[:1] for word in question.dont_know],
         questions=questions,

@@ -103,7 +103,17 @@ def from_snapshot(data: Any, compile_rules: Callable[[str, Form], Rules]) -> Sys
     except (Error, ValueError) as error:
         raise Invalid((), "snapshot_inconsistent", cause=error) from None
     rules, cases = compile_rules(snapshot.rules, form), typical.typical(form.questions)
-    return System(form, card, rules, references, cases, by_fit, snapshot.reach, fingerprint=snapshot.fingerprint)
+    return System(
+        form,
+        card,
+        rules,
+        references,
+        cases,
+        by_fit,
+        snapshot.reach,
+        fingerprint=snapshot.fingerprint,
+        tries_dont_knows=bool(snapshot.fingerprint),
+    )
 
 
 def _references(entries: list[_Reference], form: Form) -> References:

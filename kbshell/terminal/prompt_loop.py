@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from kbshell.consulting.consultation import Consultation
 from kbshell.errors import AnswerError, Error, FileError, Message
 from kbshell.model import words
 from kbshell.model.questions import Question
@@ -113,8 +114,18 @@ def _toolbar(dialogue: Dialogue) -> str:
         verdict = consultation.verdict()
         last = "continue" if verdict.provisional else "help"
         return f" {state_words(verdict.outcome, verdict.provisional)} | {answered} | why, why not, what if, {last}"
-    outlook = consultation.outlook()
-    leading = ", ".join(f"{name} {min(share, 0.99):.0%}" for name, share in outlook.candidates.items())
-    ahead = say("about {n} to go", n=outlook.remaining) + (f" | {leading}" if leading and consultation.answers else "")
+    ahead = " | ".join(
+        filter(None, [say("about {n} to go", n=consultation.outlook().remaining), _standing(consultation)])
+    )
     keys = say("y yes, n no, ? don't know") if question.is_binary else say("Tab completes, ? don't know")
-    return f" {answered} | {ahead}\n {keys} | why, back, skip, done, help"
+    commands = "why, back, skip, done" + ", candidates" * (not consultation.kb.form.hide_candidates)
+    return f" {answered} | {ahead}\n {keys} | {commands}, help"
+
+
+def _standing(consultation: Consultation) -> str:
+    if consultation.kb.form.hide_candidates or not consultation.answers:
+        return ""
+    candidates = consultation.candidates()
+    if candidates.leading:
+        return say("leading: {names}", names=", ".join(list(candidates.leading)[:3]))
+    return say("{n:,} still possible", n=len(candidates.possible))

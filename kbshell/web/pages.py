@@ -16,7 +16,7 @@ from kbshell.model.definition import Mode
 from kbshell.model.questions import Question
 from kbshell.model.words import DONT_KNOW
 from kbshell.presentation.document import Document, Text
-from kbshell.presentation.inquiry_table import INQUIRIES, WHAT_IF, WHY, WHY_ASKED, WHY_NOT
+from kbshell.presentation.inquiry_table import CANDIDATES, INQUIRIES, WHAT_IF, WHY, WHY_ASKED, WHY_NOT, Inquiry
 from kbshell.presentation.language import later, say
 from kbshell.presentation.renderers.html import as_html, environment
 from kbshell.presentation.wording.answer_words import with_unit
@@ -71,12 +71,19 @@ def pages(store: Store) -> APIRouter:
     @router.get("/c/{id}/q/{question}")
     @in_turn
     def ask(
-        request: Request, id: str, question: str, why: bool = False, refused: str | None = None, last: bool = False
+        request: Request,
+        id: str,
+        question: str,
+        why: bool = False,
+        candidates: bool = False,
+        refused: str | None = None,
+        last: bool = False,
     ) -> Response:
         consultation = store[id]
         asked = consultation.question(question)
         problem = say("Only this question is left.") if last else "" if refused is None else _refusal(asked, refused)
-        return _question_page(request, id, consultation, asked, why, problem, refused)
+        inquiry = WHY_ASKED if why else CANDIDATES if candidates else None
+        return _question_page(request, id, consultation, asked, inquiry, problem, refused)
 
     @router.post("/c/{id}/q/{question}")
     @in_turn
@@ -170,7 +177,7 @@ def _question_page(
     id: str,
     consultation: Consultation,
     question: Question,
-    why: bool,
+    inquiry: Inquiry | None,
     problem: str,
     refused: str | None,
 ) -> Response:
@@ -197,7 +204,8 @@ def _question_page(
         remaining=consultation.outlook().remaining if waiting else 0,
         current=question == waiting,
         problem=problem,
-        document=WHY_ASKED.answer_in_words(consultation) if why and question == waiting else [],
+        shows_candidates=not consultation.kb.form.hide_candidates,
+        document=inquiry.answer_in_words(consultation) if inquiry and question == waiting else [],
     )
 
 

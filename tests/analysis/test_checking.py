@@ -23,8 +23,12 @@ def test_errors_exit_with_1_and_name_their_rows(cli):
     problems = found(kbshell.check("kb"))
     assert cli("check", "kb").status == 1
     assert [problems[kind].rows for kind in ("contradiction", "overridden", "duplicate")] == [[2, 3], [6], [4, 5]]
-    assert problems["idle"].message.startswith("2 questions never matter: a and c")
     assert 'The category "z" can never be the verdict' in cli("check", "kb").said
+
+
+def test_questions_that_never_matter_are_named():
+    write_kb("kb", dict.fromkeys("abc"), "yes,no,no,x\nyes,yes,no,y\n", "conclude(x) :- no(b) ; dont_know(b).")
+    assert found(kbshell.check("kb"))["idle"].message.startswith("2 questions never matter: a and c")
 
 
 def test_a_rule_with_an_unknown_name_is_an_error(plant, cli):

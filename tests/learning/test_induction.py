@@ -19,7 +19,8 @@ def test_learned_rules_are_complete_consistent_and_lean(seed):
         """The references that the interpreter finds a rule true of."""
         (folder / "rules.pl").write_text(text)
         kb = kbshell.load(folder)
-        return {i: name for i, (answers, _) in enumerate(references) if (name := kb.classify(answers).category)}
+        traces = (kb.classify(answers).trace() for answers, _ in references)
+        return {i: proof.text for i, trace in enumerate(traces) for proof in trace if proof.truth == "true"}
 
     assert covered(learned.prolog) == dict(enumerate(label for _, label in references))
     each = [covered(rule.prolog) for rule in learned.rules]

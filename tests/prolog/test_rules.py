@@ -11,11 +11,11 @@ REFERENCES = "yes,no,no,red,5,x\nno,yes,no,green,5,y\nno,no,yes,blue,15,z\n"
 
 
 def truth(body, helpers="", **changes):
-    """A body's truth, on which Prolog's proof and the verdict must agree."""
-    kb = ruled(f"conclude(x) :- {body}.\nconclude(y) :- \\+ ({body}).\nconclude(z).\n{helpers}")
+    """A body's truth, on which Prolog's proof and the advice must agree."""
+    kb = ruled(f"advice(holds) :- {body}.\nadvice(fails) :- \\+ ({body}).\nconclude(z).\n{helpers}")
     verdict = kb.classify(BASE | changes)
-    value = {"x": "true", "y": "false", "z": "unknown"}[verdict.why().category]
-    nodes = [effect.node for effect in kb.system.rules.of_kind("conclude") if effect.line == 1]
+    value = {"holds": "true", "fails": "false", "": "unknown"}["".join(verdict.advice)]
+    nodes = [effect.node for effect in kb.system.rules.of_kind("advice") if effect.line == 1]
     proved = justify(kb.system, kb.form.questions.read(BASE | changes), None, nodes)
     assert max((proved[n][0] for n in nodes), key=["false", "unknown", "true"].index, default="false") == value
     return value

@@ -10,6 +10,7 @@ import pytest
 from support import DK, consult, possible_answers, random_form, random_rules, standard, without, write_table
 
 import kbshell
+from kbshell.model.conditions import IsDontKnow
 from kbshell.model.rows import Rows
 
 NUMBERS = {
@@ -29,6 +30,16 @@ class Said:
     answers: frozenset = frozenset()
     needed: bool = False
     firm: bool = False
+
+
+@dataclass(frozen=True)
+class Read:
+    """What rules and references make of answers as they stand. Only `unshaken` categories can be second faults."""
+
+    categories: set
+    decided: bool = False
+    obeyed: bool = False
+    unshaken: frozenset = frozenset()
 
 
 def real(question):
@@ -125,8 +136,7 @@ class Described:
                 found[q] = answer
         return found
 
-    def eligible(self, counted, allowed):
-        """The categories that the scores may choose among, and whether their references fit."""
+    def by_references(self, counted, allowed):
         rows = [
             (self.accepted(cells), cells, category, rank) for cells, category, rank in self.rows if category in allowed
         ]
@@ -138,33 +148,72 @@ class Described:
             firm = [q for q in counted if self.strict or row[1][q].firm]
             return all(counted[q] == DK or counted[q] in row[0][q] for q in firm)
 
+        def could_fit(row):
+            return all(answer == DK or answer in row[0][q] for q, answer in counted.items())
+
         def beats(one, other):
             inside = all(mine <= theirs for mine, theirs in zip(one[0], other[0], strict=True)) and one[0] != other[0]
             return one[3] < other[3] or (one[3] == other[3] and inside)
 
         if fitting := list(filter(fits, rows)):
-            obeyed = any(cell.answers == {DK} for row in fitting for cell in row[1])
-            contending = filter(survives, rows) if self.strict and not obeyed else fitting
-            return {row[2] for row in contending if not any(beats(winner, row) for winner in fitting)}, True
-        if self.normal and all(counted.get(q, DK) in (*answers, DK) for q, (_, answers) in self.normal.items()):
-            return set(), False
-        unreferenced = set() if self.strict else set(allowed) - {category for _, category, _ in self.rows}
-        return {row[2] for row in filter(survives, rows)} | unreferenced, False
+            left = [row for row in fitting if not any(beats(winner, row) for winner in fitting)]
+            obeyed = any(row[1][q].answers == {DK} for row in left for q in counted)
+            unshaken = [row for row in left if not any(could_fit(other) and beats(other, row) for other in rows)]
+            return Read({row[2] for row in left}, True, obeyed, {row[2] for row in unshaken})
+        if self.strict or not self.departs(counted):
+            return Read(set())
+        return Read({row[2] for row in filter(survives, rows)} | (allowed - {row[1] for row in self.rows}))
+
+    def departs(self, counted):
+        return not self.normal or any(counted.get(q, DK) not in (*own, DK) for q, (_, own) in self.normal.items())
+
+    def read(self, answers, given):
+        """Of real `answers` in place of the don't-knows that were `given`. Which rules fire is taken from the
+        engine."""
+        system = self.kb.system
+        situation = system.ways.logic.situation(
+            system.row(answers), system.row(given).states == 0 if answers != given else None
+        )
+        fired = [effect for effect in system.rules.deciding if situation.truth.surely(effect)]
+        assumed = {effect.target: standard(effect.value) for effect in fired if effect.kind == "assume"}
+        counted = self.applying([assumed.get(q, answer) for q, answer in enumerate(answers)])
+        if situation.clash.surely[0]:
+            return Read(set()), {}
+        for effect in (effect for effect in fired if effect.kind == "conclude"):
+            tests = (system.rules.nodes[n] for n in system.rules.beneath(effect.node))
+            obeyed = any(isinstance(test, IsDontKnow) and counted.get(test.question, DK) == DK for test in tests)
+            return Read({self.categories[effect.target]}, True, obeyed), counted
+        excluded = {self.categories[effect.target] for effect in fired if effect.kind == "exclude"}
+        return self.by_references(counted, set(self.categories) - excluded), counted
+
+    def within_reach_of_rules(self, answers):
+        """The categories that a rule which don't-knows leave unknown could keep from being second faults."""
+        system, row = self.kb.system, self.kb.system.row(answers)
+        opened = system.ways.logic.situation(row.opened(row.states == 0), row.states == 0)
+        sure = opened.allowed.surely & ~opened.concluded.possibly
+        return set(itertools.compress(self.categories, ~sure[0]))
 
     def expected(self, answers):
-        """The leaders, and those that fit too. The rules and the scores are taken from the engine."""
-        verdict = self.kb.classify(answers)
-        assumed = {each.question: standard(each.answer) for each in verdict.assumed}
-        counted = self.applying([assumed.get(id, answer) for id, answer in zip(self.ids, answers, strict=True)])
-        has_real = any(answer != DK and self.ids[q] not in assumed for q, answer in counted.items())
-        if not has_real or "different answers" in (verdict.no_verdict or ""):
-            return [], []
-        if concluded := [note.category for note in verdict.ruled if note.kind == "conclude"]:
-            return concluded, []
-        eligible, fit = self.eligible(counted, set(self.categories) - {note.category for note in verdict.ruled})
-        best = max((verdict.scores.get(name, 0) for name in eligible), default=0)
-        leaders = [name for name in self.categories if name in eligible and verdict.scores.get(name, 0) == best]
-        return leaders, [name for name in self.categories if fit and name in eligible and name not in leaders]
+        """The leaders, those that fit too, and those that are possible. The scores are taken from the engine."""
+        verdict, (own, counted) = self.kb.classify(answers), self.read(answers, answers)
+        assumed = {each.question for each in verdict.assumed}
+        if not any(answer != DK and self.ids[q] not in assumed for q, answer in counted.items()):
+            return [], [], []
+        choices = (real(q) if answer == DK else [answer] for q, answer in zip(self.questions, answers, strict=True))
+        ways = [own] if own.obeyed else [self.read(way, answers)[0] for way in itertools.product(*choices)]
+        all_decided, left = all(way.decided for way in ways), set().union(*(way.categories for way in ways))
+        if not all_decided and not self.departs(counted):
+            return [], [], []
+        best = max((verdict.scores.get(name, 0) for name in left), default=0)
+        leaders = [name for name in self.categories if name in left and verdict.scores.get(name, 0) == best]
+        also = own.unshaken - {*leaders} - (set() if own.obeyed else self.within_reach_of_rules(answers))
+        also = sorted(also, key=self.categories.index) if leaders else []
+        is_open = self.strict or (all_decided and verdict.hinges_on and not own.obeyed and left - {*leaders, *also})
+        return (
+            leaders,
+            also * (not self.strict),
+            sorted(left, key=self.categories.index) if is_open and len(left) > 1 else [],
+        )
 
     def outcomes(self):
         decision = self.kb.system.decide(Rows.of(self.kb.questions, self.sets))
@@ -188,8 +237,8 @@ def test_the_verdict_is_that_of_a_direct_reading(seed):
     described = Described(seed)
     for answers in random.Random(seed).sample(described.sets, min(40, len(described.sets))):
         verdict = described.kb.classify(answers)
-        assert (verdict.outcome.leaders, verdict.also) == described.expected(answers), answers
-        assert not (verdict.tied if described.strict else verdict.possible)
+        assert (verdict.outcome.leaders, verdict.also, verdict.possible) == described.expected(answers), answers
+        assert not (verdict.tied and described.strict)
 
 
 @pytest.mark.parametrize("seed", range(120, 200))

@@ -170,4 +170,4 @@ def test_the_api_offers_only_the_visitors_inquiries_and_names_no_command_of_the_
     offered = {
         address.rpartition("/")[2] for address, methods in described.items() if "{id}/" in address and "get" in methods
     }
-    assert offered == {"why", "why-asked", "why-not", "what-if", "scores", "trace"}
+    assert offered == {"why", "why-asked", "candidates", "why-not", "what-if", "scores", "trace"}

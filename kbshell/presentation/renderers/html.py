@@ -55,7 +55,7 @@ def _grouped(document: Document) -> list[tuple[str, Any]]:
 
 def _spans(block: Bars) -> list[tuple[float, float, float]]:
     """Where each bar starts, where its sure part ends, and where its range ends, in percent."""
-    least, most = min(bar.low for bar in block.bars), max(bar.high for bar in block.bars)
+    least, most = block.extent
     if block.sides:
         reach = max(most, -least) or 1.0
         ends = [sorted([50.0, round(50 + 50 * bar.low / reach, 1)]) for bar in block.bars]

@@ -65,13 +65,14 @@ def _block(block: Block) -> str:
         case Code(text):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
             return f"{fence}prolog\n{harmless(text).rstrip()}\n{fence}"
-        case Bars(bars, sides):
-            least = 0 if sides else min(bar.low for bar in bars)
+        case Bars(bars, sides, are_chances):
+            least = 0 if sides else block.extent[0]
             longest = max(abs(bar.high - least) for bar in bars) or 1.0
             drawn = (
                 ("░" if sides and bar.low < 0 else "█") * (1 + round(_BAR * abs(bar.high - least) / longest))
                 for bar in bars
             )
             return _table(
-                ["", say("points"), ""], [[bar.label, bar.value, shape] for bar, shape in zip(bars, drawn, strict=True)]
+                ["", say("chance") if are_chances else say("points"), ""],
+                [[bar.label, bar.value, shape] for bar, shape in zip(bars, drawn, strict=True)],
             )

@@ -123,7 +123,7 @@ class Canvas:
         values = [bar.value for bar in bars]
         label_width = max(map(cell_len, labels))
         room = max(4, min(40, self.width - label_width - max(map(len, values)) - 8))
-        least, most = min(bar.low for bar in bars), max(bar.high for bar in bars)
+        least, most = block.extent
 
         def length(value: float) -> int:
             if value == most:

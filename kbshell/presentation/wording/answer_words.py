@@ -91,10 +91,6 @@ def rule_source(line: int | None) -> str:
     return say("(rules.pl, line {line})", line=line) if line else ""
 
 
-def chance(share: float) -> str:
-    return say("over 99%") if share > 0.99 else say("about {share:.0%}", share=share)
-
-
 def and_more(count: int, depth: int) -> Document:
     """The end of a list that was cut short, if it was."""
     return [remark(say("and {n:,} more", n=count), depth)] if count > 0 else []

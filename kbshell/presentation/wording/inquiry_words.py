@@ -4,25 +4,26 @@ from itertools import groupby
 
 from kbshell.consulting.verdict import Verdict
 from kbshell.explaining.alternatives import Contribution, Contributions, WhatIf, WhyNot
-from kbshell.explaining.outlook import Purpose
+from kbshell.explaining.outlook import Candidates, Purpose
 from kbshell.explaining.proof_steps import Proof
 from kbshell.explaining.rule_queries import Solution
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.presentation.document import Bar, Bars, Code, Document, Heading, Text, bullet, figure, remark
 from kbshell.presentation.language import later, say, say_n
-from kbshell.presentation.wording.answer_words import (
-    and_more,
-    answer_list,
-    answered,
-    asked,
-    chance,
-    outcome_words,
-    rule_source,
-)
+from kbshell.presentation.wording.answer_words import and_more, answer_list, answered, asked, outcome_words, rule_source
 from kbshell.presentation.wording.proof_words import proofs_document, shortfall, steps_document
 
 _MOST_AGAINST = 6
 _MOST_BARS = 16
+_MOST_LEADING = 5
+_MOST_POSSIBLE = 40
+_STANDINGS = (
+    (0.85, later("(well ahead)")),
+    (0.5, later("(ahead)")),
+    (0.15, later("(in the running)")),
+    (0.0, later("(an outside chance)")),
+)
+"""From each share of the likely ways to finish up."""
 _NO_RULES = later("This knowledge base has no rules.")
 _NEEDED = {
     "conclude": later("It is needed by a rule that would give {text}"),
@@ -41,28 +42,39 @@ def purpose_document(questions: Questionnaire, purpose: Purpose) -> Document:
             does = later("{answer} settles it: {result}.")
         else:
             does = (
-                later("{answer} makes {result} the likeliest ({chance}).")
-                if each.category
-                else later("{answer} leaves it open.")
+                later("{answer} makes {result} the likeliest.") if each.category else later("{answer} leaves it open.")
             )
-        document.append(
-            bullet(
-                say(
-                    does,
-                    answer=question.write(each.answer).capitalize(),
-                    result=outcome_words(each),
-                    chance=chance(each.chance),
-                )
-            )
-        )
+        document.append(bullet(say(does, answer=question.write(each.answer).capitalize(), result=outcome_words(each))))
     for chain in purpose.rules:
         document.append(bullet(say(_NEEDED[chain.kind], text=chain.text), rule_source(chain.line)))
         document += [
             Text(text, aside=rule_source(line), marker=say("if"), depth=depth)
             for depth, (text, line) in enumerate(chain.findings, 2)
         ]
-    settled = Text(say("The verdict is settled, but every question is being asked."), depth=1)
-    return [Heading(say("Why this question?")), *(document or [settled])]
+    otherwise = (
+        later("Its answer may bear on the result, which is shown only at the end.")
+        if purpose.hidden
+        else later("The verdict is settled, but every question is being asked.")
+    )
+    return [Heading(say("Why this question?")), *(document or [Text(say(otherwise), depth=1)])]
+
+
+def candidates_document(candidates: Candidates) -> Document:
+    possible, leading = candidates.possible, dict(list(candidates.leading.items())[:_MOST_LEADING])
+    document: Document
+    if leading:
+        document = [Heading(say("Leading so far"))]
+        for name, share in leading.items():
+            document.append(bullet(name, next(say(words) for least, words in _STANDINGS if share >= least)))
+        if others := [name for name in possible if name not in leading]:
+            document.append(remark(say("Not ruled out either: {names:and 8}.", names=others)))
+    else:
+        total = len(possible) + len(candidates.ruled_out)
+        document = [Heading(say("Still possible: {n:,} of {total:,}", n=len(possible), total=total))]
+        document += [*map(bullet, possible[:_MOST_POSSIBLE]), *and_more(len(possible) - _MOST_POSSIBLE, depth=2)]
+    if candidates.ruled_out:
+        document.append(remark(say("Ruled out: {categories:and 8}.", categories=candidates.ruled_out)))
+    return document
 
 
 def why_not_document(verdict: Verdict, why_not: WhyNot) -> Document:

@@ -25,7 +25,7 @@ def spellings_phrase(counts: Mapping[str, int]) -> str:
 def tally_sentence(tally: Tally) -> str:
     others = {
         later("{n:,} tied"): tally.ties,
-        later("{n:,} with several possible"): tally.possible,
+        later("{n:,} left open"): tally.possible,
         later("{n:,} unreadable"): tally.unreadable,
         later("{n:,} without a verdict"): tally.rows - tally.verdicts - tally.ties - tally.possible - tally.unreadable,
     }

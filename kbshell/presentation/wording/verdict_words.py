@@ -4,22 +4,18 @@ from kbshell.consulting.verdict import Verdict
 from kbshell.explaining.explanation import Nearest
 from kbshell.model.outcome import NoVerdict
 from kbshell.model.system import TYPICAL
-from kbshell.model.words import DONT_KNOW
 from kbshell.presentation.document import Bar, Bars, Document, Heading, Text, bullet, remark, warning
 from kbshell.presentation.language import later, listed, say, say_n, sentences
-from kbshell.presentation.wording.answer_words import (
-    and_more,
-    answered,
-    asked,
-    cell_words,
-    chance,
-    outcome_words,
-    rule_source,
+from kbshell.presentation.wording.answer_words import and_more, answered, asked, cell_words, outcome_words, rule_source
+from kbshell.presentation.wording.doubt_words import (
+    chances_document,
+    dont_knows_document,
+    estimate_document,
+    possible_document,
 )
 
 _MOST_BARS = 8
 _MOST_DIFFERENCES = 8
-_MOST_IN_HEADLINE = 6
 # Programs get the same words as fixed values. These are for people, and so can be translated.
 _NO_VERDICT = {
     NoVerdict.TOO_EARLY: later("the answers so far don't point to any category"),
@@ -27,6 +23,8 @@ _NO_VERDICT = {
     NoVerdict.NOTHING_KNOWN: later("every answer is don't know"),
     NoVerdict.ALL_EXCLUDED: later("the rules exclude every category"),
     NoVerdict.NOT_CONCLUDED: later("no rule reaches a conclusion"),
+    NoVerdict.DEPENDS: later("it depends on answers that aren't known"),
+    NoVerdict.TOO_MANY_UNKNOWN: later("the don't-knows could be answered in too many ways to try them all"),
     NoVerdict.ALL_RULED_OUT: later("these answers rule out every category"),
     NoVerdict.NOTHING_WRONG: later("no answer departs from what is normal"),
 }
@@ -34,10 +32,6 @@ _RULED = {"conclude": later("A rule gives {category}."), "exclude": later("A rul
 _RULED_OVER_SCORES = {
     "conclude": later("A rule gives {category}, whatever the scores say."),
     "exclude": later("A rule rules out {category}, whatever the scores say."),
-}
-_UNDECIDED = {
-    "conclude": later("One that would give {category}"),
-    "exclude": later("One that would rule out {category}"),
 }
 
 
@@ -48,8 +42,10 @@ def no_verdict_words(cause: NoVerdict) -> str:
 def headline(verdict: Verdict) -> str:
     if verdict.no_verdict:
         return say("No verdict: {cause}", cause=no_verdict_words(verdict.no_verdict))
-    if verdict.possible:
+    if verdict.outcome.possible:
         return say("Still possible: {result}", result=outcome_words(verdict.outcome))
+    if verdict.possible:
+        return say("Likeliest: {result}", result=outcome_words(verdict.outcome))
     sentence = later("Provisional verdict: {result}") if verdict.provisional else later("Verdict: {result}")
     return say(sentence, result=outcome_words(verdict.outcome))
 
@@ -58,24 +54,24 @@ def verdict_document(verdict: Verdict, with_nearest: bool = True) -> Document:
     """Without the nearest reference, it suits being followed by the explanation, which has that too."""
     document: Document = [Heading(headline(verdict), main=True)]
     if not verdict.no_verdict:
-        if verdict.category and verdict.by_descriptions and verdict.nearest and verdict.nearest.differences:
+        if verdict.in_every_way and not verdict.possible:
+            document.append(Text(say("That is so whatever the answers that aren't known may be.")))
+        elif (
+            verdict.category
+            and verdict.by_descriptions
+            and verdict.nearest
+            and _is_only_closest(verdict, verdict.nearest)
+        ):
             document.append(warning(say("No reference fits these answers. This is only the closest.")))
         if verdict.also:
             document.append(Text(say("These answers also fit:"), listed(verdict.also)))
         if verdict.provisional and not verdict.possible:
-            document.append(
-                warning(
-                    say(
-                        "The chance that the whole questionnaire would agree is {chance}.",
-                        chance=chance(verdict.confidence),
-                    )
-                )
-            )
+            document += estimate_document(verdict)
         document += _scores(verdict)
     if verdict.provisional and verdict.no_verdict == NoVerdict.NOTHING_WRONG:
         document.append(warning(say("That is so far: the questions that weren't asked could still show something.")))
-    if len(verdict.possible) > _MOST_IN_HEADLINE:
-        document += map(bullet, verdict.possible)
+    if verdict.possible:
+        document += possible_document(verdict)
     ruled = _RULED_OVER_SCORES if verdict.scores else _RULED
     document += [
         Text(say(ruled[note.kind], category=note.category), aside=rule_source(note.line)) for note in verdict.ruled
@@ -84,19 +80,23 @@ def verdict_document(verdict: Verdict, with_nearest: bool = True) -> Document:
         document += [Heading(say("These answers contradict each other")), *map(bullet, verdict.conflicts)]
     if verdict.advice:
         document += [Heading(say("Advice")), *map(bullet, verdict.advice)]
-    document += _assumptions(verdict) + _dont_knows(verdict)
+    document += _assumptions(verdict) + dont_knows_document(verdict)
     if with_nearest and verdict.nearest and (verdict.tied or _is_only_closest(verdict, verdict.nearest)):
         document += nearest_document(verdict, verdict.nearest)
     return document
 
 
 def _scores(verdict: Verdict) -> Document:
+    if verdict.possible or verdict.in_every_way or _agrees(verdict):
+        return []
+    if verdict.chances:
+        return chances_document(verdict)
     bars = [
         Bar(name, *(score if isinstance(score, tuple) else (score, score)), leading=name in verdict.outcome.leaders)
         for name, score in verdict.scores.items()
         if name not in verdict.ruled_out or name == verdict.category
     ]
-    if not bars or _agrees(verdict):
+    if not bars:
         return []
     best_first = sorted(bars, key=lambda bar: (not bar.leading, -bar.low - bar.high))
     document: Document = [
@@ -129,31 +129,6 @@ def _assumptions(verdict: Verdict) -> Document:
     return document
 
 
-def _dont_knows(verdict: Verdict) -> Document:
-    def texts(ids: list[str]) -> Document:
-        return [bullet(verdict.form.questions.named(id).text) for id in ids]
-
-    document: Document = []
-    knows_something = set(verdict.answers.values()) != {DONT_KNOW}
-    if knows_something and (hinges := verdict.hinges_on):
-        title = say_n(
-            "Knowing this could change the result",
-            "Knowing these, alone or together, could change the result",
-            len(hinges),
-        )
-        document += [Heading(title), *texts(hinges)]
-    if knows_something and verdict.may_hinge_on:
-        document += [Heading(say("These don't-knows may or may not matter")), *texts(verdict.may_hinge_on)]
-        if not verdict.provisional:
-            document.append(remark(say("There were too many ways to answer them to try them all.")))
-    if undecided := verdict.unknown_rules:
-        document.append(Heading(say("Rules that a don't-know left undecided")))
-        document += [
-            bullet(say(_UNDECIDED[note.kind], category=note.category), rule_source(note.line)) for note in undecided
-        ]
-    return document
-
-
 def _agrees(verdict: Verdict) -> bool:
     """Whether the answers are as a description of the verdict says. The scores then add nothing for a reader."""
     return bool(verdict.by_descriptions and verdict.nearest and not verdict.nearest.differences)
@@ -162,7 +137,13 @@ def _agrees(verdict: Verdict) -> bool:
 def _is_only_closest(verdict: Verdict, nearest: Nearest) -> bool:
     """Whether the verdict rests on references, and the answers differ from its own."""
     rests_on_references = verdict.by_descriptions or (verdict.by_references and not verdict.has_cases)
-    return rests_on_references and bool(nearest.differences) and verdict.no_verdict in (None, NoVerdict.ALL_RULED_OUT)
+    is_decided = verdict.possible or verdict.in_every_way
+    return (
+        rests_on_references
+        and bool(nearest.differences)
+        and not is_decided
+        and verdict.no_verdict in (None, NoVerdict.ALL_RULED_OUT)
+    )
 
 
 def nearest_document(verdict: Verdict, nearest: Nearest, in_full: bool = False) -> Document:

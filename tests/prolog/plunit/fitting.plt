@@ -14,7 +14,7 @@ eligible(Given, Options, R) :-
     option(only_if(Premises), Options, []),
     answers(Given, [Wet, Cold|_]), tests(Strict, Abnormal, Tests),
     world(nodes(), assumptions([], Premises), answers(Wet, Cold), open, World),
-    standing([Strict, [1, 2, 4], Priorities, 0, Tests], World, Allowed, standing(_, _, R)).
+    standing([Strict, [1, 2, 4], Priorities, [0, 0], Tests], World, Allowed, standing(_, _, R, _)).
 
 test(the_one_that_fits_is_eligible, R == 1-1) :- eligible([wet=yes, cold=no], [], R).
 test(one_inside_the_others_comes_first, R == 2-2) :- eligible([wet=yes, cold=yes], [], R).
@@ -24,7 +24,7 @@ test(with_no_fit_all_that_survive_are_eligible, R == 6-6) :- eligible([wet=no, c
 test(but_none_if_nothing_departs_from_normal, R == 0-0) :- eligible([wet=no, cold=no], [abnormal([1])], R).
 test(an_open_question_leaves_two_bounds, R == 0-7) :- eligible([wet=yes], [], R).
 test(a_key_leaves_none_where_all_are_ruled_out, R == 0-0) :- eligible([wet=no, cold=no], [strict(1)], R).
-test(a_dont_know_rules_nothing_out_of_a_key, R == 7-7) :- eligible([wet=yes, cold=dont_know], [strict(1)], R).
+test(a_dont_know_meets_no_cell_that_needs_a_real_answer, R == 1-1) :- eligible([wet=yes, cold=dont_know], [strict(1)], R).
 test(a_question_that_does_not_apply_is_passed, R == 4-4) :-
     eligible([wet=no, cold=no], [only_if([[only_if, [0, [0, 1]]]])], R).
 

@@ -1,5 +1,5 @@
 :- use_module(support).
-:- programs([letters, clauses, numbers, expand, truth, fitting, prove]).
+:- programs([letters, clauses, numbers, expand, truth, fitting, results, prove]).
 :- begin_tests(prove).
 
 % Each question's states are don't know and then its options. Categories x, y and z are 0, 1 and 2.
@@ -17,11 +17,12 @@ proved(Given, Leaders, Options, R) :-
     option(plan(Plan), Options, none), option(duels(Duels), Options, []),
     (   memberchk(no_card, Options) -> Card = none ; card(Combinations, Card) ),
     expanded(Text, none, Result), rules(Result, Rules), answers(Given, Answers), Result = ok(_, Effects, _),
-    findall([C, Id], member([conclude, Id, _, C, _], Effects), Concludes),
+    option(named(Named), Options, []), option(tries(Tries), Options, 1),
+    findall([C, Id, Named], member([conclude, Id, _, C, _], Effects), Concludes),
     findall([C, Id], member([exclude, Id, _, C, _], Effects), Excludes),
-    Three = [[0, none], [1, none], [2, none]],
-    System = [3, Card, Concludes, Excludes, [Three, Three, Three, [[0, none], [1, 1]]], none],
-    (   forces(System, Rules, Answers, Leaders, [Plan, Duels], Leads) *-> R = Leads ; R = refused ).
+    Three = [[1, none], [2, none], [0, none]],
+    System = [3, Card, Concludes, Excludes, [Three, Three, Three, [[1, 1], [0, none]]], none, Tries],
+    (   forces(System, Rules, Answers, Leaders, [Plan, Duels, none], Leads) *-> R = Leads ; R = refused ).
 
 tied([wet=dont_know, cold=dont_know, colour=green]).
 
@@ -50,7 +51,7 @@ test(a_plan_proves_case_by_case, Whole-Split == refused-[]) :-
 test(refuses_a_plan_that_skips_a_case, R == refused) :-
     always_x(Rules), proved([cold=yes], [0], [no_card, Rules, plan([0, [none, none]])], R).
 test(refuses_a_plan_with_a_case_that_fails, R == refused) :-
-    proved([cold=yes], [0], [no_card, rules("conclude(x) :- yes(wet) ; no(wet)."), plan([0, [none, none, none]])], R).
+    proved([cold=yes], [0], [no_card, rules("conclude(x) :- yes(wet)."), plan([0, [none, none, none]])], R).
 test(refuses_a_plan_that_splits_a_given_answer, R == refused) :-
     always_x(Rules), proved([wet=yes, cold=yes], [0], [no_card, Rules, plan([0, [none, none, none]])], R).
 
@@ -59,7 +60,8 @@ test(the_first_true_conclude_beats_scores_and_exclude, R == [[0, none], [1, none
 test(refuses_while_an_earlier_conclude_could_fire, R == refused) :-
     proved([wet=yes], [0], [rules("conclude(y) :- yes(cold). conclude(x).")], R).
 test(an_unknown_conclude_leaves_it_to_the_scores, R == [[1, 5], [2, 4]]) :-
-    proved([wet=yes, cold=dont_know], [0], [rules("conclude(y) :- yes(cold).")], R).
+    Plan = plan([tried, none, [[[1, [2, none]]]]]),
+    proved([wet=yes, cold=dont_know], [0], [rules("conclude(y) :- yes(cold)."), Plan], R).
 test(an_excluded_rival_needs_no_lead, R == [[1, none], [2, 4]]) :-
     proved([wet=yes], [0], [rules("exclude(y) :- yes(wet).")], R).
 test(refuses_a_leader_that_could_be_excluded, R == refused) :-
@@ -73,6 +75,25 @@ test(there_is_no_verdict_only_when_all_are_excluded, Some-All == refused-[]) :-
 test(knowing_nothing_gives_no_verdict, Tie-None == refused-[]) :-
     Given = [wet=dont_know, cold=dont_know, colour=dont_know, size=dont_know],
     proved(Given, [0, 1], [], Tie), proved(Given, [], [], None).
+
+% Cold isn't known, and there are rules only.
+tried(Text, Leaders, Options, R) :- proved([wet=yes, cold=dont_know], Leaders, [no_card, rules(Text)|Options], R).
+
+either_way(plan([tried, [1, [none, none]], [[[1, [1, none]]], [[1, [2, none]]]]])).
+
+test(a_conclusion_that_every_way_gives_is_the_verdict, R == []) :-
+    either_way(Plan), tried("conclude(x) :- yes(cold). conclude(x) :- no(cold).", [0], [Plan], R).
+test(refuses_a_cover_that_skips_a_real_answer, R == refused) :-
+    tried("conclude(x) :- yes(cold).", [0], [plan([tried, [1, [none]], [[[1, [1, none]]]]])], R).
+test(refuses_an_example_that_alters_a_given_answer, R == refused) :-
+    tried("conclude(x) :- yes(wet).", [], [plan([tried, none, [[[0, [2, none]]]]])], R).
+test(a_dont_know_never_falls_through_to_a_default, Default-None == refused-[]) :-
+    either_way(Plan), Text = "conclude(x) :- yes(cold). conclude(y).",
+    tried(Text, [1], [Plan], Default), tried(Text, [], [Plan], None).
+test(except_in_a_system_that_tries_none, R == []) :-
+    tried("conclude(x) :- yes(cold). conclude(y).", [1], [tries(0)], R).
+test(a_rule_that_names_the_dont_know_is_obeyed, R == []) :-
+    tried("conclude(x) :- yes(cold). conclude(y) :- dont_know(cold).", [1], [named([1])], R).
 
 test(a_proof_gives_each_node_once, Steps == [[1, false, [0]], [0, true, []]]) :-
     proofs([[[answer, [0, 1], []], [not, [], [0]]], [[]]], [[1, none]], open, [1, 0], Steps).

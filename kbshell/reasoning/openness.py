@@ -1,0 +1,83 @@
+"""Where don't-knows leave the result open: what it could be, and what to find out."""
+
+from itertools import combinations, product
+from typing import NamedTuple
+
+import numpy as np
+
+from kbshell.model.rows import Flags, Ints, Rows
+from kbshell.model.situation import UNDECIDED
+from kbshell.model.system import System
+from kbshell.model.ways import Prospects
+from kbshell.reasoning.doubts import Hinges
+
+_MOST_SINGLES = 40
+_MOST_PAIRED = 8
+_MOST_ANSWERS = 60
+"""Budgets: the don't-knows that are tried alone; the best of those, which are tried in pairs; and the real answers of
+each question or pair."""
+
+
+def still_possible(system: System, prospects: Prospects, leaders: Flags, hinges: Hinges) -> Flags:
+    """Per row, the categories that rules and references leave open.
+
+    That is all that a strict key leaves; with rules only, all that some way to answer the don't-knows gives; and with
+    scores, the same, provided that every way is decided before the scores, and that the result `hinges` on any.
+    Two faults at once leave nothing open.
+    """
+    has_unknown = prospects.unknown.any(axis=1) & ~prospects.situation.clash.surely
+    if system.ways.logic.is_rules_only:
+        is_open = has_unknown & ~leaders.any(axis=1) & ~prospects.ran_out
+        return np.asarray(prospects.results.possibly[:, :-1] & is_open[:, None])
+    possible = leaders * system.is_key
+    if system.scorecard and (system.fitting or system.rules.conclusions):
+        some = np.flatnonzero(
+            has_unknown & hinges.shown.any(axis=1) & leaders.any(axis=1) & ~prospects.results.surely[:, UNDECIDED]
+        )
+        possible[some] = always_decided(system, prospects.given.take(some))
+        if possible.any():
+            possible &= (possible & ~leaders & ~system.also(prospects, leaders)).any(axis=1, keepdims=True)
+    return np.asarray(possible & (possible.sum(axis=1, keepdims=True) > 1))
+
+
+def always_decided(system: System, rows: Rows) -> Flags:
+    """The results of each row for which a rule concludes or a reference fits, however its don't-knows are answered."""
+    worth = np.zeros((len(rows), len(system.categories) + 1), np.int64)
+    worth[:, UNDECIDED] = 1
+    prospects = system.ways.prospects(rows, system.situation(rows), worth)
+    possibly = prospects.results.possibly
+    return np.asarray(possibly[:, :-1] & ~(possibly[:, UNDECIDED] | prospects.ran_out)[:, None])
+
+
+class FindOut(NamedTuple):
+    """One or two questions whose real answers would leave one result. If none are known to, `settles` is false, and it
+    is the one that leaves the fewest."""
+
+    questions: list[int]
+    settles: bool
+
+
+def find_out(system: System, row: Rows, unknown: list[int]) -> FindOut:
+    """Among these don't-knows of a single row. One question comes before two, and a cheap one before a costly one."""
+    costs = system.questions.costs
+    left = {q: _left_after(system, row, (q,)) for q in sorted(unknown, key=costs.__getitem__)[:_MOST_SINGLES]}
+    if settling := [q for q, counts in left.items() if counts.max() <= 1]:
+        return FindOut(settling[:1], True)
+    best = sorted(left, key=lambda q: left[q].mean())[:_MOST_PAIRED]
+    for pair in sorted(combinations(best, 2), key=lambda pair: costs[list(pair)].sum()):
+        if _left_after(system, row, pair).max() <= 1:
+            return FindOut(list(pair), True)
+    return FindOut(best[:1], False)
+
+
+def _left_after(system: System, row: Rows, questions: tuple[int, ...]) -> Ints:
+    """For each choice of real answers to these questions, how many results are still open."""
+    choices = list(product(*(system.domains[q][:-1] for q in questions)))
+    if len(choices) > _MOST_ANSWERS:
+        return np.array([len(system.categories) + 1])
+    rows = row.take(np.zeros(len(choices), np.intp))
+    for i, answers in enumerate(choices):
+        for q, answer in zip(questions, answers, strict=True):
+            rows.put(slice(i, i + 1), q, system.questions[q], answer)
+    possibly = system.prospects(rows).results.possibly
+    return np.asarray((possibly if system.ways.logic.is_rules_only else possibly[:, :-1]).sum(axis=1))
