@@ -36,6 +36,19 @@ class Data:
     def part(self, which: np.ndarray) -> "Data":
         return Data(self.name, self.header, [self.rows[i] for i in which])
 
+    def hidden(self, share: float, seed: int = 0, most: float | None = None) -> "Data":
+        """With each answer turned to don't know by that chance or, per row, by one from there up to `most`."""
+        random = np.random.default_rng(seed)
+        shares = random.uniform(share, most or share, len(self.rows))
+        rows = [
+            [*("?" if random.random() < own else cell for cell in row[:-1]), row[-1]]
+            for row, own in zip(self.rows, shares, strict=True)
+        ]
+        return Data(self.name, self.header, rows)
+
+    def joined(self, *others: "Data") -> "Data":
+        return Data(self.name, self.header, [row for part in (self, *others) for row in part.rows])
+
     def folds(self) -> list[tuple["Data", "Data"]]:
         """The training and test rows of each fold: the row number mod 5."""
         if self.is_references:

@@ -58,17 +58,41 @@ def naive_bayes(kb, rows):
     return right / len(rows)
 
 
+def whole(kb, row):
+    return kb.classify({question.id: row[question.id] for question in kb.questions})
+
+
+def stated_chances(kb, rows):
+    """How the chances fare, over the verdicts that have any."""
+    verdicts = ((whole(kb, row), row["category"]) for row in rows)
+    stated = [
+        (v.chances[v.category], v.category == y, v.chances.get(y, 0)) for v, y in verdicts if v.category and v.chances
+    ]
+    if not stated:
+        return "no chances"
+    chance, right, own = np.array(stated).T
+    loss = -np.log(own.clip(1e-4)).mean()
+    return f"{len(stated)} chances, {chance.mean():.1%} stated and {right.mean():.1%} right, log loss {loss:.3f}"
+
+
 def diagnoses(folder, floor):
     kb, rows = kbshell.load(folder), rows_of(folder / "tests.csv")
     for name in ("tests.csv", "tests-hidden.csv"):
         right = kb.evaluate(folder / name).accuracy
         print(f"{folder.name}, {name}: {right:.1%} right; naive Bayes {naive_bayes(kb, rows_of(folder / name)):.1%}")
+        print(f"{folder.name}, {name}: {stated_chances(kb, rows_of(folder / name))}")
     for mode, sample in (("quick", rows), ("settled", rows[::10])):
         times = []
         ends = [consulted(kb, row, mode, times) for row in sample]
         right = np.mean([end.verdict().category == row["category"] for end, row in zip(ends, sample, strict=True)])
         asked, slowest = np.mean([len(end.answers) for end in ends]), np.quantile(times, 0.95) / floor
-        print(f"{folder.name}, {mode}: {asked:.1f} questions, {right:.1%} right;", f"next question {slowest:.2f} F")
+        agrees = np.mean(
+            [end.verdict().outcome == whole(kb, row).outcome for end, row in zip(ends, sample, strict=True)]
+        )
+        print(
+            f"{folder.name}, {mode}: {asked:.1f} questions, {right:.1%} right, {agrees:.1%} agree;",
+            f"next question {slowest:.2f} F",
+        )
     draft, times = kbshell.draft(shutil.copytree(folder, scratch())), []
     for question in kb.questions[:7]:
         draft.set_reference(2, {question.id: f"sometimes {question.options[0]}"})
@@ -107,13 +131,15 @@ def described_table(path):
     tests = [{f"q{q}": row[h] for q, h in enumerate(headers)} | {"category": row["category"]} for row in unseen]
     right = np.mean([kb.classify(list(row.values())[:-1]).category == row["category"] for row in tests])
     print(f"{path.stem}, described: {right:.1%} right; naive Bayes {naive_bayes(kb, tests):.1%}")
+    agrees = np.mean([consulted(kb, row, "quick").verdict().outcome == whole(kb, row).outcome for row in tests])
+    print(f"{path.stem}, described: quick agrees {agrees:.1%}; {stated_chances(kb, tests)}")
 
 
 def help_desk(folder):
     kb, (*rows, healthy) = kbshell.load(folder), rows_of(folder / "tests.csv")
 
     def verdict(row):
-        return kb.classify({question.id: row[question.id] for question in kb.questions})
+        return whole(kb, row)
 
     def faults(row):
         return {row["category"], *re.findall("also (.*)", row["note"])}

@@ -228,6 +228,9 @@ class Draft:
     def set_mode(self, mode: str) -> None:
         self._change_form(Message("chose_mode", mode=mode), mode=mode_named(mode))
 
+    def set_hide_candidates(self, hidden: bool) -> None:
+        self._change_form(Message("hid_candidates" if hidden else "showed_candidates"), hide_candidates=hidden)
+
     def set_method(self, name: str) -> None:
         self.apply(Message("chose_method", method=name), self.definition.with_method(method_named(name)))
 

@@ -213,7 +213,8 @@ class Consultation:
         self._change(subject=subject)
 
     def ask_in_order(self) -> None:
-        """Put the questions in their author's order, as the mode "all" always does."""
+        """Put the questions in their author's order, as the mode "all" always does. None is then put only to narrow
+        down what is possible."""
         self._in_order = True
 
     def answers_for(self, questions: Questionnaire, with_assumed: bool = False) -> dict[str, Answer]:

@@ -30,7 +30,7 @@ from kbshell.reasoning.doubts import Hinges, hinges
 from kbshell.reasoning.forcing import completed
 from kbshell.reasoning.likelihood import category_chances
 from kbshell.reasoning.nearest import Closest, closest
-from kbshell.reasoning.openness import FindOut, always_decided, find_out, still_possible
+from kbshell.reasoning.openness import FindOut, always_decided, find_out, left_after, still_possible
 
 if TYPE_CHECKING:
     from kbshell.explaining.learned_rules import LearnedRules
@@ -162,12 +162,19 @@ class Verdict(RuleQueries):
         """Whether any real answers to those would leave one result."""
         return self._find_out.settles
 
+    def left_by(self, question: str) -> dict[str, list[str | None]]:
+        """For each option of a question, the categories that would still be possible, and None for no verdict."""
+        q, names = self.form.questions.position(question), [*self.form.categories, None]
+        left = left_after(self._system, self._row, q)
+        return {option: list(compress(names, left[i])) for i, option in enumerate(self.form.questions[q].offered)}
+
     @cached_property
     def in_every_way(self) -> bool:
-        """Whether no rule or reference decides these answers as they stand, but one does for all real answers in place
-        of the don't-knows."""
-        is_undecided = self._situation.results.surely[0, UNDECIDED] and self._prospects.unknown.any()
-        return bool(self._leaders and is_undecided and always_decided(self._system, self._row).any())
+        """Whether rules or references decide all real answers in place of the don't-knows, though they don't give the
+        verdict for these answers as they stand."""
+        [stands] = self._situation.results.surely
+        is_otherwise = self._prospects.unknown.any() and (stands[UNDECIDED] or not stands[list(self._leaders)].all())
+        return bool(self._leaders and is_otherwise and always_decided(self._system, self._row).any())
 
     @property
     def advice(self) -> list[str]:

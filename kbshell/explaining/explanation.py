@@ -1,6 +1,7 @@
 """Why the outcome is what it is, as plain data built from what Prolog proved."""
 
 from dataclasses import dataclass, field
+from itertools import compress
 
 from kbshell.errors import Error
 from kbshell.explaining.proof_steps import Proof, proofs
@@ -48,7 +49,8 @@ class Explanation(Outcome):
 
     A provisional verdict isn't `forced`: its `answers` only point to it. `second_opinion` is the learned rule that
     fires, which may disagree. `fitting` are the categories with a reference that all the answers fit, and `ruled_out`
-    those that they rule out.
+    those that they rule out. Where no single rule gives the verdict, but some rule does however the rest is answered,
+    `by_cases` has the lines of those that may.
     """
 
     answers: dict[str, Answer]
@@ -61,6 +63,7 @@ class Explanation(Outcome):
     second_opinion: LearnedRule | None = None
     fitting: list[str] = field(default_factory=list)
     ruled_out: list[str] = field(default_factory=list)
+    by_cases: list[int] = field(default_factory=list)
 
 
 def explain(
@@ -87,7 +90,18 @@ def explain(
         nearest=nearest,
         fitting=[names[c] for c in fitting],
         ruled_out=[names[c] for c in ruled_out],
+        by_cases=[] if concluded else _by_cases(system, kept, outcome),
     )
+
+
+def _by_cases(system: System, answers: Answers, outcome: Leaders) -> list[int]:
+    if system.fitting or len(outcome) != 1 or not system.rules.conclusions:
+        return []
+    prospects = system.prospects(system.row(answers))
+    if system.scorecard and prospects.results.possibly.sum() > 1:
+        return []
+    firsts = compress(system.rules.conclusions, prospects.opened.first_conclusion.possibly[0])
+    return list(dict.fromkeys(effect.line for effect in firsts if (effect.target,) == outcome))
 
 
 def prove(system: System, answers: Answers, outcome: Leaders, plans: Plans | None) -> dict[int, int | None]:

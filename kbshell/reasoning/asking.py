@@ -188,18 +188,17 @@ class Position:
 
     def _still_awaited(self, mode: str) -> list[int]:
         """What is asked even though the verdict would do."""
-        if self.system.ways.logic.is_rules_only:
-            return self._narrowing() + self._awaited_by_advice()
         if mode == "settled":
             return self._awaited_by_others() + self._awaited_by_advice()
         return [q for q in self._unconfirmed() + self._awaited_by_advice() if not self._too_costly[q]]
 
     def _narrowing(self) -> list[int]:
         """Where don't-knows keep the rules from a verdict, the open questions that could leave fewer possible."""
-        prospects = self.prospects
-        if self.settled or not prospects.unknown.any() or not prospects.results.undecided[:, :-1].any():
+        if self.settled or not self.system.ways.logic.is_rules_only:
             return []
-        return [*self._most_needed(self.system.rules.conclusions), *awaited_in_any_way(self.system, prospects)]
+        if not (self.prospects.unknown.any() and self.prospects.results.undecided[:, :-1].any()):
+            return []
+        return list(dict.fromkeys(awaited_in_any_way(self.system, self.prospects)))
 
     def _awaited_by_others(self) -> list[int]:
         """The open questions that could still add a second fault to the leading outcome, the cheapest first."""
@@ -266,7 +265,7 @@ class Position:
         everything = np.flatnonzero(self.askable).tolist()
         if mode != "all" and self._can_stop(mode):
             awaited = self._still_awaited(mode)
-            return list(everything) if awaited and in_order else awaited
+            return (list(everything) if awaited else []) if in_order else self._narrowing() + awaited
         if mode == "all" or in_order:
             return list(everything)
         everything = self._cheapest_first(everything)

@@ -1,5 +1,6 @@
 """Where don't-knows leave the result open: what it could be, and what to find out."""
 
+import math
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -60,24 +61,34 @@ class FindOut(NamedTuple):
 def find_out(system: System, row: Rows, unknown: list[int]) -> FindOut:
     """Among these don't-knows of a single row. One question comes before two, and a cheap one before a costly one."""
     costs = system.questions.costs
-    left = {q: _left_after(system, row, (q,)) for q in sorted(unknown, key=costs.__getitem__)[:_MOST_SINGLES]}
-    if settling := [q for q, counts in left.items() if counts.max() <= 1]:
+    if 0 < len(unknown) <= 2 and set(unknown) & system.rules.computed:
+        return FindOut(unknown, True)
+
+    def counts(*questions: int) -> Ints:
+        if math.prod(len(system.domains[q]) - 1 for q in questions) > _MOST_ANSWERS:
+            return np.array([len(system.categories) + 1])
+        return np.asarray(left_after(system, row, *questions).sum(axis=1))
+
+    left = {q: counts(q) for q in sorted(unknown, key=costs.__getitem__)[:_MOST_SINGLES]}
+    exact = [q for q in left if q not in system.rules.computed]
+    if settling := [q for q in exact if left[q].max() <= 1]:
         return FindOut(settling[:1], True)
-    best = sorted(left, key=lambda q: left[q].mean())[:_MOST_PAIRED]
-    for pair in sorted(combinations(best, 2), key=lambda pair: costs[list(pair)].sum()):
-        if _left_after(system, row, pair).max() <= 1:
-            return FindOut(list(pair), True)
+    best = sorted(left, key=lambda q: left[q].mean())
+    pairs = combinations([q for q in best if q in exact][:_MOST_PAIRED], 2)
+    for pair in sorted(pairs, key=lambda pair: costs[list(pair)].sum()):
+        if counts(*pair).max() <= 1:
+            return FindOut(sorted(pair), True)
     return FindOut(best[:1], False)
 
 
-def _left_after(system: System, row: Rows, questions: tuple[int, ...]) -> Ints:
-    """For each choice of real answers to these questions, how many results are still open."""
+def left_after(system: System, row: Rows, *questions: int) -> Flags:
+    """The results that are still open, for each choice of real answers to these questions. A way that is UNDECIDED
+    counts only with rules alone, where it means no verdict."""
     choices = list(product(*(system.domains[q][:-1] for q in questions)))
-    if len(choices) > _MOST_ANSWERS:
-        return np.array([len(system.categories) + 1])
     rows = row.take(np.zeros(len(choices), np.intp))
     for i, answers in enumerate(choices):
         for q, answer in zip(questions, answers, strict=True):
             rows.put(slice(i, i + 1), q, system.questions[q], answer)
-    possibly = system.prospects(rows).results.possibly
-    return np.asarray((possibly if system.ways.logic.is_rules_only else possibly[:, :-1]).sum(axis=1))
+    left = system.prospects(rows).results.possibly
+    left[:, UNDECIDED] &= system.ways.logic.is_rules_only
+    return left

@@ -330,8 +330,12 @@ def _method(grid: EditorGrid, _: str) -> Script:
 def _settings(grid: EditorGrid, _: str) -> Script:
     draft = grid.draft
     strictness = say("stop being strict") if draft.form.strict else say("be strict, as a key or decision table is")
-    if (yield Menu({"s": strictness, "m": say("the mode of consultations")})) == "s":
+    candidates = say("show the candidates") if draft.form.hide_candidates else say("hide the candidates")
+    chosen = yield Menu({"s": strictness, "m": say("the mode of consultations"), "c": candidates})
+    if chosen == "s":
         draft.set_strict(not draft.form.strict)
+    elif chosen == "c":
+        draft.set_hide_candidates(not draft.form.hide_candidates)
     else:
         draft.set_mode((yield Ask(say("Consult in this mode by default:"), draft.form.mode, get_args(Mode))))
 

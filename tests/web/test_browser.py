@@ -30,6 +30,8 @@ def test_a_consultation_on_a_phone_with_a_change_and_why_not(browser, serve):
     page = start(browser, url, viewport={"width": 360, "height": 700})
     page.get_by_role("link", name="Why this question?").click()
     expect(page.get_by_text("It is needed by a rule").first).to_be_visible()
+    page.get_by_role("link", name="What could it be?").click()
+    expect(page.get_by_text("Still possible: 6 of 6")).to_be_in_viewport()
     for words, key in [
         ("peak demand", "y"),
         ("breakdowns", "n"),

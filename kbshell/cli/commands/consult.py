@@ -60,7 +60,7 @@ def consult(
     prompter = Prompter(results_only=as_json)
     if answers is not None:
         consultation.fill(split_list(answers, "--answers"))
-    elif not prompter.interactive:
+    if not prompter.interactive and (answers is None or consultation.has_verdict):
         consultation.ask_in_order()  # A script can't see the questions.
     _start_saving(consultation, save)
     if subject and subject != consultation.subject:

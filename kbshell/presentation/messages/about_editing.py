@@ -70,6 +70,8 @@ SENTENCES: dict[str, Wording] = {
     "changed_question": later("change the {keys:and} of {id}"),
     "added_option": later("add the option {option} to {id}"),
     "changed_advice": later("change the advice for {name}"),
+    "hid_candidates": later("hide the candidates from respondents"),
+    "showed_candidates": later("show the candidates to respondents"),
     "made_strict": later("make it strict"),
     "made_lenient": later("make it no longer strict"),
     "chose_mode": later("consult in {mode} mode by default"),

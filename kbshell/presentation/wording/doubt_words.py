@@ -5,7 +5,7 @@ from kbshell.model.outcome import NoVerdict
 from kbshell.model.words import DONT_KNOW
 from kbshell.presentation.document import Bar, Bars, Document, Heading, Text, bullet, remark, warning
 from kbshell.presentation.language import later, listed, say, say_n
-from kbshell.presentation.wording.answer_words import and_more, outcome_words
+from kbshell.presentation.wording.answer_words import and_more
 
 _MOST_IN_A_LINE = 6
 _MOST_LISTED = 8
@@ -17,7 +17,7 @@ _FROM_FREQUENCIES = 0.95, later("That goes by the references, and takes all cate
 _WOULD_CHANGE = (
     (0.96, later("The questions that weren't asked are very unlikely to change it.")),
     (0.85, later("The questions that weren't asked will probably not change it, but they could.")),
-    (0.5, later("The questions that weren't asked could well change it.")),
+    (0.3, later("The questions that weren't asked could well change it.")),
     (0.0, later("The questions that weren't asked will probably change it.")),
 )
 """From each estimate up."""
@@ -68,13 +68,13 @@ def _find_out(verdict: Verdict) -> Document:
     questions = [verdict.form.questions.named(id) for id in verdict.find_out]
     if not questions:
         return []
-    if not verdict.would_settle:
-        return [Heading(say("Find this out first, though it may not settle it")), bullet(questions[0].text)]
     title = say_n("Knowing this would settle it", "Knowing these two would settle it", len(questions))
-    document: Document = [Heading(title), *(bullet(question.text) for question in questions)]
+    document: Document = [Heading(title if verdict.would_settle else say("Find this out first"))]
+    document += [bullet(question.text) for question in questions]
     if len(questions) == 1 and len(questions[0].offered) <= _MOST_LISTED:
-        changes = (verdict.what_if(questions[0].id, answer) for answer in questions[0].offered)
-        document += [Text(f"{c.answer}:", outcome_words(c), depth=3) for c in changes if not c.depends_on]
+        for answer, left in verdict.left_by(questions[0].id).items():
+            results = [name or say("no verdict") for name in left or [None]]
+            document.append(Text(f"{answer}:", say("{results:or 6}", results=results), depth=3))
     return document
 
 

@@ -35,9 +35,19 @@ def why_document(verdict: Verdict) -> Document:
     document.append(conclusion_line(then, f"({no_verdict_words(verdict.no_verdict)})" if verdict.no_verdict else ""))
     if not why.minimal:
         document.append(remark(say("The search was cut short, so some of these answers may be spare.")))
-    if proof := [*proofs_document(questions, why.rules), *_by_fitting(verdict), *_leads(why, others_open)]:
+    if proof := [
+        *proofs_document(questions, why.rules),
+        *_by_cases(why),
+        *_by_fitting(verdict),
+        *_leads(why, others_open),
+    ]:
         document += [Heading(say("Proof")), *proof]
     return document + _background(verdict)
+
+
+def _by_cases(why: Explanation) -> Document:
+    said = later("However the rest is answered, one of the rules for {category} holds (rules.pl, lines {lines:and 8}).")
+    return [Text(say(said, category=why.category, lines=list(map(str, why.by_cases))), depth=1)] if why.by_cases else []
 
 
 def _by_fitting(verdict: Verdict) -> Document:

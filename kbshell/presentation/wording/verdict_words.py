@@ -45,7 +45,7 @@ def headline(verdict: Verdict) -> str:
     if verdict.outcome.possible:
         return say("Still possible: {result}", result=outcome_words(verdict.outcome))
     if verdict.possible:
-        return say("Likeliest: {result}", result=outcome_words(verdict.outcome))
+        return say("Best guess: {result}", result=outcome_words(verdict.outcome))
     sentence = later("Provisional verdict: {result}") if verdict.provisional else later("Verdict: {result}")
     return say(sentence, result=outcome_words(verdict.outcome))
 
