@@ -36,7 +36,7 @@ def measure(data: Data) -> dict[tuple[str, str], np.ndarray]:
         first, *more = (whole.hidden(HIDDEN, COPIES + seed) for seed in range(DRAWS))
         tests = whole.joined(first, *more)
         x, unseen, _ = one_hot(copies, tests)
-        chances = {"kbshell": [kb.classify(answers).chances for answers in tests.answers(kb)]}
+        chances = {"kbshell": [kb.classify(answers).chances or {"": 0.0} for answers in tests.answers(kb)]}
         for name, peer in (
             ("logistic", LogisticRegression(max_iter=1000)),
             ("forest", RandomForestClassifier(random_state=0)),

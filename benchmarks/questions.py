@@ -58,6 +58,15 @@ def agreement(kb, answer_sets) -> np.ndarray:
     return np.array([[quick.outcome == whole.outcome, asked / len(kb.questions)] for asked, quick, whole in runs])
 
 
+def with_references(categories, questions, references, ranked=False):
+    folder = Path(tempfile.mkdtemp(dir=SCRATCH.name), "kb")
+    draft = kbshell.new(folder, "references", categories, questions, ranked=ranked)
+    for category, answers in references:
+        draft.add_reference(str(category), answers)
+    draft.save()
+    return kbshell.load(folder)
+
+
 def from_references(data: Data) -> list[float]:
     """With one, and then three, random training rows of each category as the only references."""
     results, random = [], np.random.default_rng(0)
@@ -66,8 +75,11 @@ def from_references(data: Data) -> list[float]:
         for train, test in data.folds():
             distinct = random.permutation(np.unique([row[:-1] for row in train.rows], axis=0, return_index=True)[1])
             chosen = [distinct[train.labels[distinct] == label][:count] for label in np.unique(train.labels)]
-            kb = train.part(np.concatenate(chosen)).knowledge_base(as_references=True)
-            runs.append(agreement(kb, test.part(random.permutation(len(test.rows))[:100]).answers(kb)))
+            full, examples = train.knowledge_base(), train.part(np.concatenate(chosen))
+            kb = with_references(
+                full.categories, full.questions, zip(examples.labels, examples.answers(full), strict=True)
+            )
+            runs.append(agreement(kb, test.part(random.permutation(len(test.rows))[:100]).answers(full)))
         results += list(100 * np.vstack(runs).mean(axis=0))
     return results
 
@@ -76,13 +88,9 @@ def on_a_scale(questions: int, options: int, grades: int) -> list[float]:
     """One reference a grade, from all best to all worst, and evenly random answers: real ones, then with don't know."""
     random, names = np.random.default_rng(0), [f"level {o}" for o in range(options)]
     asked = [kbshell.Question(f"q{q}", f"Q{q}", "choice", choices=names, ordered=True) for q in range(questions)]
-    folder = Path(tempfile.mkdtemp(dir=SCRATCH.name), "kb")
-    draft = kbshell.new(folder, "scale", [f"grade {g}" for g in range(grades)], asked, ranked=True)
-    for g in range(grades):
-        levels = (g / (grades - 1) * (options - 1) + np.linspace(0.01, 0.99, questions)).astype(int)
-        draft.add_reference(f"grade {g}", [names[level] for level in levels])
-    draft.save()
-    kb, results = kbshell.load(folder), []
+    levels = (np.linspace(0, options - 1, grades)[:, None] + np.linspace(0.01, 0.99, questions)).astype(int)
+    references = {f"grade {g}": [names[level] for level in row] for g, row in enumerate(levels)}
+    kb, results = with_references(list(references), asked, references.items(), ranked=True), []
     for answers in (names, [*names, "?"]):
         sets = [{q.id: str(random.choice(answers)) for q in asked} for _ in range(300)]
         results += list(100 * agreement(kb, sets).mean(axis=0))

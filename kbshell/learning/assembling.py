@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from kbshell.learning.calibration import ENOUGH_FOR_CHANCES
 from kbshell.learning.default import CaseMemory
 from kbshell.learning.described import rests_on_descriptions
 from kbshell.learning.landmarks import in_canonical_order, reach, sampled, typical_cases, typical_example
@@ -19,9 +20,8 @@ from kbshell.model.training import Miss, MissCause
 
 _MOST_EXAMPLES = 3000
 """A budget: the references, and the cases, that stand for respondents in choosing a question."""
-_ENOUGH_CASES = 100
 _ENOUGH_A_CATEGORY = 5
-"""It takes this many to show how respondents vary. With half as many, quick mode's estimate was two points high."""
+"""It takes this many cases to show how respondents vary. With half as many, quick mode's estimate was 8 points high."""
 
 
 def assemble(definition: Definition, rules: Rules, memory: CaseMemory | None = None) -> System:
@@ -51,7 +51,7 @@ def _misses(system: System, definition: Definition) -> Iterator[Miss]:
 def with_prior(system: System, definition: Definition) -> System:
     """Add what it takes to choose questions well. Every category is among the examples, however rare."""
     references, cases = definition.typical_references, definition.cases
-    are_enough = len(cases) >= max(_ENOUGH_CASES, _ENOUGH_A_CATEGORY * len(system.categories))
+    are_enough = len(cases) >= max(ENOUGH_FOR_CHANCES, _ENOUGH_A_CATEGORY * len(system.categories))
     if system.categories.ranked and system.scorecard and not are_enough:
         return replace(system, prior=Prior.even(system.questions))
     if rests_on_descriptions(definition) or (len(references) and system.form.strict):

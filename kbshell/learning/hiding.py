@@ -22,7 +22,7 @@ LEAD = 6
 """The margin. Copies are many, so they need less than the cases alone."""
 DROPOUT = 0.7
 """Hiding answers spreads the weight too, so only this much of the usual dropout is kept."""
-SHRINKAGE = 0.025
+SHRINKAGE = 0.03
 """For a single case. Chance patterns fade with the square root of their number, and so does this."""
 _ROWS = 20_000
 _INPUTS = 20_000_000
