@@ -111,7 +111,7 @@ def _changed(system: System, q: int, answer: Answer, leaders: Leaders) -> WhatIf
 
 def what_ifs(system: System, answers: Answers, outcome: Leaders) -> Iterator[WhatIf]:
     """Every change of one given answer after which this outcome is no longer certain."""
-    row, claim = system.row(answers), Claim(system, outcome)
+    row = system.row(answers)
     changes = [
         (q, other)
         for q, given in enumerate(answers)
@@ -124,7 +124,7 @@ def what_ifs(system: System, answers: Answers, outcome: Leaders) -> Iterator[Wha
         rows.put(slice(i, i + 1), q, system.questions[q], other)
     decision = None if OPEN in row.states else system.decide(rows)
     for i, (q, other) in enumerate(changes):
-        if decision is None and not claim.test(rows.at(i)).plans:
+        if decision is None and not Claim(system, outcome).test(rows.at(i)).plans:
             yield what_if(system, answers, q, other)
         elif decision is not None and decision.leading(i) != outcome:
             yield _changed(system, q, other, decision.leading(i))

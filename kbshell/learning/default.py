@@ -13,6 +13,7 @@ from kbshell.learning.lesson import Lesson
 from kbshell.learning.linear import Linear
 from kbshell.learning.margin import graded, margin, mend
 from kbshell.learning.pruning import pruned
+from kbshell.model.rows import thinned
 from kbshell.model.scorecard import Scorecard
 
 # These were set by trial on the tables of docs/benchmarks.md and ten others, for accuracy and short consultations.
@@ -27,6 +28,8 @@ EVIDENCE_FROM_REFERENCES = 0.1
 """References have no noise, so almost any term that helps will do."""
 FEW_REFERENCES = 0.02
 """References that are at most this share of the cases bind by fitting alone."""
+_ROWS_FOR_TERMS = 20_000
+"""A budget: the cases in which terms are sought."""
 
 
 class CaseMemory:
@@ -55,11 +58,20 @@ def train_margin(lesson: Lesson, memory: CaseMemory | None) -> tuple[Scorecard, 
 
 
 def _fit(lesson: Lesson) -> tuple[Scorecard, Linear]:
+    if not lesson.binding.all():
+        sample = lesson.take(thinned(len(lesson.states), _ROWS_FOR_TERMS))
+        return train_for_dont_know(lesson, _with_terms(sample)[0])
+    encoding, model = _with_terms(lesson)
+    model = pruned(model, encoding, lesson, encoding.vectors(lesson.states))
+    return encoding.scorecard(model), model
+
+
+def _with_terms(lesson: Lesson) -> tuple[Encoding, Linear]:
     """Terms are added while the cases show a clear need, or until references alone can be separated."""
     encoding, y, presented = Encoding(lesson.questions, balanced=True), lesson.categories, lesson.presented
     for round_ in range(ROUNDS + 1):
         x = encoding.vectors(lesson.states)
-        model = margin(x[presented], y[presented], lesson.options(x))
+        model = margin(x[presented], y[presented], lesson.options(x.shape[1]), lesson.count)
         if lesson.binding.all() and (mended := mend(model, x, y)):
             model = mended
             break
@@ -74,17 +86,16 @@ def _fit(lesson: Lesson) -> tuple[Scorecard, Linear]:
         if not fresh:
             break
         encoding = replace(encoding, terms=(*encoding.terms, *fresh))
-    if not lesson.binding.all():
-        return train_for_dont_know(lesson, encoding, lesson.options(x))
-    model = pruned(model, encoding, lesson, x)
-    return encoding.scorecard(model), model
+    return encoding, model
 
 
 def train_graded(lesson: Lesson) -> tuple[Scorecard, Linear]:
     """Without cases, each answer is first held to the direction in which it goes with the grade."""
     encoding, y, binding = Encoding(lesson.questions, balanced=True), lesson.categories, lesson.binding
     x = encoding.vectors(lesson.states)
-    model = graded(x[lesson.presented], y[lesson.presented], replace(lesson.options(x), dropout=0.0), lesson.count)
+    model = graded(
+        x[lesson.presented], y[lesson.presented], replace(lesson.options(x.shape[1]), dropout=0.0), lesson.count
+    )
     if binding.any():
         ordered = np.array([bool(question.ladder) for question in lesson.questions])[encoding.owners]
         signs = np.sign(((y - y.mean()) @ x).round(4)) * ordered if binding.all() else None

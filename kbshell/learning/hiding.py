@@ -33,8 +33,9 @@ _PLENTY = 50
 """With this many cases for each input, the scores do as well on new cases as on their own, so none is held out."""
 
 
-def train_for_dont_know(lesson: Lesson, encoding: Encoding, options: Options) -> tuple[Scorecard, Linear]:
-    """`encoding` and `options` are those that suit the whole cases."""
+def train_for_dont_know(lesson: Lesson, encoding: Encoding) -> tuple[Scorecard, Linear]:
+    """`encoding` has the terms that the whole cases need."""
+    options = lesson.options(len(encoding.owners) + len(encoding.terms))
     counts = (
         np.bincount(column, minlength=question.state_count)[question.real_states] + 0.5
         for question, column in zip(lesson.questions, lesson.states.T, strict=True)

@@ -8,7 +8,7 @@ import numpy as np
 from kbshell.learning.margin import Options
 from kbshell.model.definition import Method
 from kbshell.model.questions import UNKNOWN, Question
-from kbshell.model.rows import Flags, Floats, Ints
+from kbshell.model.rows import Flags, Ints
 
 # These were set by trial, as those in default.py were.
 DROPOUT = 1.5
@@ -45,9 +45,9 @@ class Lesson:
         copies.states[random.random(copies.states.shape, np.float32) < shares[:, None]] = UNKNOWN
         return replace(copies, binding=copies.binding & is_whole)
 
-    def options(self, inputs: Floats) -> Options:
+    def options(self, inputs: int) -> Options:
         """The fewer examples there are for each input, the more inputs are hidden."""
-        dropout = min(MOST_DROPOUT, DROPOUT * inputs.shape[1] / len(inputs))
+        dropout = min(MOST_DROPOUT, DROPOUT * inputs / len(self.states))
         return Options(
             self.method.c, self.method.passes, self.method.seed, dropout=dropout if dropout > LEAST_DROPOUT else 0.0
         )

@@ -27,7 +27,7 @@ def pruned(model: Linear, encoding: Encoding, lesson: Lesson, x: Floats) -> Line
     random = np.random.default_rng(lesson.method.seed)
     rows = np.resize(random.permutation(len(x)), min(4000, max(1000, 8 * 10**6 // model.weights.size)))
     states, y = lesson.states[rows], lesson.categories[rows]
-    swapped = random.random(states.shape) < lesson.options(x).dropout * (1 if lesson.binding.all() else NOISE)
+    swapped = random.random(states.shape) < lesson.options(x.shape[1]).dropout * (1 if lesson.binding.all() else NOISE)
     others = np.take_along_axis(states, random.integers(len(rows), size=states.shape), axis=0)
     trial = encoding.vectors(np.where(swapped, others, states))
     centre, size = trial.mean(axis=0), np.abs(model.weights)

@@ -21,7 +21,7 @@ class Awaiting:
     def questions(self) -> Flags:
         """Per test, the questions on which it depends, also by way of an assumption or an `ask_if`."""
         questions, rules, fitting = self.logic.form.questions, self.logic.rules, self.logic.fitting
-        effects = [*rules.conclusions, *rules.of_kind("exclude"), *rules.of_kind("assume")]
+        effects = [*rules.conclusions, *rules.exclusions, *rules.of_kind("assume")]
         tested = np.zeros((len(effects), len(questions)), bool)
         for flags, effect in zip(tested, effects, strict=True):
             flags[list(rules.premises(effect))] = True
@@ -41,7 +41,7 @@ class Awaiting:
     def undecided(self, situation: Situation, wanted: Flags) -> Flags:
         """Per row, the tests that are undecided, and may bear on whether its `wanted` categories are results."""
         rules, truth, unconcluded = self.logic.rules, situation.truth, ~situation.concluded.surely
-        exclusions = rules.of_kind("exclude")
+        exclusions = rules.exclusions
         tests = [
             situation.first_conclusion.possibly & ~truth.holds(rules.conclusions).surely.T,
             truth.holds(exclusions).undecided.T

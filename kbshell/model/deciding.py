@@ -69,7 +69,7 @@ def decide(scorecard: Scorecard | None, ways: Ways, given: Rows) -> Decision:
 
 def worth_of_results(situation: Situation, categories: Ints | None = None) -> Ints:
     """For the search: that of the `categories`, or else the same for all. Where a way that is undecided would leave no
-    verdict, finding one ends the search, except that with rules only the others are still to be named."""
+    verdict, finding one ends the search. With rules only, it is one more result."""
     worth = np.zeros((len(situation.rows), len(situation.logic.form.categories) + 1), np.int64)
     worth[:, :-1] = 0 if categories is None else categories
     if not situation.logic.is_rules_only:

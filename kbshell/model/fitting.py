@@ -155,7 +155,7 @@ class Fitting:
 
     def standing(self, states: Ints, skipped: Flags, allowed: Bounds) -> Standing:
         """The references of a category that isn't `allowed` take no part."""
-        taking_part = Bounds(*(flags[:, self.categories] for flags in allowed))
+        taking_part = Bounds(*(flags.take(self.categories, axis=1) for flags in allowed))
         fits = self.fit.passing(states, skipped) & taking_part
         survives = self.survival.passing(states, skipped) & taking_part
         left, departs = self.left_by(fits, fits), self._departs(states)

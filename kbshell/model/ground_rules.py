@@ -44,6 +44,10 @@ class Rules:
         return self.of_kind("conclude")
 
     @cached_property
+    def exclusions(self) -> list[Effect]:
+        return self.of_kind("exclude")
+
+    @cached_property
     def dont_knows_named(self) -> dict[int, list[int]]:
         """Per position among the conclusions, the questions of which its rule tests `dont_know`, if there are any."""
         named: dict[int, set[int]] = {}

@@ -9,10 +9,10 @@ import numpy as np
 
 from kbshell.model.definition import Form
 from kbshell.model.fitting import Fitting, Standing
-from kbshell.model.ground_rules import Rules
+from kbshell.model.ground_rules import EffectKind, Rules
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import OPEN, UNKNOWN, Answer, Question
-from kbshell.model.rows import Flags, Rows
+from kbshell.model.rows import Flags, Floats, Rows
 from kbshell.model.truth import Bounds, Truth, evaluate
 from kbshell.model.words import DONT_KNOW
 
@@ -47,9 +47,10 @@ class Logic:
         return tuple((*real(q, question), DONT_KNOW) for q, question in enumerate(self.form.questions))
 
     @cached_property
-    def concluded_categories(self) -> Flags:
-        """Per `conclude` rule, its category."""
-        return np.equal.outer([effect.target for effect in self.rules.conclusions], range(len(self.form.categories)))
+    def targets(self) -> dict[EffectKind, Floats]:
+        """For `conclude` and `exclude` rules, a row each, with a 1 at its category."""
+        categories = np.eye(len(self.form.categories), dtype=np.float32)
+        return {kind: categories[[e.target for e in self.rules.of_kind(kind)]] for kind in ("conclude", "exclude")}
 
     def situation(self, given: Rows, tried: Flags | None = None) -> "Situation":
         """Apply the `assume` rules and `ask_if`. They have no cycles, so repeating them reaches a fixed point.
@@ -70,13 +71,14 @@ class Logic:
                 break
             rows, counting = updated, None if tried is None else tried & ~assumed.possibly
             truth = evaluate(rules, rules.deciding_nodes, rows, tried=counting)
-        allowed = Bounds.nowhere(len(given), len(self.form.categories))
-        if not self.is_rules_only:
-            allowed, effects = ~allowed, rules.of_kind("exclude")
-            for effect, surely, possibly in zip(effects, *truth.holds(effects), strict=True):
-                allowed.surely[possibly, effect.target] = allowed.possibly[surely, effect.target] = False
+        excluded = Bounds.nowhere(len(given), len(self.form.categories))
+        if self.is_rules_only:
+            excluded = ~excluded
+        elif rules.exclusions:
+            holds = truth.holds(rules.exclusions)
+            excluded = Bounds(*(flags.T.astype(np.float32) @ self.targets["exclude"] > 0 for flags in holds))
         overridden = assumed | skipped if questions.premises else assumed
-        return Situation(self, rows, truth, overridden, skipped, clash, allowed)
+        return Situation(self, rows, truth, overridden, skipped, clash, ~excluded)
 
 
 class _ByReferences(NamedTuple):
@@ -148,7 +150,7 @@ class Situation:
         """Per row, the category that a rule concludes, or else the eligible ones. One more column is UNDECIDED."""
         left, decided = self.eligible, self._by_references.fitted
         if self.logic.rules.conclusions:
-            given = self.first_conclusion.possibly.astype(np.float32) @ self.logic.concluded_categories > 0
+            given = self.first_conclusion.possibly.astype(np.float32) @ self.logic.targets["conclude"] > 0
             unopposed, concluded = given.sum(axis=1, keepdims=True) == given, self.concluded.surely
             left = Bounds(unopposed & (concluded | left.surely), given | (left.possibly & ~concluded))
             decided |= self.concluded

@@ -146,9 +146,10 @@ class System:
         return self.ways.logic.situation(given)
 
     def prospects(self, given: Rows, worth: Ints | None = None, situation: Situation | None = None) -> Prospects:
-        """Once a category is found to be among them, those of less `worth` are left in doubt."""
+        """Once a category is found to be among them, those of less `worth` are left in doubt. With
+        no `worth`, none is."""
         situation = situation or self.situation(given)
-        return self.ways.prospects(given, situation, worth_of_results(situation, worth))
+        return self.ways.prospects(given, situation, worth_of_results(situation, worth), names_all=worth is None)
 
     def decide(self, given: Rows) -> Decision:
         return decide(self.scorecard, self.ways, given)

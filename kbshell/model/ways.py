@@ -25,6 +25,8 @@ _GUESSES_AT_NUMBERS = 600
 """For each case; and for each row with an unknown number that rules do arithmetic on, which can't be split."""
 _CELLS_AT_ONCE = 1 << 21
 """A budget of memory: cases times questions, rules and references."""
+_CASES_A_STEP = 100
+"""Looking at this many cases together takes about twice as long as looking at one."""
 _NO_QUESTION = -1
 
 
@@ -33,7 +35,7 @@ class Prospects:
     """What answer sets could come to. `results` bounds those that some way gives, as in `Situation.results`, and no
     category that isn't `common` is among the results of every way. `situation` takes the don't-knows as they stand.
 
-    The search `ran_out` for some rows. For a single row, `tried` is its record.
+    The search took some `steps`, and `ran_out` for some rows. For a single row, `tried` is its record.
     """
 
     given: Rows
@@ -43,13 +45,15 @@ class Prospects:
     common: Flags
     ran_out: Flags
     tried: Tried | None = None
+    steps: int = 0
+    _opened: Situation | None = None
 
     @cached_property
     def opened(self) -> Situation:
         """With the don't-knows open, so that its bounds hold for every way."""
         if not self.unknown.any():
             return self.situation
-        return self.situation.logic.situation(self.given.opened(self.unknown), self.unknown)
+        return self._opened or self.situation.logic.situation(self.given.opened(self.unknown), self.unknown)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +79,9 @@ class Ways:
     def _tested(self) -> Flags:
         return np.asarray(self.awaiting.questions.any(axis=0) & self.tries)
 
-    def prospects(self, given: Rows, situation: Situation, worth: Ints) -> Prospects:
-        """`worth` is per row and result. Once one is found, those that are worth less are no longer sought.
+    def prospects(self, given: Rows, situation: Situation, worth: Ints, names_all: bool = False) -> Prospects:
+        """`worth` is per row and result. Once one is found, those that are worth less are no longer sought. With
+        rules only, nothing is once two ways disagree, unless it `names_all` results.
 
         A rule or reference that names a don't-know is obeyed, and then nothing is tried.
         """
@@ -86,7 +91,7 @@ class Ways:
             unknown &= ~situation.obeyed.surely
         if not len(some := np.flatnonzero(unknown.any(axis=1))):
             return Prospects(given, situation, unknown, own, own.possibly[:, :-1], ran_out)
-        search = _Search(self, given.take(some), unknown[some], worth[some])
+        search = _Search(self, given.take(some), unknown[some], worth[some], names_all)
         search.run()
         surely, possibly, common = own.surely.copy(), own.possibly.copy(), own.possibly[:, :-1].copy()
         may_obey = situation.obeyed.possibly[some]
@@ -94,20 +99,24 @@ class Ways:
         possibly[some] = search.not_refuted | (possibly[some] & may_obey)
         common[some] = search.common | (common[some] & may_obey)
         ran_out[some] = search.ran_out
-        tried = search.record() if len(given) == 1 else None
-        return Prospects(given, situation, unknown, Bounds(surely, possibly), common, ran_out, tried)
+        tried, opened = (search.record(), search.start) if len(given) == 1 else (None, None)
+        return Prospects(
+            given, situation, unknown, Bounds(surely, possibly), common, ran_out, tried, search.steps, opened
+        )
 
 
 class _Search:
     """A *case* is a row with some of its don't-knows answered and the others open. Cases come in the order of their
     `owners`, which are positions among the rows."""
 
-    def __init__(self, ways: Ways, given: Rows, unknown: Flags, worth: Ints) -> None:
+    def __init__(self, ways: Ways, given: Rows, unknown: Flags, worth: Ints, names_all: bool) -> None:
         self.ways, self.logic, self.given, self.unknown, self.worth = ways, ways.logic, given, unknown, worth
         self.found, self.not_refuted = np.zeros(worth.shape, bool), np.zeros(worth.shape, bool)
         self.common = ~self.found[:, :-1]
         self.ran_out, self._spent = np.zeros(len(given), bool), np.zeros(len(given), int)
         self._is_computed = np.isin(np.arange(unknown.shape[1]), list(self.logic.rules.computed))
+        self._names_all, self.steps = names_all, 0
+        self.start: Situation | None = None
         self._splits: list[list[int]] = []
         self._examples: list[dict[int, Answer]] = []
 
@@ -132,6 +141,7 @@ class _Search:
     def _step(self, cases: Rows, owners: Ints) -> tuple[Rows, Ints]:
         """Learn what these cases show, and split those that could show more."""
         situation = self._examine(cases, owners)
+        self.start = self.start or situation
         possibly = situation.results.possibly
         unfilled = (cases.states == OPEN) & self.unknown[owners] & ~situation.assumed.surely
         self._guess(cases, owners, situation, unfilled)
@@ -156,6 +166,7 @@ class _Search:
 
     def _examine(self, cases: Rows, owners: Ints) -> Situation:
         situation = self.logic.situation(cases, self.unknown[owners])
+        self.steps += 1 + len(cases) // _CASES_A_STEP
         surely, lacking = situation.results.surely, ~situation.results.possibly[:, :-1]
         if len(self.given) == 1:
             news = np.hstack([surely & ~self.found, lacking & self.common & self.logic.is_rules_only])
@@ -171,7 +182,10 @@ class _Search:
 
     def _sought(self, owners: Ints) -> Flags:
         found, worth = self.found[owners], self.worth[owners]
-        return np.asarray(~found & (worth >= np.where(found, worth, worth.min()).max(axis=1, keepdims=True)))
+        is_unfinished = self._names_all or self.common[owners].any(axis=1, keepdims=True)
+        return np.asarray(
+            ~found & (worth >= np.where(found, worth, worth.min()).max(axis=1, keepdims=True)) & is_unfinished
+        )
 
     def _guess(self, cases: Rows, owners: Ints, situation: Situation, unfilled: Flags) -> None:
         """At random, and then so as to fit a reference of each category that is still sought."""

@@ -74,7 +74,7 @@ def _system(system: System) -> list[object]:
         card = [scorecard.bias, np.diff(scorecard.offsets), scorecard.points.T, terms]
     named = system.rules.dont_knows_named
     concludes = [[effect.target, effect.node, named.get(i, [])] for i, effect in enumerate(system.rules.conclusions)]
-    excludes = [[effect.target, effect.node] for effect in system.rules.of_kind("exclude")]
+    excludes = [[effect.target, effect.node] for effect in system.rules.exclusions]
     domains = [
         [_answer(question, answer) for answer in domain]
         for question, domain in zip(system.questions, system.domains, strict=True)

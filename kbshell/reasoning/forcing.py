@@ -25,7 +25,11 @@ from kbshell.reasoning.contest import Contest
 from kbshell.reasoning.needs import awaited_by_rules, awaited_in_any_way, to_ask
 
 STEPS = 400
-"""A budget: the cases that one search may open. Prolog must go through them all again."""
+"""A budget: the cases that one search may open, with the steps that their don't-knows take. Prolog must go through them
+all again."""
+_STEPS_IN_ALL = 1200
+_FEW_STEPS = 12
+"""Once the searches for one claim have taken so many steps in all, each later one has only a few."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +57,7 @@ class _Doubt:
     """Why a case isn't closed: the ways to finish it that are most likely to break it, and the question to split on."""
 
     worst: list[Ints]
-    question: int | None
+    question: Callable[[], int | None]
 
 
 @dataclass(eq=False)
@@ -63,7 +67,8 @@ class Claim:
     system: System
     outcome: Leaders
     _left: int = 0
-    _in_reach: Ints | None = None
+    _spent: int = 0
+    _worth: Ints = field(init=False)
     _cards: dict[tuple[int, int], Scorecard] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -72,10 +77,15 @@ class Claim:
 
     def test(self, row: Rows) -> Forcing:
         """Whether the given answers of a single row force the outcome."""
-        self._left, situation = STEPS, self.system.situation(row)
+        situation, allowed = (
+            self.system.situation(row),
+            STEPS if self._spent < _STEPS_IN_ALL else min(STEPS, _FEW_STEPS),
+        )
+        self._left = allowed
         slack = self._slack(situation)
-        self._in_reach = None if slack is None else ((slack < 0) | self.system.marked(self.outcome)[0]).astype(int)
-        prospects = self.system.prospects(row, self._in_reach, situation)
+        is_in_reach = self.system.marked(self.outcome)[0] | (slack is None or slack < 0)
+        self._worth = np.where(is_in_reach, 0, -1)
+        prospects = self.system.prospects(row, self._worth, situation)
         try:
             duels = [
                 (leader, rival, self._close(prospects, partial(self._duel_doubt, leader, rival)))
@@ -84,6 +94,8 @@ class Claim:
             return Forcing(plans=Plans(self._close(prospects, self._rule_doubt), duels, prospects.tried))
         except _Stop as stop:
             return Forcing(witness=stop.witness)
+        finally:
+            self._spent += allowed - self._left
 
     def _slack(self, situation: Situation) -> Ints | None:
         """The points that the first leader has to spare against each category, by the first bound."""
@@ -108,29 +120,36 @@ class Claim:
         differs = (decision.leaders != self.system.marked(self.outcome)).any(axis=1) & ~decision.too_many
         if differs.any():
             raise _Stop(trials.at(int(differs.argmax())))
-        q = doubt.question
+        q = doubt.question()
         if q is None or self._left <= 0 or prospects.ran_out[0]:
             raise _Stop
-        self._left -= len(self.system.domains[q])
+        self._left -= len(self.system.domains[q]) * (1 + prospects.steps) + decision.prospects.steps
         cases = (row.with_answer(q, self.system.questions[q], answer) for answer in self.system.domains[q])
-        return Split(q, [self._close(self.system.prospects(case, self._in_reach), doubt_of) for case in cases])
+        return Split(q, [self._close(self.system.prospects(case, self._worth), doubt_of) for case in cases])
 
     def _duel_doubt(self, leader: int, rival: int, prospects: Prospects) -> _Doubt | None:
         if not prospects.results.possibly[0, rival]:
             return None
         if (leader, rival) not in self._cards and self.system.scorecard:
             self._cards[leader, rival] = self.system.scorecard.leads(leader, [rival])
-        card, states, rules = self._cards[leader, rival], prospects.situation.rows.states[0], self.system.rules
+        card, states = self._cards[leader, rival], prospects.situation.rows.states[0]
         if card.floor(states)[0] >= (rival not in self.outcome):
             return None
+        worst, contest = card.lowest_states(states)[:, 0], Contest.in_any_way(prospects)
+        return _Doubt(
+            [worst, *(contest.upsets(worst, self.outcome, rival) if contest else ())],
+            partial(self._duel_question, card, rival, prospects),
+        )
+
+    def _duel_question(self, card: Scorecard, rival: int, prospects: Prospects) -> int | None:
+        rules, states = self.system.rules, prospects.situation.rows.states[0]
         closers = [e for e in rules.deciding if e.kind == "conclude" or (e.kind == "exclude" and e.target == rival)]
         question = self._splittable(awaited_by_rules(self.system, prospects, [*closers, *rules.of_kind("assume")]))
         if question is None:
             tangle = card.entanglement(states) * (prospects.given.states[0] == OPEN)
             tangle[list(rules.computed)] = 0
             question = int(tangle.argmax()) if tangle.any() else self._awaited_otherwise(prospects, (rival,))
-        worst, contest = card.lowest_states(states)[:, 0], Contest.in_any_way(prospects)
-        return _Doubt([worst, *(contest.upsets(worst, self.outcome, rival) if contest else ())], question)
+        return question
 
     def threats(self, prospects: Prospects) -> list[Effect] | None:
         """The rules on which the outcome still depends, or None if only scores can alter it.
@@ -143,13 +162,19 @@ class Claim:
         threats, states = self.threats(prospects), prospects.given.states[0]
         if threats is None:
             return None
+        worst, contest = np.full_like(states, UNKNOWN if self.outcome else 1), Contest.in_any_way(prospects)
+        return _Doubt(
+            [worst, *(contest.upsets(worst, self.outcome) if contest else ())],
+            partial(self._rule_question, threats, prospects),
+        )
+
+    def _rule_question(self, threats: list[Effect], prospects: Prospects) -> int | None:
         question = self._splittable(awaited_by_rules(self.system, prospects, threats))
         if question is None:
             question = self._awaited_otherwise(prospects, self.outcome)
         if question is None and not self.outcome:
-            question = self._splittable(np.flatnonzero(states == OPEN).tolist())
-        worst, contest = np.full_like(states, UNKNOWN if self.outcome else 1), Contest.in_any_way(prospects)
-        return _Doubt([worst, *(contest.upsets(worst, self.outcome) if contest else ())], question)
+            question = self._splittable(np.flatnonzero(prospects.given.states[0] == OPEN).tolist())
+        return question
 
     def _threats_to_a_verdict(self, prospects: Prospects) -> list[Effect] | None:
         """The rules that may still take the verdict from the leaders, or None if nothing but scores can."""
@@ -168,7 +193,7 @@ class Claim:
             ) is not None:
                 return [effect, *own]
             own.append(effect)
-        against = [e for e in rules.of_kind("exclude") if e.target in self.outcome or situation.fitting]
+        against = [e for e in rules.exclusions if e.target in self.outcome or situation.fitting]
         return [*against, *own, *(rules.of_kind("assume") if situation.fitting else ())]
 
     def _threats_to_none(self, prospects: Prospects) -> list[Effect] | None:

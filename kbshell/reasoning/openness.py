@@ -28,8 +28,10 @@ def still_possible(system: System, prospects: Prospects, leaders: Flags, hinges:
     """
     has_unknown = prospects.unknown.any(axis=1) & ~prospects.situation.clash.surely
     if system.ways.logic.is_rules_only:
-        is_open = has_unknown & ~leaders.any(axis=1) & ~prospects.ran_out
-        return np.asarray(prospects.results.possibly[:, :-1] & is_open[:, None])
+        possible, some = np.zeros_like(leaders), np.flatnonzero(has_unknown & ~leaders.any(axis=1))
+        named = system.prospects(prospects.given.take(some))
+        possible[some] = named.results.possibly[:, :-1] & ~named.ran_out[:, None]
+        return possible
     possible = leaders * system.is_key
     if system.scorecard and (system.fitting or system.rules.conclusions):
         some = np.flatnonzero(
