@@ -9,9 +9,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kbshell.consulting.certainty import Estimate
 from kbshell.consulting.edition import Edition
 from kbshell.consulting.entries import Entries, merged
-from kbshell.consulting.verdict import Estimate, Verdict
+from kbshell.consulting.verdict import Verdict
 from kbshell.errors import AnswerError, Error, FileError
 from kbshell.explaining.outlook import Candidates, Outlook, Purpose, candidates, outlook, purpose
 from kbshell.explaining.rule_queries import RuleQueries

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from kbshell.consulting.certainty import Estimate
 from kbshell.consulting.publishing import published
-from kbshell.consulting.verdict import Estimate, Verdict
+from kbshell.consulting.verdict import Verdict
 from kbshell.errors import AnswerError
 from kbshell.model.definition import Form
 from kbshell.model.outcome import Leaders, Outcome

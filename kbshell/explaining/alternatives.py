@@ -79,7 +79,7 @@ def why_not(system: System, answers: Answers, outcome: Leaders, target: int, pro
         changes = questions.by_id(tuple(None if new == old else new for new, old in zip(reached, answers, strict=True)))
     effects = [e for e in system.rules.of_kind("conclude", "exclude") if e.kind == "conclude" or e.target == target]
     found = proofs(system, answers, None, effects)
-    winner = [proof for proof in found if proof.kind == "conclude" and proof.truth == "true"][:1]
+    winner = _concluded_first(found, [system.categories[c] for c in outcome], name)
     rules = winner + [
         proof for proof in found if proof.text == name and (proof.kind == "exclude") == (proof.truth == "true")
     ]
@@ -93,6 +93,17 @@ def why_not(system: System, answers: Answers, outcome: Leaders, target: int, pro
         for part in contributions(system, answers, leader, target).parts:
             against |= part.answers if part.points > 0 else {}
     return WhyNot(name, against, rules, route.row is not None, changes, route.proved and outcome != (target,))
+
+
+def _concluded_first(found: list[Proof], outcome: list[str], wanted: str) -> list[Proof]:
+    """The conclusion that gave the outcome or, where one is true but didn't, the unknown ones that come before it."""
+    conclusions = [proof for proof in found if proof.kind == "conclude"]
+    place = next((i for i, proof in enumerate(conclusions) if proof.truth == "true"), None)
+    if place is None:
+        return []
+    if [conclusions[place].text] == outcome:
+        return [conclusions[place]]
+    return [proof for proof in conclusions[:place] if proof.truth == "unknown" and proof.text != wanted]
 
 
 def what_if(system: System, answers: Answers, q: int, answer: Answer) -> WhatIf:

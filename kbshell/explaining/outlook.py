@@ -8,7 +8,7 @@ from kbshell.explaining.proof_steps import effect_text
 from kbshell.model.conditions import Finding, Rule
 from kbshell.model.ground_rules import EffectKind
 from kbshell.model.outcome import Outcome
-from kbshell.model.questions import Answer
+from kbshell.model.questions import UNKNOWN, Answer
 from kbshell.reasoning.asking import Position
 from kbshell.reasoning.needs import needs
 
@@ -79,6 +79,8 @@ def candidates(position: Position) -> Candidates:
     if system.form.hide_candidates:
         raise Error("candidates_hidden")
     left = position.prospects.results.possibly[0, :-1]
+    if position.situation.obeyed.surely[0, 0]:  # What comes first for want of an answer rules nothing out.
+        left = system.situation(position.row.opened(position.row.states == UNKNOWN)).results.possibly[0, :-1]
     leading = _leading(position) if system.scorecard and position.row.real.any() else {}
     return Candidates(leading, list(compress(names, left)), list(compress(names, ~left)))
 

@@ -81,7 +81,7 @@ class Ways:
 
     def prospects(self, given: Rows, situation: Situation, worth: Ints, names_all: bool = False) -> Prospects:
         """`worth` is per row and result. Once one is found, those that are worth less are no longer sought. With
-        rules only, nothing is once two ways disagree, unless it `names_all` results.
+        rules only, the search ends when two ways disagree, unless it `names_all` results.
 
         A rule or reference that names a don't-know is obeyed, and then nothing is tried.
         """
@@ -129,6 +129,7 @@ class _Search:
                 stack += [(cases.take(part), owners[part]) for part in (earlier, ~earlier)]
             elif len(cases):
                 stack.append(self._step(cases, owners))
+        self.ran_out &= (self._sought(np.arange(len(self.given))) & self.not_refuted).any(axis=1)
 
     def record(self) -> Tried:
         """For a single row, whose cases were all taken level by level."""
@@ -149,9 +150,8 @@ class _Search:
         questions = np.full(len(cases), _NO_QUESTION)
         if sought.any():
             questions = self._questions(cases, situation, unfilled, sought)
-            self.ran_out[
-                owners[sought.any(axis=1) & (questions == _NO_QUESTION) & (unfilled & self._is_computed).any(axis=1)]
-            ] = True
+            is_stuck = sought.any(axis=1) & (questions == _NO_QUESTION)
+            self.ran_out[owners[is_stuck & (unfilled & self._is_computed).any(axis=1)]] = True
         sizes = np.where(questions == _NO_QUESTION, 0, self.ways.guesses.sizes[questions])
         np.add.at(self._spent, owners, sizes)
         is_over = (self._spent[owners] > CASES) & (sizes > 0)

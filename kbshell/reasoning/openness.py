@@ -1,22 +1,28 @@
 """Where don't-knows leave the result open: what it could be, and what to find out."""
 
 import math
+from collections import Counter
 from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
 
+from kbshell.model.outcome import NO_CATEGORY, Leaders
+from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Flags, Ints, Rows
 from kbshell.model.situation import UNDECIDED
 from kbshell.model.system import System
 from kbshell.model.ways import Prospects
 from kbshell.reasoning.doubts import Hinges
+from kbshell.reasoning.forcing import completed
+from kbshell.reasoning.needs import awaited_in_any_way
 
+_SAMPLE = 200
 _MOST_SINGLES = 40
 _MOST_PAIRED = 8
 _MOST_ANSWERS = 60
-"""Budgets: the don't-knows that are tried alone; the best of those, which are tried in pairs; and the real answers of
-each question or pair."""
+"""Budgets: the ways that are sampled; the don't-knows that are tried alone; the best of those, which are tried in
+pairs; and the real answers of each question or pair."""
 
 
 def still_possible(system: System, prospects: Prospects, leaders: Flags, hinges: Hinges) -> Flags:
@@ -52,6 +58,17 @@ def always_decided(system: System, rows: Rows) -> Flags:
     return np.asarray(possibly[:, :-1] & ~(possibly[:, UNDECIDED] | prospects.ran_out)[:, None])
 
 
+def other_results(system: System, row: Rows, leaders: Leaders) -> list[int]:
+    """By a sample of real answers to a single row's don't-knows, and by those that most help each rival."""
+    opened = row.opened(row.states == UNKNOWN)
+    trials = [system.ways.guesses.at_random(opened, opened.states == OPEN, _SAMPLE)]
+    if system.scorecard and leaders:
+        worst = system.scorecard.leads(leaders[0]).lowest_states(opened.states[0])
+        trials.append(completed(system, opened, *worst.T.clip(UNKNOWN + 1).astype(row.states.dtype)))
+    counts = Counter(system.decide(Rows.joined(trials)).categories.tolist())
+    return [c for c, _ in counts.most_common() if c not in (NO_CATEGORY, *leaders)]
+
+
 class FindOut(NamedTuple):
     """One or two questions whose real answers would leave one result. If none are known to, `settles` is false, and it
     is the one that leaves the fewest."""
@@ -63,8 +80,8 @@ class FindOut(NamedTuple):
 def find_out(system: System, row: Rows, unknown: list[int]) -> FindOut:
     """Among these don't-knows of a single row. One question comes before two, and a cheap one before a costly one."""
     costs = system.questions.costs
-    if 0 < len(unknown) <= 2 and set(unknown) & system.rules.computed:
-        return FindOut(unknown, True)
+    if len(unknown) <= 2 and set(unknown) & system.rules.computed:  # No list of values can stand for such a number.
+        return FindOut(unknown, settles=not _waits_for_more(system, row))
 
     def counts(*questions: int) -> Ints:
         if math.prod(len(system.domains[q]) - 1 for q in questions) > _MOST_ANSWERS:
@@ -81,6 +98,10 @@ def find_out(system: System, row: Rows, unknown: list[int]) -> FindOut:
         if counts(*pair).max() <= 1:
             return FindOut(sorted(pair), True)
     return FindOut(best[:1], False)
+
+
+def _waits_for_more(system: System, row: Rows) -> bool:
+    return next(awaited_in_any_way(system, system.prospects(row)), None) is not None
 
 
 def left_after(system: System, row: Rows, *questions: int) -> Flags:

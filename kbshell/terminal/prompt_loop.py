@@ -70,6 +70,10 @@ def _handle(dialogue: Dialogue, line: str) -> bool:
         command.run(dialogue, argument)
         return True
     if words.yes_or_no(words.fold(line)) or words.is_dont_know(words.fold(line)):
+        if dialogue.consultation.verdict().provisional:
+            raise Objection(
+                say("No question is waiting. Type continue to be asked more, or change to alter an answer.")
+            )
         raise Objection(say("The result is settled, so no more answers are needed. Type change to alter one."))
     raise Objection(not_a_command(line, did_you_mean(line.partition(" ")[0], names)))
 

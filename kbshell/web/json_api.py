@@ -9,7 +9,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from kbshell.consulting.resuming import Today, today
-from kbshell.consulting.verdict import Summary
+from kbshell.consulting.summary import Summary
 from kbshell.explaining.explanation import Explanation
 from kbshell.explaining.outlook import Outlook
 from kbshell.model.definition import Mode

@@ -59,7 +59,7 @@ def test_a_few_cases_or_references_give_no_chances_and_no_percentage(cli, produc
     assert few.classify(patients(1, 5)[0][:-1]).chances == production.classify(["yes"] * 5).chances == {}
     for kb in (few.folder, "production-system"):
         said = cli("consult", kb, stdin="y\nn\ndone\n").said
-        assert ("%" in said, "The questions that weren't asked" in said) == (False, True)
+        assert ("%" in said, "The whole questionnaire" in said) == (False, True)
 
 
 def test_with_cases_quick_mode_says_what_its_percentage_is_the_chance_of(cli):
@@ -100,6 +100,6 @@ def test_the_expert_can_hide_the_candidates(cli):
         draft.set_hide_candidates(True)
     assert "hide_candidates = true" in (folder / "kb.toml").read_text()
     said = cli("consult", folder, stdin="y\ncandidates\nwhy\n").said
-    assert "shows its candidates only at the end" in said
+    assert "doesn't show its candidates" in said
     assert not any(name in said for name in kbshell.load(folder).categories)
     assert kbshell.load(folder).consult().outlook().candidates == {}

@@ -6,7 +6,7 @@ import random
 from dataclasses import replace
 
 import pytest
-from support import DK, BruteForce, consult, imported, random_classifier, ruled, write_kb, write_table
+from support import DK, BruteForce, consult, imported, laptop, random_classifier, ruled, write_kb, write_table
 
 import kbshell
 from kbshell.consulting.consultation import Consultation
@@ -152,3 +152,34 @@ def test_a_row_gets_the_same_verdict_in_any_company(seed, monkeypatch):
     assert [tuple(kb.categories[c] for c in again.leading(i)) for i in range(len(brute.sets))] == [
         brute.outcomes[answers] for answers in brute.sets[::-1]
     ]
+
+
+def test_why_not_cites_the_unknown_rule_and_no_verdict_that_was_not_given():
+    found = ruled(ROUTING).classify(BASE | {"c": "no"}).why_not("z")
+    assert ([(proof.text, proof.truth) for proof in found.rules], found.changes) == ([("x", "unknown")], {"b": "no"})
+
+
+def test_a_rule_for_dont_know_rules_no_candidate_out():
+    consultation = ruled("conclude(x) :- yes(b).\nconclude(y) :- dont_know(c).\nconclude(z) :- no(a).").consult()
+    candidates = consult(consultation, BASE).candidates()
+    assert (consultation.verdict().category, "x" in candidates.possible) == ("y", True)
+
+
+def test_a_verdict_by_the_scores_says_what_real_answers_could_make_it(production, cli):
+    answers = ["yes", "no", "?", "?", "?"]
+    reached = {production.classify(["yes", "no", *way]).category for way in itertools.product("yn", repeat=3)}
+    verdict = production.classify(answers)
+    assert set(verdict.could_become) == reached - {None, verdict.category} != set()
+    assert "could make it" in cli("consult", "--answers", ",".join(answers)).said
+
+
+def test_unknown_answers_are_not_taken_for_normal_ones(cli):
+    folder = laptop()
+    assert "depends on answers" in kbshell.load(folder).classify(["?", "no", "?", "?", "?", "?"]).no_verdict
+    assert "nothing that is known departs" in cli("consult", folder, "--answers", "yes,no,?,never,?,no").said
+
+
+def test_the_last_one_left_in_a_key_is_not_called_the_closest(cli):
+    kb = imported([["a", "b", "category"], ["yes", "yes", "x"], ["no", "no", "y"]], strict=True)
+    said = cli("consult", kb.folder, "--answers", "yes,?").said
+    assert ("only one that these answers leave possible" in said, "closest" in said) == (True, False)

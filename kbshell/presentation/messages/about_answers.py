@@ -79,7 +79,7 @@ SENTENCES: dict[str, Wording] = {
     ),
     "no_finished_consultation": later("There is no finished consultation yet. Run kbshell consult first."),
     # Questions about a verdict
-    "candidates_hidden": later("This knowledge base shows its candidates only at the end."),
+    "candidates_hidden": later("This knowledge base doesn't show its candidates."),
     "too_many_unknown": later("No verdict: the don't-knows could be answered in too many ways to try them all."),
     "no_verdict_yet": later("The consultation has no verdict yet."),
     "not_settled": later("The verdict is provisional, so the questions that weren't asked could still change it."),

@@ -14,22 +14,24 @@ _LEAST_CHANCE = 0.01
 _FROM_CASES = 0.99, later("That goes by the past cases.")
 _FROM_FREQUENCIES = 0.95, later("That goes by the references, and takes all categories to be equally common.")
 """The highest chance that is written out, and what it rests on."""
-_WOULD_CHANGE = (
-    (0.96, later("The questions that weren't asked are very unlikely to change it.")),
-    (0.85, later("The questions that weren't asked will probably not change it, but they could.")),
-    (0.3, later("The questions that weren't asked could well change it.")),
-    (0.0, later("The questions that weren't asked will probably change it.")),
+_PROBABLE = 0.85
+_WOULD_AGREE = (
+    (0.96, later("The whole questionnaire would very likely agree.")),
+    (_PROBABLE, later("The whole questionnaire would probably agree, but it may not.")),
+    (0.3, later("The whole questionnaire could well give another result.")),
+    (0.0, later("The whole questionnaire would probably give another result.")),
 )
 """From each estimate up."""
 
 
 def estimate_document(verdict: Verdict) -> Document:
     """How a provisional verdict may fare. It is a figure only where that has been checked."""
-    said = next(say(sentence) for least, sentence in _WOULD_CHANGE if verdict.confidence >= least)
+    said = next(say(sentence) for least, sentence in _WOULD_AGREE if verdict.confidence >= least)
     if verdict.calibrated:
         share = say("over 99%") if verdict.confidence > 0.99 else say("about {share:.0%}", share=verdict.confidence)
         said = say("The chance that the whole questionnaire would agree is {chance}.", chance=share)
-    return [warning(said), remark(say("Agreeing with the whole questionnaire isn't the same as being right."), depth=0)]
+    caution = remark(say("That isn't the same as being right."), depth=0)
+    return [warning(said), caution] if verdict.confidence >= _PROBABLE else [warning(said)]
 
 
 def chances_document(verdict: Verdict) -> Document:
@@ -64,6 +66,13 @@ def possible_document(verdict: Verdict) -> Document:
     return [*document, *_find_out(verdict)]
 
 
+def could_become_document(verdict: Verdict) -> Document:
+    """Where nothing else shows what the don't-knows leave open."""
+    results = [] if verdict.possible or verdict.chances else verdict.could_become
+    said = later("Real answers in place of the don't-knows could make it {results:or 4}.")
+    return [warning(say(said, results=results))] if results else []
+
+
 def _find_out(verdict: Verdict) -> Document:
     questions = [verdict.form.questions.named(id) for id in verdict.find_out]
     if not questions:
@@ -88,7 +97,8 @@ def dont_knows_document(verdict: Verdict) -> Document:
     if verdict.find_out or set(verdict.answers.values()) == {DONT_KNOW}:
         return []
     if verdict.no_verdict == NoVerdict.TOO_MANY_UNKNOWN:
-        return [Heading(say("Find out some of these")), *texts(verdict.hinges_on + verdict.may_hinge_on)]
+        unknown = verdict.hinges_on + verdict.may_hinge_on
+        return [Heading(say_n("Find this out", "Find out some of these", len(unknown))), *texts(unknown)]
     document: Document = []
     if hinges := verdict.hinges_on:
         title = say_n(

@@ -25,7 +25,12 @@ def why_document(verdict: Verdict) -> Document:
     result = outcome_words(why)
     document: Document = [Heading(say("Why {result}?", result=result), main=True)]
     if not why.forced:
-        pointing = Text(say("These answers point to {result}, but they don't force it.", result=result), depth=1)
+        said = (
+            later("These answers point to {result}, but they don't force it.")
+            if why.leaders
+            else later("These answers don't settle it.")
+        )
+        pointing = Text(say(said, result=result), depth=1)
         return [*document, *answer_list(questions, why.answers), pointing, *_background(verdict)]
     others_open = len(why.answers) < len(questions)
     document += conditions_document(

@@ -17,13 +17,6 @@ _MOST_AGAINST = 6
 _MOST_BARS = 16
 _MOST_LEADING = 5
 _MOST_POSSIBLE = 40
-_STANDINGS = (
-    (0.85, later("(well ahead)")),
-    (0.5, later("(ahead)")),
-    (0.15, later("(in the running)")),
-    (0.0, later("(an outside chance)")),
-)
-"""From each share of the likely ways to finish up."""
 _NO_RULES = later("This knowledge base has no rules.")
 _NEEDED = {
     "conclude": later("It is needed by a rule that would give {text}"),
@@ -60,12 +53,11 @@ def purpose_document(questions: Questionnaire, purpose: Purpose) -> Document:
 
 
 def candidates_document(candidates: Candidates) -> Document:
-    possible, leading = candidates.possible, dict(list(candidates.leading.items())[:_MOST_LEADING])
+    possible, leading = candidates.possible, list(candidates.leading)[:_MOST_LEADING]
     document: Document
     if leading:
         document = [Heading(say("Leading so far"))]
-        for name, share in leading.items():
-            document.append(bullet(name, next(say(words) for least, words in _STANDINGS if share >= least)))
+        document += [Text(name, marker=f"{place}.", depth=1) for place, name in enumerate(leading, 1)]
         if others := [name for name in possible if name not in leading]:
             document.append(remark(say("Not ruled out either: {names:and 8}.", names=others)))
     else:

@@ -9,6 +9,7 @@ from kbshell.presentation.language import later, listed, say, say_n, sentences
 from kbshell.presentation.wording.answer_words import and_more, answered, asked, cell_words, outcome_words, rule_source
 from kbshell.presentation.wording.doubt_words import (
     chances_document,
+    could_become_document,
     dont_knows_document,
     estimate_document,
     possible_document,
@@ -40,6 +41,8 @@ def no_verdict_words(cause: NoVerdict) -> str:
 
 
 def headline(verdict: Verdict) -> str:
+    if verdict.no_verdict == NoVerdict.NOTHING_WRONG and verdict.hinges_on:
+        return say("No verdict: nothing that is known departs from what is normal")
     if verdict.no_verdict:
         return say("No verdict: {cause}", cause=no_verdict_words(verdict.no_verdict))
     if verdict.outcome.possible:
@@ -53,16 +56,8 @@ def headline(verdict: Verdict) -> str:
 def verdict_document(verdict: Verdict, with_nearest: bool = True) -> Document:
     """Without the nearest reference, it suits being followed by the explanation, which has that too."""
     document: Document = [Heading(headline(verdict), main=True)]
+    document += _basis(verdict) + could_become_document(verdict)
     if not verdict.no_verdict:
-        if verdict.in_every_way and not verdict.possible:
-            document.append(Text(say("That is so whatever the answers that aren't known may be.")))
-        elif (
-            verdict.category
-            and verdict.by_descriptions
-            and verdict.nearest
-            and _is_only_closest(verdict, verdict.nearest)
-        ):
-            document.append(warning(say("No reference fits these answers. This is only the closest.")))
         if verdict.also:
             document.append(Text(say("These answers also fit:"), listed(verdict.also)))
         if verdict.provisional and not verdict.possible:
@@ -84,6 +79,20 @@ def verdict_document(verdict: Verdict, with_nearest: bool = True) -> Document:
     if with_nearest and verdict.nearest and (verdict.tied or _is_only_closest(verdict, verdict.nearest)):
         document += nearest_document(verdict, verdict.nearest)
     return document
+
+
+def _basis(verdict: Verdict) -> Document:
+    """What a verdict rests on, where that isn't simply a rule or a reference that the answers meet."""
+    nearest = verdict.nearest
+    if not verdict.category or verdict.possible:
+        return []
+    if verdict.in_every_way:
+        return [Text(say("That is so whatever the answers that aren't known may be."))]
+    if verdict.form.strict and verdict.by_references and nearest and nearest.differences:
+        return [Text(say("It is the only one that these answers leave possible."))]
+    if verdict.by_descriptions and nearest and _is_only_closest(verdict, nearest):
+        return [warning(say("No reference fits these answers. This is only the closest."))]
+    return []
 
 
 def _scores(verdict: Verdict) -> Document:
@@ -137,7 +146,7 @@ def _agrees(verdict: Verdict) -> bool:
 def _is_only_closest(verdict: Verdict, nearest: Nearest) -> bool:
     """Whether the verdict rests on references, and the answers differ from its own."""
     rests_on_references = verdict.by_descriptions or (verdict.by_references and not verdict.has_cases)
-    is_decided = verdict.possible or verdict.in_every_way
+    is_decided = verdict.possible or verdict.in_every_way or (verdict.form.strict and verdict.category)
     return (
         rests_on_references
         and bool(nearest.differences)
