@@ -48,7 +48,7 @@ class Sieve:
 
     def passing(self, states: Ints, skipped: Flags) -> Bounds:
         """Per answer set and reference. A `skipped` question doesn't apply, and so is passed."""
-        table, tested = self._table, np.flatnonzero(self.tests.any(axis=0))
+        table, tested = self._table, self.tested
         states, anything = states[:, tested], len(table) - 1
         slots = np.where(skipped[:, tested], anything, self.offsets[tested] + states)
 
@@ -85,6 +85,11 @@ class Sieve:
     def tests(self) -> Flags:
         """Per reference and question, whether some answer fails."""
         return ~np.logical_and.reduceat(self.accepts, self.offsets[:-1], axis=1)
+
+    @cached_property
+    def tested(self) -> Ints:
+        """The questions that some reference tests."""
+        return np.flatnonzero(self.tests.any(axis=0))
 
     @cached_property
     def _table(self) -> NDArray[np.uint8]:
@@ -160,7 +165,7 @@ class Fitting:
         survives = self.survival.passing(states, skipped) & taking_part
         left, departs = self.left_by(fits, fits), self._departs(states)
         obeyed = Bounds.nowhere(len(states), 1)
-        if self.indifference.tests.any():
+        if len(self.indifference.tested) and left.possibly.any():
             obeyed = (left & ~self.indifference.passing(states, skipped)).any()
         eligible = self.by_category(left)
         if not self.strict:

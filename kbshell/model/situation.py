@@ -13,7 +13,7 @@ from kbshell.model.ground_rules import EffectKind, Rules
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import OPEN, UNKNOWN, Answer, Question
 from kbshell.model.rows import Flags, Floats, Rows
-from kbshell.model.truth import Bounds, Truth, evaluate
+from kbshell.model.truth import Bounds, Circuit, Truth
 from kbshell.model.words import DONT_KNOW
 
 UNDECIDED = -1
@@ -52,6 +52,10 @@ class Logic:
         categories = np.eye(len(self.form.categories), dtype=np.float32)
         return {kind: categories[[e.target for e in self.rules.of_kind(kind)]] for kind in ("conclude", "exclude")}
 
+    @cached_property
+    def _circuit(self) -> Circuit:
+        return Circuit(self.rules, self.rules.deciding_nodes)
+
     def situation(self, given: Rows, tried: Flags | None = None) -> "Situation":
         """Apply the `assume` rules and `ask_if`. They have no cycles, so repeating them reaches a fixed point.
 
@@ -62,7 +66,7 @@ class Logic:
         clash = Bounds.nowhere(len(given))
         rows, counting = given.copy() if questions.premises else given, tried
         _skip(questions, rows, skipped)
-        truth = evaluate(rules, rules.deciding_nodes, rows, tried=counting)
+        truth = self._circuit.evaluate(rows, tried=counting)
         while rules.assumptions:
             updated, was_assumed = given.copy(), assumed.possibly.copy()
             _assume(questions, rules, truth, updated, assumed, clash)
@@ -70,7 +74,7 @@ class Logic:
             if _same(updated, rows) and np.array_equal(was_assumed, assumed.possibly):
                 break
             rows, counting = updated, None if tried is None else tried & ~assumed.possibly
-            truth = evaluate(rules, rules.deciding_nodes, rows, tried=counting)
+            truth = self._circuit.evaluate(rows, tried=counting)
         excluded = Bounds.nowhere(len(given), len(self.form.categories))
         if self.is_rules_only:
             excluded = ~excluded

@@ -20,7 +20,7 @@ from kbshell.model.scorecard import Scorecard, wins
 from kbshell.model.second_faults import SecondFaults
 from kbshell.model.situation import Logic, Situation
 from kbshell.model.training import Miss, Training
-from kbshell.model.truth import Truth, evaluate
+from kbshell.model.truth import Circuit, Truth
 from kbshell.model.ways import Prospects, Ways
 
 TYPICAL = "typical case"
@@ -140,7 +140,11 @@ class System:
 
     def truth(self, rows: Rows, leaders: Flags | None) -> Truth:
         """Of all the rules, for rows after assumptions."""
-        return evaluate(self.rules, range(len(self.rules.nodes)), rows, leaders)
+        return self._circuit.evaluate(rows, leaders)
+
+    @cached_property
+    def _circuit(self) -> Circuit:
+        return Circuit(self.rules, range(len(self.rules.nodes)))
 
     def situation(self, given: Rows) -> Situation:
         return self.ways.logic.situation(given)

@@ -1,20 +1,21 @@
 """Three-valued truth of ground rules, for many answer sets at once and with questions still open.
 
-Each node has two rails, "is true" and "is false"; unknown is neither. A rail is an integer used as a set of
-bits: one per row for "surely, however the open questions are answered", then one per row for "possibly".
+Each node has two rails, "is true" and "is false"; unknown is neither. A rail is a row of packed
+bits: one per answer set for "surely, however the open questions are answered", then one per answer set for "possibly".
 Every connective is monotone on the rails, so the same few bit operations give both bounds.
 """
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kbshell.model.conditions import (
     AllOf,
-    AnyOf,
     AtLeast,
     Comparison,
     Expression,
@@ -45,6 +46,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "truncate": np.trunc,
 }
 _COMPARISONS = {"<": np.less, "=<": np.less_equal, "=:=": np.equal}
+_JOINS: dict[str, np.ufunc] = {"any": np.bitwise_or, "all": np.bitwise_and}
 
 
 _SURELY, _POSSIBLY = 0b01, 0b10
@@ -87,104 +89,112 @@ class Truth:
     """The rails of the evaluated nodes, over `size` rows. Only `holds` is for more than a single row."""
 
     size: int
-    _true: dict[int, int]
-    _false: dict[int, int]
+    _rails: NDArray[np.uint8]
 
     def holds(self, effects: Sequence[Effect]) -> Bounds:
         """Whether each effect's rule is true, with a row of flags per effect."""
-        width = math.ceil(2 * self.size / 8)
-        packed = b"".join(self._true[effect.node].to_bytes(width, "little") for effect in effects)
-        bytes_ = np.frombuffer(packed, np.uint8).reshape(len(effects), width)
-        bits = np.unpackbits(bytes_, axis=1, bitorder="little").view(bool)
+        rails = self._rails[[_rail(effect.node) for effect in effects]]
+        bits = np.unpackbits(rails, axis=1, bitorder="little").view(bool)
         return Bounds(bits[:, : self.size], bits[:, self.size : 2 * self.size])
 
     def surely(self, effect: Effect) -> bool:
-        return self._true[effect.node] & _SURELY != 0
+        return self._single[_rail(effect.node)] & _SURELY != 0
 
     def possibly(self, effect: Effect) -> bool:
-        return self._true[effect.node] & _POSSIBLY != 0
+        return self._single[_rail(effect.node)] & _POSSIBLY != 0
 
     def unknown(self, effect: Effect) -> bool:
         """Whether don't-knows keep its rule from being true, without its being false."""
-        return not self.possibly(effect) and not self._false[effect.node] & _SURELY
+        return not self.possibly(effect) and not self._single[_rail(effect.node, False)] & _SURELY
 
     def undecided(self, node: int, wanted: bool = True) -> bool:
         """Whether open questions still decide if the node has the wanted truth value."""
-        return (self._true if wanted else self._false)[node] == _POSSIBLY
+        return self._single[_rail(node, wanted)] == _POSSIBLY
+
+    @cached_property
+    def _single(self) -> bytes:
+        return self._rails[:, 0].tobytes()
 
 
-def evaluate(
-    rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | None = None, tried: Flags | None = None
-) -> Truth:
-    """The truth of `nodes`, which must be in order and include all that they use.
-
-    `leaders` marks each row's verdict or tied categories. Without it, the verdict counts as open. `tried` marks
-    the answers that only stand in for a don't-know.
-    """
-    size = len(rows)
-    everywhere = (1 << 2 * size) - 1
-    true: dict[int, int] = {}
-    false: dict[int, int] = {}
-    tests = _tests(rules, nodes, rows, leaders, tried)
-    for n in nodes:
-        node = rules.nodes[n]
-        parts = node.parts
-        if n in tests:
-            true[n], false[n] = tests[n] & everywhere, tests[n] >> 2 * size
-        elif isinstance(node, AllOf):
-            true[n], false[n] = _every(true, parts, everywhere), _some(false, parts)
-        elif isinstance(node, AnyOf):
-            true[n], false[n] = _some(true, parts), _every(false, parts, everywhere)
-        elif isinstance(node, Not):
-            true[n], false[n] = false[parts[0]], true[parts[0]]
-        elif isinstance(node, AtLeast):
-            true[n] = _at_least(node.count, true, parts, everywhere)
-            false[n] = _at_least(len(parts) - node.count + 1, false, parts, everywhere)
-    return Truth(size, true, false)
+def _rail(node: int, value: bool = True) -> int:
+    """The position of the rail that says that a node has this truth value."""
+    return 2 * node + (not value)
 
 
-def _tests(
-    rules: Rules, nodes: Sequence[int], rows: Rows, leaders: Flags | None, tried: Flags | None
-) -> dict[int, int]:
-    """Both rails of each test, in one integer. Tests for an option are the bulk, and are done all at once."""
-    tests = {n: node for n in nodes if isinstance(node := rules.nodes[n], Test)}
-    options = {n: node for n, node in tests.items() if isinstance(node, IsOption)}
-    others = [n for n in tests if n not in options]
-    if not tests:
-        return {}
-    asked, wanted = np.array([(node.question, node.state) for node in options.values()], np.int16).reshape(-1, 2).T
-    states = np.ascontiguousarray(rows.states.T).take(asked, axis=0)
-    chosen = states == wanted[:, None]
-    results = [
-        (chosen, (states > UNKNOWN) & ~chosen, states == OPEN),
-        *(_test(rules.nodes[n], rows, leaders, tried) for n in others),
-    ]
-    holds, fails, waiting = (np.vstack(part) for part in zip(*results, strict=True))
-    packed = np.packbits(np.hstack([holds, holds | waiting, fails, fails | waiting]), axis=1, bitorder="little")
-    return {n: int.from_bytes(bits.tobytes(), "little") for n, bits in zip([*options, *others], packed, strict=True)}
+class _Gates(NamedTuple):
+    """Rails that are worked out together. Each of the `targets` holds where its `needed` number of sources do, and
+    those lie from its place in `starts` to the next. Where all need every source, or all need one, `join` is
+    quicker."""
+
+    targets: Ints
+    sources: Ints
+    starts: Ints
+    needed: Ints
+    join: np.ufunc | None
+
+    def apply(self, rails: NDArray[np.uint8]) -> None:
+        sources = rails[self.sources]
+        if self.join:
+            rails[self.targets] = self.join.reduceat(sources, self.starts)
+        else:
+            counts = np.add.reduceat(np.unpackbits(sources, axis=1), self.starts, dtype=np.int32)
+            rails[self.targets] = np.packbits(counts >= self.needed[:, None], axis=1)
 
 
-def _every(rail: dict[int, int], parts: Sequence[int], bits: int) -> int:
-    for part in parts:
-        bits &= rail[part]
-    return bits
+class Circuit:
+    """Some nodes of the rules, laid out so that those of one depth are evaluated at once. They must be in order, and
+    include all that they use."""
+
+    def __init__(self, rules: Rules, nodes: Sequence[int]) -> None:
+        self._size = 2 * len(rules.nodes) + 1
+        tests = {n: node for n in nodes if isinstance(node := rules.nodes[n], Test)}
+        options = {n: node for n, node in tests.items() if isinstance(node, IsOption)}
+        self._others = {n: node for n, node in tests.items() if n not in options}
+        self._tests = np.array([_rail(n) for n in (*options, *self._others)], np.intp)
+        self._asked = np.array([node.question for node in options.values()], np.intp)
+        self._wanted = np.array([node.state for node in options.values()], np.int16)
+        self._gates = _layers({n: rules.nodes[n] for n in nodes}, never=self._size - 1)
+
+    def evaluate(self, rows: Rows, leaders: Flags | None = None, tried: Flags | None = None) -> Truth:
+        """`leaders` marks each row's verdict or tied categories. Without it, the verdict counts as open. `tried` marks
+        the answers that only stand in for a don't-know."""
+        rails = np.zeros((self._size, math.ceil(2 * len(rows) / 8)), np.uint8)
+        if len(self._tests):
+            states = np.ascontiguousarray(rows.states.T).take(self._asked, axis=0)
+            chosen = states == self._wanted[:, None]
+            results = [
+                (chosen, (states > UNKNOWN) & ~chosen, states == OPEN),
+                *(_test(node, rows, leaders, tried) for node in self._others.values()),
+            ]
+            holds, fails, waiting = (np.vstack(part) for part in zip(*results, strict=True))
+            for places, flags in ((self._tests, holds), (self._tests + 1, fails)):
+                rails[places] = np.packbits(np.hstack([flags, flags | waiting]), axis=1, bitorder="little")
+        for gates in self._gates:
+            gates.apply(rails)
+        rails[:, -1:] &= 0xFF >> (-2 * len(rows) % 8)  # What needs no source has set the spare bits too.
+        return Truth(len(rows), rails)
 
 
-def _some(rail: dict[int, int], parts: Sequence[int]) -> int:
-    bits = 0
-    for part in parts:
-        bits |= rail[part]
-    return bits
-
-
-def _at_least(count: int, rail: dict[int, int], parts: Sequence[int], everywhere: int) -> int:
-    if count > len(parts):
-        return 0
-    reached = [everywhere] + [0] * count
-    for part in parts:
-        for level in range(count, 0, -1):
-            reached[level] |= reached[level - 1] & rail[part]
-    return reached[-1]
+def _layers(nodes: dict[int, Node], never: int) -> list[_Gates]:
+    """Every connective is "at least so many of its parts". It is false where too many of them are."""
+    depths: dict[int, int] = {}
+    groups: dict[tuple[int, str], list[tuple[int, list[int], int]]] = {}
+    for n, node in nodes.items():
+        depths[n] = 1 + max((depths[part] for part in node.parts), default=0)
+        if isinstance(node, Test):
+            continue
+        count, is_denial = len(node.parts), isinstance(node, Not)
+        least = node.count if isinstance(node, AtLeast) else count if isinstance(node, AllOf) else 1
+        for value, needed in ((True, least), (False, count - least + 1)):
+            sources = [_rail(part, value != is_denial) for part in node.parts] or [never]
+            kind = "any" if needed == 1 else "all" if needed == len(sources) else "some"
+            groups.setdefault((depths[n], kind), []).append((_rail(n, value), sources, needed))
+    layers = []
+    for (_, kind), gates in sorted(groups.items()):
+        targets, inputs, counts = zip(*gates, strict=True)
+        starts = np.cumsum([0, *map(len, inputs[:-1])])
+        layers.append(_Gates(np.array(targets), np.concatenate(inputs), starts, np.array(counts), _JOINS.get(kind)))
+    return layers
 
 
 def _test(node: Node, rows: Rows, leaders: Flags | None, tried: Flags | None) -> tuple[Flags, Flags, Flags]:
