@@ -28,7 +28,7 @@ EVIDENCE_FROM_REFERENCES = 0.1
 """References have no noise, so almost any term that helps will do."""
 FEW_REFERENCES = 0.02
 """References that are at most this share of the cases bind by fitting alone."""
-_ROWS_FOR_TERMS = 20_000
+_ROWS_FOR_TERMS = 40_000
 """A budget: the cases in which terms are sought."""
 
 
