@@ -1,7 +1,6 @@
 """Why the outcome is what it is, as plain data built from what Prolog proved."""
 
 from dataclasses import dataclass, field
-from itertools import compress
 
 from kbshell.errors import Error
 from kbshell.explaining.proof_steps import Proof, proofs
@@ -100,8 +99,7 @@ def _by_cases(system: System, answers: Answers, outcome: Leaders) -> list[int]:
     prospects = system.prospects(system.row(answers))
     if system.scorecard and prospects.results.possibly.sum() > 1:
         return []
-    firsts = compress(system.rules.conclusions, prospects.opened.first_conclusion.possibly[0])
-    return list(dict.fromkeys(effect.line for effect in firsts if (effect.target,) == outcome))
+    return list(dict.fromkeys(effect.line for effect in prospects.conclusions_in_play if (effect.target,) == outcome))
 
 
 def prove(system: System, answers: Answers, outcome: Leaders, plans: Plans | None) -> dict[int, int | None]:

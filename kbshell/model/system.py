@@ -83,11 +83,12 @@ class System:
         if not self.by_fit or not (card or len(references)):
             return None
         if card and references.rows.is_plain.all() and not (questions.normals or questions.premises):
+            states = references.rows.typical(questions).states
             has_priorities = (references.rows.priorities != NO_PRIORITY).any()
             if (
                 not (has_priorities or self.rules.deciding)
-                and not covers_a_question(questions, references.rows.typical(questions).states)
-                and wins(card.scores(references.rows.typical(questions).states), references.categories).all()
+                and not covers_a_question(questions, states)
+                and wins(card.scores(states), references.categories).all()
             ):
                 return None
         return self.all_fitting

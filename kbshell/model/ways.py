@@ -6,11 +6,12 @@ on one don't-know after another shows that the rest can't.
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
 from kbshell.model.awaiting import Awaiting
+from kbshell.model.ground_rules import Effect
 from kbshell.model.guessing import Guesses
 from kbshell.model.plans import Plan, Split, Tried
 from kbshell.model.questions import OPEN, UNKNOWN, Answer
@@ -54,6 +55,11 @@ class Prospects:
         if not self.unknown.any():
             return self.situation
         return self._opened or self.situation.logic.situation(self.given.opened(self.unknown), self.unknown)
+
+    @property
+    def conclusions_in_play(self) -> list[Effect]:
+        """For a single row, the `conclude` rules that may be the first true one in some way."""
+        return list(compress(self.situation.logic.rules.conclusions, self.opened.first_conclusion.possibly[0]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ over cases, which has a budget: when that runs out, the outcome counts as not fo
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, compress
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -77,10 +77,8 @@ class Claim:
 
     def test(self, row: Rows) -> Forcing:
         """Whether the given answers of a single row force the outcome."""
-        situation, allowed = (
-            self.system.situation(row),
-            STEPS if self._spent < _STEPS_IN_ALL else min(STEPS, _FEW_STEPS),
-        )
+        situation = self.system.situation(row)
+        allowed = STEPS if self._spent < _STEPS_IN_ALL else min(STEPS, _FEW_STEPS)
         self._left = allowed
         slack = self._slack(situation)
         is_in_reach = self.system.marked(self.outcome)[0] | (slack is None or slack < 0)
@@ -187,7 +185,7 @@ class Claim:
         if (surely[:-1] >= leaders).all() and are_alone and is_decided:
             return None
         own: list[Effect] = []
-        for effect in compress(rules.conclusions, prospects.opened.first_conclusion.possibly[0]):
+        for effect in prospects.conclusions_in_play:
             if (effect.target,) != self.outcome and next(
                 awaited_by_rules(self.system, prospects, [effect]), None
             ) is not None:

@@ -1,7 +1,6 @@
 """Backward chaining: the open questions that undecided rules are waiting for."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
 
 import numpy as np
 
@@ -48,9 +47,7 @@ def awaited_by_rules(system: System, prospects: Prospects, effects: Sequence[Eff
 
 def awaited_in_any_way(system: System, prospects: Prospects) -> Iterator[int]:
     """Every open question that an undecided rule or reference depends on. Those that rules need come first."""
-    yield from awaited_by_rules(
-        system, prospects, list(compress(system.rules.conclusions, prospects.opened.first_conclusion.possibly[0]))
-    )
+    yield from awaited_by_rules(system, prospects, prospects.conclusions_in_play)
     [awaited] = system.ways.awaiting.awaited(prospects.opened, prospects.results.possibly)
     if prospects.situation.obeyed.undecided[0, 0]:
         awaited |= system.ways.awaiting.questions.any(axis=0)
