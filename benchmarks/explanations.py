@@ -3,12 +3,16 @@
 import time
 import warnings
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from common import Data, one_hot, report, tables
 from sklearn.tree import DecisionTreeClassifier
 from wittgenstein import RIPPER
+
+from kbshell.model.rows import Rows
+from kbshell.prolog.compiling import compile_rules
 
 COLUMNS = [
     "reason %",
@@ -41,14 +45,21 @@ def ripper(train: Data) -> list[tuple[str, RIPPER]]:
     return models
 
 
+def first_true(kb, prolog: str, answers: list) -> list[str | None]:
+    """For each answer set, the category of the first rule that is true as the answers stand."""
+    rules, questions = compile_rules(prolog, kb.form), kb.form.questions
+    rows = Rows.of(questions, list(map(questions.read, answers)))
+    holds = replace(kb.system, rules=rules).truth(rows, None).holds(rules.conclusions).surely
+    return [kb.categories[rules.conclusions[each.argmax()].target] if each.any() else None for each in holds.T]
+
+
 def measure_fold(train: Data, test: Data) -> list[float]:
     kb, commonest = train.knowledge_base(), Counter(train.labels).most_common(1)[0][0]
     answers = test.answers(kb)
     assert len(kb.definition.cases) + len(kb.definition.references)  # Read now, since the peers get parsed rows too.
     learned, ours = timed(kb.learned_rules)
     reasons = [len(kb.classify(each).why().answers) for each in answers[:: 1 + len(answers) // 40]]
-    fired = (learned.firing(kb.form.questions.read(each)) for each in answers)
-    by_rules = np.array([rule.category if rule else commonest for rule in fired])
+    by_rules = np.array([category or commonest for category in first_true(kb, learned.prolog, answers)])
 
     x, unseen, _ = one_hot(train, test)
     tree, cart = timed(lambda: DecisionTreeClassifier(random_state=0).fit(x, train.labels))

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any
 
 from kbshell.consulting.certainty import Estimate
 from kbshell.consulting.publishing import published
@@ -13,14 +13,11 @@ from kbshell.model.definition import Form
 from kbshell.model.outcome import Leaders, Outcome
 from kbshell.model.questionnaire import GivenAnswers
 from kbshell.model.questions import Question
-from kbshell.model.rows import Answers, Examples
+from kbshell.model.rows import Answers
 from kbshell.model.system import System
 from kbshell.reasoning.asking import Positions
 from kbshell.storage.folders import folder_name
 from kbshell.storage.snapshots import snapshot_id, to_snapshot
-
-if TYPE_CHECKING:
-    from kbshell.explaining.learned_rules import LearnedRules
 
 
 class Edition:
@@ -76,22 +73,8 @@ class Edition:
             return self
         return self.published if self.published.snapshot_id == id else None
 
-    @cached_property
-    def second_opinions(self) -> "LearnedRules | None":
-        """The learned rules that `why` cites. A snapshot has no cases, so it has them only if there were none."""
-        from kbshell.explaining.learned_rules import learn_rules
-
-        if self._original:
-            return self._original.second_opinions
-        references = self.system.references
-        return (
-            learn_rules(self.form, references.typical(self.form.questions), Examples.none(self.questions))
-            if len(references) and not (self.system.is_described or self.system.has_cases)
-            else None
-        )
-
     def verdict(self, answers: Answers, leaders: Leaders, estimate: Estimate | None = None) -> Verdict:
-        return Verdict(self.system, answers, leaders, estimate, partial(getattr, self, "second_opinions"))
+        return Verdict(self.system, answers, leaders, estimate)
 
     def classify(self, answers: GivenAnswers) -> Verdict:
         """The verdict for answers in question order, or by id. A mapping may omit answers that can't matter."""

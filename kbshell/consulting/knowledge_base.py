@@ -12,7 +12,7 @@ from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.edition import Edition
 from kbshell.errors import Error
 from kbshell.model.definition import Definition, Mode, method_named
-from kbshell.model.system import CROWD, System
+from kbshell.model.system import System
 from kbshell.model.training import Observer
 from kbshell.storage import folders
 from kbshell.storage.cache import cached
@@ -22,9 +22,6 @@ if TYPE_CHECKING:
     from kbshell.analysis.classification import Classification
     from kbshell.analysis.evaluation import Evaluation
     from kbshell.explaining.learned_rules import LearnedRules
-
-MOST_FOR_SECOND_OPINION = 10_000
-"""With more examples than this, learning rules takes too long for `why` to wait for."""
 
 
 class KnowledgeBase(Edition):
@@ -79,12 +76,6 @@ class KnowledgeBase(Edition):
             return learn_rules(self.form, exemplars(self.system, self.definition), self.definition.cases)
 
         return cached([b"learned rules", *self._key], learn)
-
-    @cached_property
-    def second_opinions(self) -> "LearnedRules | None":
-        if not self.training or self.training.examples > MOST_FOR_SECOND_OPINION or self.system.is_described:
-            return None
-        return self.learned_rules().supported_by(CROWD if self.system.has_cases else 1)
 
     def classify_table(
         self, table: str | PathLike[str], why: bool = False, sheet: str = "", encoding: str = ""

@@ -1,9 +1,8 @@
 """A result with its answers, and what can be asked about it. It is decided in model/deciding.py."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import fields, replace
+from collections.abc import Iterable
+from dataclasses import fields
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -25,24 +24,14 @@ from kbshell.model.truth import Truth
 from kbshell.model.words import DONT_KNOW
 from kbshell.reasoning.nearest import Closest, closest
 
-if TYPE_CHECKING:
-    from kbshell.explaining.learned_rules import LearnedRules
-
 
 class Verdict(Certainty):
     """`category` is None for a tie, whose categories are in `tied`, where a strict key leaves several
     `possible`, and when there is no verdict."""
 
-    def __init__(
-        self,
-        system: System,
-        answers: Answers,
-        leaders: Leaders,
-        estimate: Estimate | None,
-        second_opinions: Callable[[], "LearnedRules | None"],
-    ) -> None:
+    def __init__(self, system: System, answers: Answers, leaders: Leaders, estimate: Estimate | None) -> None:
         super().__init__(system, answers, leaders, estimate)
-        self.category, self.tied, self._second_opinions = self.outcome.category, self.outcome.tied, second_opinions
+        self.category, self.tied = self.outcome.category, self.outcome.tied
 
     def __repr__(self) -> str:
         return f"Verdict(category={self.category!r}, tied={self.tied!r})"
@@ -204,8 +193,7 @@ class Verdict(Certainty):
             )
         else:
             why = explain(system, self._answers, self._leaders, findings, self.nearest)
-        learned = self._second_opinions()
-        return replace(why, second_opinion=learned.firing(self._answers)) if learned and self._leaders else why
+        return why
 
     def _pointing(self) -> dict[str, Answer]:
         """The answers that score more for the leader than for the other categories on average."""

@@ -29,16 +29,6 @@ class Nearest:
 
 
 @dataclass(frozen=True)
-class LearnedRule:
-    """`conditions` pairs a question's id with what its answer must be. `support` counts the rows that fit."""
-
-    category: str
-    conditions: list[tuple[str, str]]
-    support: int
-    prolog: str
-
-
-@dataclass(frozen=True)
 class Explanation(Outcome):
     """Why the outcome is what it is.
 
@@ -46,10 +36,9 @@ class Explanation(Outcome):
     lead that Prolog proved over each rival, or None where a rule or a reference decides. `rules` are the deciding rules
     that fire on those answers, and `findings` the findings, advice and conflicts that follow from all answers.
 
-    A provisional verdict isn't `forced`: its `answers` only point to it. `second_opinion` is the learned rule that
-    fires, which may disagree. `fitting` are the categories with a reference that all the answers fit, and `ruled_out`
-    those that they rule out. Where no single rule gives the verdict, but some rule does however the rest is answered,
-    `by_cases` has the lines of those that may.
+    A provisional verdict isn't `forced`: its `answers` only point to it. `fitting` are the categories with a reference
+    that all the answers fit, and `ruled_out` those that they rule out. Where no single rule gives the verdict, but some
+    rule does however the rest is answered, `by_cases` has the lines of those that may.
     """
 
     answers: dict[str, Answer]
@@ -59,7 +48,6 @@ class Explanation(Outcome):
     findings: list[Proof]
     nearest: Nearest | None
     forced: bool = True
-    second_opinion: LearnedRule | None = None
     fitting: list[str] = field(default_factory=list)
     ruled_out: list[str] = field(default_factory=list)
     by_cases: list[int] = field(default_factory=list)

@@ -1,23 +1,16 @@
-"""Rules learned from the references and cases: a second opinion, in the same language as the expert's rules."""
+"""Rules learned from the references and cases, in the same language as the expert's rules."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
 
 from kbshell.errors import Message
-from kbshell.explaining.explanation import LearnedRule
 from kbshell.learning.induction import Condition, Induced, contradictory, induce
 from kbshell.model.definition import Form
-from kbshell.model.descriptions import References
-from kbshell.model.ground_rules import Rules
 from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.ranges import Range
-from kbshell.model.rows import Answers, Examples
-from kbshell.model.system import System
+from kbshell.model.rows import Examples
 from kbshell.prolog.clause_text import answer_goal, conclusion, other_answer_goal, range_goal
-from kbshell.prolog.compiling import compile_rules
-from kbshell.prolog.proofs import justify
 
 _PREAMBLE = """\
 % Rules learned by kbshell. Each is true only of rows of its own category.
@@ -28,6 +21,16 @@ _OPERATORS = {(True, False): ">=", (True, True): ">", (False, False): "<", (Fals
 """By whether a cut is the lower end of a range, and whether it lies above its value."""
 
 
+@dataclass(frozen=True)
+class LearnedRule:
+    """`conditions` pairs a question's id with what its answer must be. `support` counts the rows that fit."""
+
+    category: str
+    conditions: list[tuple[str, str]]
+    support: int
+    prolog: str
+
+
 @dataclass(frozen=True, eq=False)
 class LearnedRules:
     """The rules, the best supported first. `left_out` holds the contradictory rows of each file."""
@@ -35,34 +38,11 @@ class LearnedRules:
     form: Form
     rules: list[LearnedRule]
     left_out: dict[str, list[int]]
-    induced: list[Induced]
 
     @property
     def prolog(self) -> str:
         """A file that plain swipl loads, and that kbshell takes as rules.pl."""
         return _PREAMBLE + "".join(f"\n% support: {rule.support}\n{rule.prolog}\n" for rule in self.rules)
-
-    def supported_by(self, least: int) -> "LearnedRules":
-        """Only the rules that are true of this many rows or more."""
-        count = sum(rule.support >= least for rule in self.rules)
-        return replace(self, rules=self.rules[:count], induced=self.induced[:count])
-
-    def firing(self, answers: Answers) -> LearnedRule | None:
-        """The first rule that these answers make true, as the rule interpreter proves it."""
-        states = self._bare.row(answers).states
-        for rule, induced in zip(self.rules, self.induced, strict=True):
-            if all(answers[c.question] is not None and c.holds(states)[0] for c in induced.conditions):
-                system = replace(self._bare, rules=compile_rules(rule.prolog, self.form))
-                nodes = [effect.node for effect in system.rules.effects]
-                proved = justify(system, answers, None, nodes)
-                return rule if any(proved[node].truth == "true" for node in nodes) else None
-        return None
-
-    @cached_property
-    def _bare(self) -> System:
-        return System(
-            self.form, None, Rules(), References.none(self.form.questions), Examples.none(self.form.questions)
-        )
 
 
 def learn_rules(form: Form, references: Examples, cases: Examples) -> LearnedRules:
@@ -76,7 +56,7 @@ def learn_rules(form: Form, references: Examples, cases: Examples) -> LearnedRul
     lines = np.array(examples.lines, int)
     left_out = {"references.csv": lines[clash & binding].tolist(), "cases.csv": lines[clash & ~binding].tolist()}
     return LearnedRules(
-        form, [described(form, rule) for rule in induced], {f: rows for f, rows in left_out.items() if rows}, induced
+        form, [described(form, rule) for rule in induced], {f: rows for f, rows in left_out.items() if rows}
     )
 
 

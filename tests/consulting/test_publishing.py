@@ -55,7 +55,6 @@ def test_no_case_shows_through_as_a_typical_one(cli, seed):
             assert answer == DK or sum(case[q] == answer for case in own) >= 5
     shown = str([typical, cli("report", kb.folder).out, *(verdict.why().nearest for verdict in verdicts)])
     assert [case for case in cases if str(case[10]) in shown] == []
-    assert all(rule.support >= 5 for verdict in verdicts if (rule := verdict.why().second_opinion))
 
 
 def test_a_typical_case_is_never_one_persons_whole_answers():

@@ -46,7 +46,7 @@ def test_a_rule_that_denies_options_of_many_questions_stays_small():
     usual, rng = [f"o{n}" for n in range(7)], random.Random(0)
     rows = [rng.choices([*usual, "bad"], k=7) for _ in range(1500)]
     kb = imported([[*"abcdefg", "category"], *([*row, "no" if "bad" in row else "ok"] for row in rows)], "cases")
-    rule = kb.classify(["o1"] * 7).why().second_opinion
+    rule = kb.learned_rules().rules[0]
     assert (rule.category, rule.conditions) == ("ok", [(id, "not bad") for id in "abcdefg"])
 
 
@@ -57,10 +57,3 @@ def test_plain_swipl_loads_and_runs_them(cli):
     )
     result = subprocess.run(["swipl", "-g", goal, "-t", "halt", "learned.pl"], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("'very poor'", "")
-
-
-def test_why_cites_a_learned_rule_and_says_when_it_disagrees(cli):
-    assert "Second opinion: a learned rule agrees" in cli("consult", "--answers", "n,y,n,y,n", "--why").out
-    said = cli("consult", "--answers", "y,y,y,y,y", "--why").said
-    assert "Why fair? IF" in said
-    assert "a learned rule disagrees, and says very poor IF Do breakdowns stop production most weeks? yes" in said

@@ -1,11 +1,10 @@
 """Why a verdict is what it is, in words."""
 
 from kbshell.consulting.verdict import Verdict
-from kbshell.explaining.explanation import Explanation, LearnedRule
+from kbshell.explaining.explanation import Explanation
 from kbshell.model.outcome import NoVerdict
-from kbshell.model.questionnaire import Questionnaire
 from kbshell.presentation.document import Document, Heading, Text, figure, remark
-from kbshell.presentation.language import later, say, say_n, sentences
+from kbshell.presentation.language import later, say, sentences
 from kbshell.presentation.wording.answer_words import (
     answer_list,
     conclusion_line,
@@ -70,19 +69,9 @@ def _background(verdict: Verdict) -> Document:
     document: Document = []
     if why.findings:
         document += [Heading(say("Findings and advice")), *proofs_document(questions, why.findings)]
-    if rule := why.second_opinion:
-        title = say("Second opinion: a learned rule agrees")
-        if rule.category != why.category:
-            title = say("Second opinion: a learned rule disagrees, and says {category}", category=rule.category)
-        document += [Heading(title), *learned_rule_document(questions, rule)]
     if why.nearest and verdict.no_verdict != NoVerdict.NOTHING_WRONG and not verdict.possible:
         document += nearest_document(verdict, why.nearest, in_full=True)
     return document
-
-
-def learned_rule_document(questions: Questionnaire, rule: LearnedRule) -> Document:
-    support = say_n("(true of {n:,} row)", "(true of {n:,} rows)", rule.support)
-    return [*conditions_document(questions, rule.conditions), conclusion_line(rule.category, support)]
 
 
 def _leads(why: Explanation, others_open: bool) -> Document:

@@ -1,9 +1,10 @@
 """A whole system of learned rules in words."""
 
-from kbshell.explaining.learned_rules import LearnedRules
+from kbshell.explaining.learned_rules import LearnedRule, LearnedRules
+from kbshell.model.questionnaire import Questionnaire
 from kbshell.presentation.document import Document, Heading, Text, warning
 from kbshell.presentation.language import later, rows_phrase, say, say_n
-from kbshell.presentation.wording.explanation_words import learned_rule_document
+from kbshell.presentation.wording.answer_words import conclusion_line, conditions_document
 
 
 def learned_document(learned: LearnedRules) -> Document:
@@ -15,7 +16,7 @@ def learned_document(learned: LearnedRules) -> Document:
     for category in learned.form.categories:
         for number, rule in enumerate((rule for rule in learned.rules if rule.category == category), 1):
             title = say("{category}, rule {number}", category=category, number=number)
-            document += [Heading(title), *learned_rule_document(learned.form.questions, rule)]
+            document += [Heading(title), *_rule_document(learned.form.questions, rule)]
     return document
 
 
@@ -24,3 +25,8 @@ def left_out_document(learned: LearnedRules) -> Document:
     return [
         warning(say(sentence, file=file, rows=rows_phrase(rows, most=200))) for file, rows in learned.left_out.items()
     ]
+
+
+def _rule_document(questions: Questionnaire, rule: LearnedRule) -> Document:
+    support = say_n("(true of {n:,} row)", "(true of {n:,} rows)", rule.support)
+    return [*conditions_document(questions, rule.conditions), conclusion_line(rule.category, support)]
