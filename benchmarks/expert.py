@@ -21,6 +21,7 @@ from synthetic import IMPORTS, process
 
 import kbshell
 from kbshell.model.chances import chances
+from kbshell.model.rows import thinned
 
 FIRST_HIT = ("eligibility", "routing")
 SPECIMENS = 10
@@ -219,6 +220,18 @@ def decision_table(path):
     print(f"{path.stem}: {right} of {math.prod(map(len, domains))} right.", *gaps)
 
 
+def key_answers(folder: Path) -> None:
+    """On each test with a verdict, answered in full."""
+    kb = kbshell.load(folder)
+    tests = kb.definition.tests
+    verdicts = (
+        kb.classify(kb.form.questions.answers_in(tests.rows, i)) for i in range(len(tests))[thinned(len(tests), 200)]
+    )
+    sizes = np.array([(len(v.why().key), len(v.why().answers)) for v in verdicts if v.category])
+    (key, reason), most = sizes.mean(axis=0), sizes[:, 0].max()
+    print(f"{folder.name}: {key:.1f} key answers, at most {most}; {reason:.1f} answers in the reason")
+
+
 def main():
     if len(sys.argv) < 2:
         sys.exit(__doc__)
@@ -230,6 +243,8 @@ def main():
     ants(data / "ants.csv")
     for name in ("child", "pathfinder"):
         diagnoses(data / name, floor)
+    for name in ("help-desk", "child", "pathfinder"):
+        key_answers(data / name)
     for name in ("audiology", "dermatology", "soybean", "zoo"):
         described_table(data.parent / f"{name}.csv")
 

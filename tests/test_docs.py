@@ -55,8 +55,8 @@ def test_the_readmes_transcript(cli):
         assert question.text == text
         consultation.answer(question.id, answer)
     consultation.save("c.json")
-    result = cli("consult", "--resume", "c.json", stdin="why\n")
-    assert matches(transcript[transcript.index("Verdict:") :].replace("> why", ""), result.out)
+    result = cli("consult", "--resume", "c.json", stdin="")
+    assert matches(transcript[transcript.index("Verdict:") :], result.out)
 
 
 def test_the_example_knowledge_base_and_rules_load():

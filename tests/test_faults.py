@@ -173,7 +173,7 @@ def test_odd_paths_and_cyrillic_work_in_the_c_locale():
     table = write_table("мои данные.csv", [["Кашель", "category"], ["да", "грипп"], ["нет", "здоров"]])
     assert run("import", folder, "--references", table, env=environment).returncode == 0
     result = run("consult", folder, input="да\nwhy\n", stdout=subprocess.PIPE, env=environment)
-    assert "Why грипп?" in result.stdout
+    assert "yes (typical of грипп)" in result.stdout
 
 
 @pytest.mark.parametrize("locale", ["C", "POSIX", "C.UTF-8"])

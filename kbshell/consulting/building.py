@@ -9,6 +9,7 @@ from kbshell.learning.assembling import assemble, with_prior
 from kbshell.model.definition import Definition
 from kbshell.model.references import reference_faults
 from kbshell.model.system import System
+from kbshell.model.tallies import Tallies
 from kbshell.prolog.compiling import compile_rules
 from kbshell.storage.folders import REFERENCES, RULES
 
@@ -22,4 +23,10 @@ def build(folder: Path, definition: Definition) -> System:
     rules = compile_rules(definition.rules, definition.form, str(folder / RULES))
     if not (len(references) or (len(definition.cases) and not definition.form.strict) or rules.conclusions):
         raise FileError(folder / REFERENCES, "nothing_to_decide_from")
-    return replace(with_prior(assemble(definition, rules), definition), fingerprint=fingerprint(definition))
+    tallies = (
+        Tallies.of(definition.form.questions, definition.cases, len(definition.form.categories))
+        if len(definition.cases)
+        else None
+    )
+    system = with_prior(assemble(definition, rules), definition)
+    return replace(system, fingerprint=fingerprint(definition), tallies=tallies)

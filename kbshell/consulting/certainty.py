@@ -8,7 +8,7 @@ import numpy as np
 
 from kbshell.explaining.rule_queries import RuleQueries
 from kbshell.model.outcome import Leaders, NoVerdict
-from kbshell.model.questions import UNKNOWN
+from kbshell.model.questions import UNKNOWN, Answer
 from kbshell.model.rows import Answers, Rows
 from kbshell.model.situation import UNDECIDED, Situation
 from kbshell.model.system import System
@@ -69,11 +69,11 @@ class Certainty(RuleQueries):
         """Whether any real answers to those would leave one result."""
         return self._find_out.settles
 
-    def left_by(self, question: str) -> dict[str, list[str | None]]:
-        """For each option of a question, the categories that would still be possible, and None for no verdict."""
+    def left_by(self, question: str) -> dict[Answer, list[str | None]]:
+        """For each real answer to a question, the categories that would still be possible, and None for no verdict."""
         q, names = self.form.questions.position(question), [*self.form.categories, None]
         left = left_after(self._system, self._row, q)
-        return {option: list(compress(names, left[i])) for i, option in enumerate(self.form.questions[q].offered)}
+        return {answer: list(compress(names, left[i])) for i, answer in enumerate(self._system.domains[q][:-1])}
 
     @property
     def could_become(self) -> list[str]:

@@ -1,11 +1,12 @@
 """What can be asked about a consultation. presentation/inquiry_table.py offers these to every interface."""
 
 from kbshell.consulting.consultation import Consultation
-from kbshell.explaining.alternatives import Contributions, WhatIf, WhyNot
+from kbshell.explaining.alternatives import Contributions, WhyNot
 from kbshell.explaining.explanation import Explanation
 from kbshell.explaining.outlook import Candidates, Purpose
 from kbshell.explaining.proof_steps import Proof
 from kbshell.explaining.rule_queries import Solution
+from kbshell.explaining.what_if import WhatIf
 
 
 def why_asked(consultation: Consultation) -> Purpose:

@@ -1,144 +1,67 @@
-"""A result with its answers, and what can be asked about it. It is decided in model/deciding.py."""
+"""What can be asked about a result."""
 
-from collections.abc import Iterable
-from dataclasses import fields
 from functools import cached_property
 
 import numpy as np
 
-from kbshell.consulting.certainty import Certainty, Estimate
-from kbshell.consulting.summary import Assumption, RuleNote, Score, Summary
+from kbshell.consulting.result import Result
 from kbshell.errors import Error
-from kbshell.explaining.alternatives import Contributions, WhatIf, WhyNot, contributions, what_if, what_ifs, why_not
-from kbshell.explaining.explanation import Explanation, Nearest, explain
-from kbshell.explaining.proof_steps import effect_text
-from kbshell.model.cell_text import cell_value
+from kbshell.explaining.alternatives import Contributions, WhyNot, contributions, why_not
+from kbshell.explaining.explanation import Explanation, KeyForce, key_force, with_proof
+from kbshell.explaining.gist import Gist, Weighing
+from kbshell.explaining.proof_steps import Proof
+from kbshell.explaining.remarks import Remark, Remarks
+from kbshell.explaining.what_if import Changes, WhatIf
 from kbshell.model.conditions import Finding
-from kbshell.model.ground_rules import Effect, EffectKind
-from kbshell.model.outcome import Leaders, NoVerdict
-from kbshell.model.questionnaire import Questionnaire
+from kbshell.model.outcome import NoVerdict
 from kbshell.model.questions import Answer
-from kbshell.model.rows import Answers
-from kbshell.model.system import System
-from kbshell.model.truth import Truth
-from kbshell.model.words import DONT_KNOW
-from kbshell.reasoning.nearest import Closest, closest
+
+_NO_ANSWER_STANDS_OUT = (
+    NoVerdict.TOO_EARLY,
+    NoVerdict.NOTHING_KNOWN,
+    NoVerdict.NOTHING_WRONG,
+    NoVerdict.TOO_MANY_UNKNOWN,
+    NoVerdict.ASSUMPTIONS_CLASH,
+)
+NOTHING_MATCHES = (NoVerdict.NOT_CONCLUDED, NoVerdict.ALL_EXCLUDED, NoVerdict.ALL_RULED_OUT)
 
 
-class Verdict(Certainty):
-    """`category` is None for a tie, whose categories are in `tied`, where a strict key leaves several
-    `possible`, and when there is no verdict."""
-
-    def __init__(self, system: System, answers: Answers, leaders: Leaders, estimate: Estimate | None) -> None:
-        super().__init__(system, answers, leaders, estimate)
-        self.category, self.tied = self.outcome.category, self.outcome.tied
+class Verdict(Result):
+    """A result, with its reasons."""
 
     def __repr__(self) -> str:
         return f"Verdict(category={self.category!r}, tied={self.tied!r})"
 
-    @property
-    def answers(self) -> dict[str, Answer]:
-        """The given answers by question id. A question that wasn't asked isn't there."""
-        return self.form.questions.by_id(self._answers)
-
-    @cached_property
-    def scores(self) -> dict[str, Score]:
-        card, states = self._system.scorecard, self._situation.rows.states[0]
-        if card is None:
-            return {}
-        lows, highs = (card.floor(states) / card.scale).tolist(), (card.ceiling(states) / card.scale).tolist()
-        pairs = zip(self.form.categories, lows, highs, strict=True)
-        is_known = lows == highs  # Either every score is a number, or every score is a range.
-        return {name: low if is_known else (low, high) for name, low, high in pairs}
-
-    @property
-    def advice(self) -> list[str]:
-        """That of kb.toml for the category and for those that fit too, and then that of the rules."""
-        stated = dict(self.form.advice)
-        own = [stated[name] for name in (self.category, *self.also) if name in stated]
-        return list(dict.fromkeys(own + self._said("advice")))
-
-    @cached_property
-    def also(self) -> list[str]:
-        """The other categories whose references fit too."""
-        also = self._system.also(self._prospects, self._system.marked(self._leaders))
-        return [self.form.categories[c] for c in np.flatnonzero(also[0]).tolist()]
-
-    @property
-    def by_references(self) -> bool:
-        """Whether fitting had a say: no rule concluded, and the method isn't a textbook's."""
-        return self._system.by_fit and not self._situation.concluded.surely[0, 0]
-
-    @property
-    def by_descriptions(self) -> bool:
-        """Whether the nearest reference is a description, and fitting had a say."""
-        references, found = self._system.references, self._closest
-        is_reference = found is not None and found.index < len(references)
-        return bool(found and is_reference and self.by_references and not references.rows.is_plain[found.index])
-
-    @property
-    def has_cases(self) -> bool:
-        return self._system.has_cases
-
-    @property
-    def not_applicable(self) -> list[str]:
-        """The questions that don't apply, by their `ask_if`. An answer to one counts for nothing."""
-        return [self.form.questions[q].id for q in np.flatnonzero(self._situation.skipped.surely[0])]
-
-    @property
-    def conflicts(self) -> list[str]:
-        """What the rules say of answers that contradict each other."""
-        return self._said("conflict")
-
-    @property
-    def findings(self) -> list[str]:
-        return self._said("finding")
-
-    @property
-    def assumed(self) -> list[Assumption]:
-        found: dict[tuple[int, Answer], Assumption] = {}
-        for effect in self._fired:
-            if effect.kind == "assume" and not self._situation.skipped.surely[0, effect.target]:
-                given = self._answers[effect.target]
-                overridden = None if given == effect.value else given
-                assumption = Assumption(self.form.questions[effect.target].id, effect.value, overridden, effect.line)
-                found.setdefault((effect.target, effect.value), assumption)
-        return list(found.values())
-
-    @property
-    def ruled(self) -> list[RuleNote]:
-        """The rule that concluded the verdict, or else the first rule that excluded each category."""
-        excluding = [effect for effect in self._fired if effect.kind == "exclude"]
-        concluding = [effect for effect in self._fired if effect.kind == "conclude"][:1]
-        if concluding and ((concluding[0].target,) != self._leaders or self.possible):
-            return []
-        return self._notes(concluding or excluding)
-
-    @property
-    def unknown_rules(self) -> list[RuleNote]:
-        """The `conclude` and `exclude` rules that a don't-know left undecided."""
-        effects = self._system.rules.of_kind("conclude", "exclude")
-        return self._notes([effect for effect in effects if self._truth.unknown(effect)])
-
-    @cached_property
-    def nearest(self) -> Nearest | None:
-        if (found := self._closest) is None:
-            return None
-        marks, questions = self._system.landmarks, self.form.questions
-        is_typical = found.index >= len(self._system.references)
-        says = {
-            question.id: cell_value(question, cell)
-            for question, cell in zip(questions, marks.rows.cells(found.index), strict=True)
-            if cell.needed and not (is_typical and cell.answer == DONT_KNOW)
-        }
-        needs = _premises_of(questions, says) | says
-        differences = {id: needs[id] for id in (questions[q].id for q in found.differs) if id in needs}
-        category = self.form.categories[marks.categories[found.index]]
-        return Nearest(marks.names[found.index], category, found.distance, differences, found.fits, says)
-
     def why(self) -> Explanation:
-        """The answers that force this outcome, and the proofs, from SWI-Prolog."""
+        """The key answers, the answers that force this outcome, and the proofs, from SWI-Prolog."""
         return self._explanation
+
+    @cached_property
+    def gist(self) -> Gist:
+        """The part of `why` that takes no search for a reason."""
+        if self.no_verdict in _NO_ANSWER_STANDS_OUT:
+            return Gist()
+        weighing = Weighing(self._system, self._answers, self._leaders, self._remarks, self.by_descriptions)
+        also, ruled_out = (tuple(map(self.form.categories.position, names)) for names in (self.also, self.ruled_out))
+        return weighing.gist(also, ruled_out)
+
+    @cached_property
+    def key_force(self) -> KeyForce:
+        if self.provisional or not self._leaders:
+            return "points to"
+        return key_force(self._system, self._answers, self._leaders, self.gist.key)
+
+    @cached_property
+    def proved_findings(self) -> list[Proof]:
+        """The findings that the expert has worded, and then the rules' advice and conflicts."""
+        nodes = {effect: self._system.rules.nodes[effect.node] for effect in self._fired if effect.kind == "finding"}
+        worded = [effect for effect, node in nodes.items() if isinstance(node, Finding) and node.wording]
+        worded.sort(key=lambda effect: effect.node)
+        return self._proofs([*worded, *(effect for effect in self._fired if effect.kind in ("advice", "conflict"))])
+
+    def remark_on(self, question: str, category: str) -> Remark | None:
+        """What the category's reference or cases say of the answer that was given."""
+        return self._remarks.on(self.form.questions.position(question), self.form.categories.position(category))
 
     def why_not(self, category: str) -> WhyNot:
         """What stands against a category, and the fewest changed answers that would reach it."""
@@ -148,13 +71,24 @@ class Verdict(Certainty):
     def what_if(self, question: str, answer: object) -> WhatIf:
         """The result with one answer changed. This verdict stays as it is."""
         q = self.form.questions.position(question)
-        return what_if(self._system, self._answers, q, self.form.questions[q].read(answer))
+        return self._changes.one(q, self.form.questions[q].read(answer))
 
     def what_ifs(self) -> list[WhatIf]:
         """Every single change that alters the result, or leaves it depending on an unasked question."""
         if self.provisional:
             raise Error("not_settled")
-        return list(what_ifs(self._system, self._answers, self._leaders))
+        return list(self._changes.unsettling(range(len(self._answers))))
+
+    @cached_property
+    def turning_points(self) -> list[WhatIf]:
+        """A few single changes that would break a tie, raise a grade, or give a verdict where there is none."""
+        if self.provisional or self.possible:
+            return []
+        if self.tied:
+            return self._changes.breaking_a_tie()
+        if self.no_verdict in NOTHING_MATCHES:
+            return self._changes.giving_a_verdict(list(map(self.form.questions.position, self.gist.key)))
+        return self._changes.raising_the_grade() if self.category and self.form.categories.ranked else []
 
     @property
     def computed_on(self) -> list[str]:
@@ -170,30 +104,18 @@ class Verdict(Certainty):
         chosen = self.form.categories.position(rival) if rival else others[0]
         return contributions(self._system, self._answers, leader, others[0] if chosen == leader else chosen)
 
-    def summary(self) -> Summary:
-        return Summary(**{field.name: getattr(self, field.name) for field in fields(Summary)})
-
     @cached_property
     def _explanation(self) -> Explanation:
-        system, fired = self._system, self._fired
-        nodes = {effect: system.rules.nodes[effect.node] for effect in fired if effect.kind == "finding"}
-        worded = [effect for effect, node in nodes.items() if isinstance(node, Finding) and node.wording]
-        worded.sort(key=lambda effect: effect.node)
-        findings = self._proofs([*worded, *(effect for effect in fired if effect.kind in ("advice", "conflict"))])
-        if self.provisional or self.no_verdict == NoVerdict.TOO_MANY_UNKNOWN:
-            why = Explanation(
-                **vars(self.outcome),
-                answers=self._pointing(),
-                minimal=False,
-                leads={},
-                rules=[],
-                findings=findings,
-                nearest=self.nearest,
-                forced=False,
-            )
-        else:
-            why = explain(system, self._answers, self._leaders, findings, self.nearest)
-        return why
+        why = Explanation(
+            **vars(self.outcome),
+            **vars(self.gist),
+            key_force=self.key_force,
+            findings=self.proved_findings,
+            nearest=self.nearest,
+            answers=self._pointing(),
+        )
+        is_open = self.provisional or self.no_verdict == NoVerdict.TOO_MANY_UNKNOWN
+        return why if is_open else with_proof(why, self._system, self._answers, self._leaders)
 
     def _pointing(self) -> dict[str, Answer]:
         """The answers that score more for the leader than for the other categories on average."""
@@ -209,35 +131,9 @@ class Verdict(Certainty):
         )
 
     @cached_property
-    def _closest(self) -> Closest | None:
-        return closest(self._system, self._situation, self._leaders) if self._row.real.any() else None
+    def _remarks(self) -> Remarks:
+        return Remarks(self._system, self._answers, self._situation)
 
-    @cached_property
-    def _truth(self) -> Truth:
-        return self._system.truth(self._situation.rows, self._system.marked(self._leaders))
-
-    @cached_property
-    def _fired(self) -> list[Effect]:
-        """The effects that surely hold, the first of each that says the same."""
-        found: dict[tuple[object, ...], Effect] = {}
-        for effect in self._system.rules.effects:
-            if self._truth.surely(effect):
-                found.setdefault((effect.kind, effect.target, effect.value), effect)
-        return list(found.values())
-
-    def _said(self, kind: EffectKind) -> list[str]:
-        return [effect_text(self._system, effect) for effect in self._fired if effect.kind == kind]
-
-    def _notes(self, effects: list[Effect]) -> list[RuleNote]:
-        return [RuleNote(effect.kind, self.form.categories[effect.target], effect.line) for effect in effects]
-
-
-def _premises_of(questions: Questionnaire, ids: Iterable[str]) -> dict[str, Answer]:
-    """What `ask_if` requires of other questions, directly or not, for these to apply."""
-    found: dict[str, Answer] = {}
-    wanted = set(ids)
-    for q in reversed(questions.conditions):
-        if questions[q].id in wanted:
-            found |= dict(questions[q].ask_if)
-            wanted |= found.keys()
-    return found
+    @property
+    def _changes(self) -> Changes:
+        return Changes(self._system, self._answers, self._leaders)

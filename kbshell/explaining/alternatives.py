@@ -1,31 +1,32 @@
-"""Why not another category, what other answers would give, and what each answer contributed."""
+"""Why not another category, and what each answer contributed."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from kbshell.explaining.explanation import prove
 from kbshell.explaining.proof_steps import Proof, proofs
-from kbshell.model.outcome import Leaders, Outcome
+from kbshell.model.outcome import Leaders
 from kbshell.model.questions import OPEN, UNKNOWN, Answer
 from kbshell.model.rows import Answers
 from kbshell.model.scorecard import terms_held
 from kbshell.model.system import System
-from kbshell.reasoning.asking import Position
-from kbshell.reasoning.changes import find_route
 from kbshell.reasoning.forcing import Claim
-from kbshell.reasoning.nearest import closest
+from kbshell.reasoning.nearest import closest_of
+from kbshell.reasoning.routes import sensible_route
 
 
 @dataclass(frozen=True)
 class WhyNot:
-    """`against` are the answers that the nearest description of `category` doesn't allow or, where the scores alone
-    stand in its way, those that favour the leader over it, the weightiest first.
+    """`against` are the answers that the nearest reference of `category` doesn't allow or, where cases or the scores
+    alone stand in its way, those that favour the leader over it, the weightiest first.
 
     `changes` reach it, if it is `reachable`; they include any unasked answers that it needs. If `proved`, no fewer
     given answers would do or, where it isn't reachable, none at all. `rules` are those that stand in its way.
     Of a provisional verdict's own category nothing is proved, and `changes` would make it certain.
+
+    On a ranked scale, changes that go its way are preferred even if it takes more of them. Where there are none such,
+    the changes reach it only by a `quirk` of the scores.
     """
 
     category: str
@@ -34,19 +35,7 @@ class WhyNot:
     reachable: bool
     changes: dict[str, Answer]
     proved: bool
-
-
-@dataclass(frozen=True)
-class WhatIf(Outcome):
-    """The result under one change. If that isn't settled, it `depends_on` an unasked question.
-
-    That isn't `proved` if the search gave up before it found two results.
-    """
-
-    question: str
-    answer: Answer
-    depends_on: str | None = None
-    proved: bool = True
+    quirk: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,7 +61,8 @@ def why_not(system: System, answers: Answers, outcome: Leaders, target: int, pro
     questions, name = system.questions, system.categories[target]
     if outcome == (target,) and not provisional:
         return WhyNot(name, {}, [], True, {}, True)
-    route, changes = find_route(system, system.row(answers), target), {}
+    route, quirk = sensible_route(system, answers, outcome, target)
+    changes = {}
     if route.row:
         reached = route.row.answers(questions, 0)
         prove(system, reached, (target,), Claim(system, (target,)).test(route.row).plans)
@@ -83,16 +73,23 @@ def why_not(system: System, answers: Answers, outcome: Leaders, target: int, pro
     rules = winner + [
         proof for proof in found if proof.text == name and (proof.kind == "exclude") == (proof.truth == "true")
     ]
-    leader = next((c for c in outcome if c != target), None)
-    against: dict[str, Answer] = {}
-    situation = system.situation(system.row(answers))
-    if system.is_described and not winner and (nearest := closest(system, situation, (target,))):
-        counted, is_own = questions.answers_in(situation.rows), system.landmarks.categories[nearest.index] == target
-        against = {questions[q].id: counted[questions[q].id] for q in nearest.differs if is_own}
-    if system.scorecard and leader is not None and not (winner or against):
+    against = {} if winner else _against(system, answers, outcome, target)
+    return WhyNot(name, against, rules, route.row is not None, changes, route.proved and outcome != (target,), quirk)
+
+
+def _against(system: System, answers: Answers, outcome: Leaders, target: int) -> dict[str, Answer]:
+    questions, leader = system.questions, next((c for c in outcome if c != target), None)
+    by_scores: dict[str, Answer] = {}
+    if system.scorecard and leader is not None:
         for part in contributions(system, answers, leader, target).parts:
-            against |= part.answers if part.points > 0 else {}
-    return WhyNot(name, against, rules, route.row is not None, changes, route.proved and outcome != (target,))
+            by_scores |= part.answers if part.points > 0 else {}
+    situation = system.situation(system.row(answers))
+    nearest = closest_of(system, situation, target) if system.is_described or not system.has_cases else None
+    if not (nearest and nearest.differs):
+        return by_scores
+    counted = questions.answers_in(situation.rows)
+    differing = {id: counted[id] for id in (questions[q].id for q in nearest.differs)}
+    return {id: answer for id, answer in by_scores.items() if id in differing} | differing
 
 
 def _concluded_first(found: list[Proof], outcome: list[str], wanted: str) -> list[Proof]:
@@ -104,41 +101,6 @@ def _concluded_first(found: list[Proof], outcome: list[str], wanted: str) -> lis
     if [conclusions[place].text] == outcome:
         return [conclusions[place]]
     return [proof for proof in conclusions[:place] if proof.truth == "unknown" and proof.text != wanted]
-
-
-def what_if(system: System, answers: Answers, q: int, answer: Answer) -> WhatIf:
-    position = Position(system, system.row(answers).with_answer(q, system.questions[q], answer))
-    found = _changed(system, q, answer, position.settled or ())
-    if position.settled is not None:
-        return found
-    needed = position.next_question("settled")
-    depends_on = None if needed is None else system.questions[needed].id
-    return replace(found, depends_on=depends_on, proved=not position.settling.gave_up)
-
-
-def _changed(system: System, q: int, answer: Answer, leaders: Leaders) -> WhatIf:
-    return WhatIf(**vars(system.form.outcome(leaders)), question=system.questions[q].id, answer=answer)
-
-
-def what_ifs(system: System, answers: Answers, outcome: Leaders) -> Iterator[WhatIf]:
-    """Every change of one given answer after which this outcome is no longer certain."""
-    row = system.row(answers)
-    changes = [
-        (q, other)
-        for q, given in enumerate(answers)
-        if given is not None
-        for other in system.domains[q]
-        if other != given
-    ]
-    rows = row.take(np.zeros(len(changes), np.intp))
-    for i, (q, other) in enumerate(changes):
-        rows.put(slice(i, i + 1), q, system.questions[q], other)
-    decision = None if OPEN in row.states else system.decide(rows)
-    for i, (q, other) in enumerate(changes):
-        if decision is None and not Claim(system, outcome).test(rows.at(i)).plans:
-            yield what_if(system, answers, q, other)
-        elif decision is not None and decision.leading(i) != outcome:
-            yield _changed(system, q, other, decision.leading(i))
 
 
 def contributions(system: System, answers: Answers, leader: int, rival: int) -> Contributions:

@@ -14,8 +14,9 @@ from kbshell.reasoning.needs import needs
 
 # As many as can be taken in at a glance.
 _MOST_CHAINS = 3
-_MOST_ANSWERS = 12
 _MOST_CANDIDATES = 3
+_MOST_ANSWERS = 40
+"""A budget: the answers to one question that are tried."""
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,14 @@ class RuleChain:
 
 @dataclass(frozen=True)
 class Purpose:
-    """It has nothing if the knowledge base keeps its candidates `hidden`."""
+    """It says how many answers were `untried`, for lack of time. It has nothing if the knowledge base keeps its
+    candidates `hidden`."""
 
     question: str
     consequences: list[Consequence]
     rules: list[RuleChain]
     hidden: bool = False
+    untried: int = 0
 
 
 def outlook(position: Position, mode: str) -> Outlook:
@@ -95,8 +98,8 @@ def purpose(position: Position, q: int) -> Purpose:
     system, question = position.system, position.system.questions[q]
     if system.form.hide_candidates:
         return Purpose(question.id, [], [], hidden=True)
-    consequences = []
-    for answer in system.domains[q][-_MOST_ANSWERS:] if position.settled is None else ():
+    consequences, answers = [], system.domains[q] if position.settled is None else ()
+    for answer in answers[:_MOST_ANSWERS]:
         after = Position(system, position.row.with_answer(q, question, answer))
         settles = after.settled is not None
         outcome, chance = system.form.outcome(after.leading), 1.0 if settles else after.confidence
@@ -113,4 +116,4 @@ def purpose(position: Position, q: int) -> Purpose:
             chains.append(RuleChain(effect.kind, effect_text(system, effect), effect.line, findings))
         if len(chains) == _MOST_CHAINS:
             break
-    return Purpose(question.id, consequences, chains)
+    return Purpose(question.id, consequences, chains, untried=len(answers[_MOST_ANSWERS:]))

@@ -26,7 +26,8 @@ from kbshell.model.conditions import (
 from kbshell.model.ground_rules import Effect, EffectKind
 from kbshell.model.outcome import Leaders
 from kbshell.model.questions import Answer
-from kbshell.model.rows import Answers
+from kbshell.model.rows import Answers, Rows
+from kbshell.model.situation import Situation
 from kbshell.model.system import System
 from kbshell.prolog.proofs import Justification, Status, justify
 
@@ -40,7 +41,8 @@ _SIGNS = {"<": ("<", ">"), "=<": ("≤", "≥"), "=:=": ("=", "=")}
 class Step:
     """One line of a proof. It rests on the deeper steps that follow it.
 
-    For a test, `text` is what was tested, and `answers` are the answers that it looked at.
+    For a test, `text` is what was tested, and `answers` are the answers that it looked at. Those that are
+    `not_applicable` stand as don't know.
     """
 
     depth: int
@@ -50,6 +52,7 @@ class Step:
     line: int | None = None
     answers: dict[str, Answer | None] = field(default_factory=dict)
     shown_above: bool = False
+    not_applicable: list[str] = field(default_factory=list)
 
     def deeper(self, levels: int = 1) -> "Step":
         return replace(self, depth=self.depth + levels)
@@ -81,17 +84,17 @@ def proofs(
 ) -> list[Proof]:
     """Each effect's proof. With `shown`, a finding is proved only the first time that it comes up."""
     justification = justify(system, answers, outcome, [effect.node for effect in effects])
-    counted = system.counted(answers).answers(system.questions, 0)
+    situation = system.situation(system.row(answers))
     found = []
     for effect in effects:
-        steps = proof_steps(system, counted, justification, effect.node, set() if shown is None else shown)
+        steps = proof_steps(system, situation, justification, effect.node, set() if shown is None else shown)
         top = steps[0]
         found.append(Proof(effect.kind, effect_text(system, effect), top.truth, top.line or effect.line, steps[1:]))
     return found
 
 
 def proof_steps(
-    system: System, answers: Answers, justification: Justification, root: int, shown: set[int]
+    system: System, situation: Situation, justification: Justification, root: int, shown: set[int]
 ) -> list[Step]:
     """Prolog's proof of a node as steps, without the trivial ones. The root has depth 0."""
     rules, nodes, steps = system.rules, system.rules.nodes, []
@@ -110,7 +113,8 @@ def proof_steps(
         elif isinstance(node, Not) and type(nodes[grounds[0]]) not in (AllOf, AnyOf, AtLeast):
             depth = max(0, depth - 1)  # What is denied shows by itself that it doesn't hold.
         elif isinstance(node, Test):
-            steps.append(_test_step(system, answers, node, depth, truth))
+            not_applicable = [system.questions[q].id for q in questions_in(node) if situation.skipped.surely[0, q]]
+            steps.append(replace(_test_step(system, situation.rows, node, depth, truth), not_applicable=not_applicable))
         else:
             text = (
                 str(Message("some_of_all", some=node.count, all=len(node.parts))) if isinstance(node, AtLeast) else ""
@@ -122,8 +126,10 @@ def proof_steps(
     return steps
 
 
-def _test_step(system: System, answers: Answers, node: Test, depth: int, truth: Status) -> Step:
-    looked_at = {system.questions[q].id: answers[q] for q in questions_in(node)}
+def _test_step(system: System, row: Rows, node: Test, depth: int, truth: Status) -> Step:
+    looked_at = {
+        system.questions[q].id: row.select([q]).answers([system.questions[q]], 0)[0] for q in questions_in(node)
+    }
     match node:
         case IsVerdict(category):
             return Step(depth, "category", truth, system.categories[category])

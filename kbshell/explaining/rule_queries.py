@@ -1,5 +1,6 @@
 """Questions to the rules, which can be put at any point of a consultation: how, prove, trace."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,10 @@ from kbshell.model.conditions import Expression
 from kbshell.model.definition import Form
 from kbshell.model.ground_rules import Effect
 from kbshell.model.outcome import Leaders
+from kbshell.model.questions import Answer
+from kbshell.model.ranges import Range
 from kbshell.model.rows import Answers, Rows
+from kbshell.model.spans import spans
 from kbshell.model.system import System
 from kbshell.model.truth import value_of
 from kbshell.prolog.compiling import expand
@@ -40,6 +44,10 @@ class RuleQueries:
     @property
     def form(self) -> Form:
         return self._system.form
+
+    def spans(self, question: str, answers: Sequence[Answer]) -> list[Answer | Range]:
+        """Answers as `what_ifs` and `why_asked` list them, with sample numbers as the ranges that they stand for."""
+        return spans(self._system, self.form.questions.position(question), answers)
 
     def how(self, finding: str) -> list[Proof]:
         """The proof of a finding, or for one that doesn't hold, the conditions that fail or are unknown.
@@ -88,16 +96,15 @@ class RuleQueries:
             raise Error("bad_goal", cause=error.cause) from None
         system = replace(self._system, rules=rules)
         proved = justify(system, self._answers, self._known_outcome, [node for _, node in solutions])
-        row = system.counted(self._answers)
-        counted = row.answers(system.questions, 0)
+        situation = system.situation(system.row(self._answers))
         found = []
         truest = sorted(solutions, key=lambda solution: _TRUEST_FIRST.index(proved[solution.node].truth))
         for bindings, node in truest[:MOST_SOLUTIONS]:
-            steps = proof_steps(system, counted, proved, node, set())
+            steps = proof_steps(system, situation, proved, node, set())
             if steps[0].kind == "all":
                 steps = [step.deeper(-1) for step in steps[1:]]
             values = {
-                name: _shown(text, expression_from(formula), row) if formula else text
+                name: _shown(text, expression_from(formula), situation.rows) if formula else text
                 for name, text, formula in bindings
             }
             found.append(Solution(values, proved[node].truth, steps))

@@ -9,7 +9,8 @@ from kbshell.model.descriptions import References
 from kbshell.model.distance import differences, typical
 from kbshell.model.questions import UNKNOWN
 from kbshell.model.rows import Examples, Ints, Rows, canonical_order
-from kbshell.model.system import CROWD, TYPICAL, System
+from kbshell.model.system import TYPICAL, System
+from kbshell.model.tallies import CROWD
 
 _SAMPLE = 2000
 """Cases enough for 20 to lie beyond the 99th in 100."""

@@ -68,6 +68,10 @@ class Questionnaire(tuple[Question, ...]):
             ends.setdefault(q, []).extend(cell.ends)
         return Questionnaire(question.with_ends(ends.get(q, ())) for q, question in enumerate(self))
 
+    def is_normal(self, q: int, answer: Answer) -> bool:
+        """False where the question has no normal answer."""
+        return q in self.normals and bool(self.normals[q].states(self[q])[self[q].state(answer)])
+
     def position(self, id: str) -> int:
         key = words.fold(str(id))
         if key not in self.positions:

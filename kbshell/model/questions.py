@@ -187,7 +187,13 @@ class Question:
         """An answer from a person at a prompt or a page. Unlike a blank cell, a blank one is a slip."""
         if not text.strip():
             raise AnswerError("blank_answer", expects=self.expects)
-        return self.read(text)
+        try:
+            return self.read(text)
+        except AnswerError as error:
+            if "question" not in error.details:
+                raise
+            # They have the question before them, and have never seen its id.
+            raise AnswerError("not_an_answer_here", text=text, expects=self.expects) from None
 
     def accepts(self, value: object) -> bool:
         try:

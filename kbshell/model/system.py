@@ -10,6 +10,7 @@ from kbshell.model.deciding import Decision, decide, worth_of_results
 from kbshell.model.definition import Form
 from kbshell.model.descriptions import NO_PRIORITY, References
 from kbshell.model.fitting import Fitting, covers_a_question
+from kbshell.model.grades import Leanings
 from kbshell.model.ground_rules import Rules
 from kbshell.model.outcome import Leaders
 from kbshell.model.prior import Prior
@@ -19,16 +20,13 @@ from kbshell.model.rows import Answers, Examples, Flags, Ints, Rows
 from kbshell.model.scorecard import Scorecard, wins
 from kbshell.model.second_faults import SecondFaults
 from kbshell.model.situation import Logic, Situation
+from kbshell.model.tallies import Tallies
 from kbshell.model.training import Miss, Training
 from kbshell.model.truth import Circuit, Truth
 from kbshell.model.ways import Prospects, Ways
 
 TYPICAL = "typical case"
 """The name of a landmark that stands for a category's cases."""
-
-CROWD = 5
-"""Nothing is shown of fewer cases than this, since it would point to individuals. Five is the usual smallest cell in
-published statistics."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +53,7 @@ class System:
     training: Training | None = None
     misses: tuple[Miss, ...] = ()
     tries_dont_knows: bool = True
+    tallies: Tallies | None = None
 
     @cached_property
     def expected(self) -> Prior:
@@ -71,6 +70,12 @@ class System:
     def landmarks(self) -> References:
         """What a verdict is compared with."""
         return References.joined([self.references, References.plain(self.questions, self.typical)])
+
+    @cached_property
+    def leanings(self) -> Leanings:
+        """With no scale, no answer leans either way."""
+        ranked = self.landmarks.typical(self.questions) if self.categories.ranked else Examples.none(self.questions)
+        return Leanings.of(self.questions, ranked)
 
     @cached_property
     def all_fitting(self) -> Fitting:

@@ -17,7 +17,10 @@ class Heading:
 
 @dataclass(frozen=True)
 class Text:
-    """A paragraph, or with a `marker` an item of a list. `stress` ends the text, and `aside` follows it quietly."""
+    """A paragraph, or with a `marker` an item of a list. `stress` ends the text, and `aside` follows it quietly.
+
+    Where it can, an item links to the page of the question whose id is its `link`.
+    """
 
     text: str
     stress: str = ""
@@ -25,6 +28,7 @@ class Text:
     marker: str = ""
     depth: int = 0
     tone: Tone = "plain"
+    link: str = ""
 
     @property
     def is_item(self) -> bool:
@@ -96,8 +100,23 @@ class Curve:
     values: Sequence[int]
 
 
-Block = Heading | Text | Bars | Table | Code | Facts | HeatMap | Curve
-"""The last three are for reports only."""
+@dataclass(frozen=True)
+class Fold:
+    """A line that opens to show more. A terminal shows only the line."""
+
+    line: str
+    inside: "Document"
+
+
+@dataclass(frozen=True)
+class Contents:
+    """Links to the main headings with these texts."""
+
+    titles: Sequence[str]
+
+
+Block = Heading | Text | Bars | Table | Code | Fold | Facts | HeatMap | Curve | Contents
+"""The last four are for reports only."""
 
 Document = list[Block]
 
@@ -105,6 +124,11 @@ Document = list[Block]
 def harmless(text: str) -> str:
     """Text that can't command a terminal, or turn the writing around."""
     return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def anchor(heading: str) -> str:
+    """As Markdown viewers name a heading."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 def figure(value: float) -> str:

@@ -13,7 +13,9 @@ from kbshell.model.questionnaire import Questionnaire
 from kbshell.presentation.document import Document
 from kbshell.presentation.language import later
 from kbshell.presentation.wording import inquiry_words
-from kbshell.presentation.wording.explanation_words import why_document
+from kbshell.presentation.wording.change_words import what_if_document, why_not_document
+from kbshell.presentation.wording.explanation_words import proof_document, why_document
+from kbshell.presentation.wording.score_words import scores_document
 
 Completions = Iterable[tuple[str, str]]
 """What could be typed, each with a description."""
@@ -26,6 +28,7 @@ class Inquiry:
     Its `name` is the command at the prompt, where plain `why` also stands for "why asked". With hyphens, it is the
     address on the server, if it is `for_visitors`.
     `kbshell why` takes it as `flag`, and gives its data under `key`. An `argument` in [brackets] may be left out.
+    Where the words need less than all the data, they come from `ask_briefly`.
     """
 
     name: str
@@ -36,8 +39,10 @@ class Inquiry:
     flag: str = ""
     argument: str = ""
     for_visitors: bool = False
+    needs_verdict: bool = False
     choices: Callable[[Consultation], Completions] = lambda _: ()
     split: Callable[[str], Sequence[str]] = lambda typed: [typed]
+    ask_briefly: Callable[[Consultation], Any] | None = None
 
     @property
     def path(self) -> str:
@@ -48,7 +53,8 @@ class Inquiry:
         return self.ask(consultation, *(self.split(typed) if self.argument else ()))
 
     def answer_in_words(self, consultation: Consultation, typed: str = "") -> Document:
-        return self.document(consultation, self.answer(consultation, typed))
+        data = self.ask_briefly(consultation) if self.ask_briefly else self.answer(consultation, typed)
+        return self.document(consultation, data)
 
 
 def category_choices(consultation: Consultation) -> Completions:
@@ -79,7 +85,7 @@ WHY_ASKED = Inquiry(
     "why asked",
     later("why this question is asked"),
     inquiries.why_asked,
-    _on_questions(inquiry_words.purpose_document),
+    lambda consultation, purpose: inquiry_words.purpose_document(consultation.rule_queries(), purpose),
     key="why_asked",
     for_visitors=True,
 )
@@ -96,16 +102,28 @@ WHY = Inquiry(
     "why",
     later("why this is the verdict"),
     inquiries.why,
-    lambda consultation, _: why_document(consultation.verdict()),
+    lambda _, verdict: why_document(verdict),
     key="why",
+    needs_verdict=True,
     for_visitors=True,
+    ask_briefly=Consultation.reached_verdict,
+)
+PROOF = Inquiry(
+    "proof",
+    later("the answers that force the verdict, and each step from them"),
+    inquiries.why,
+    lambda consultation, _: proof_document(consultation.verdict()),
+    key="proof",
+    needs_verdict=True,
+    flag="--proof",
 )
 WHY_NOT = Inquiry(
     "why not",
     later("what stands against it, and the fewest changes that reach it"),
     inquiries.why_not,
-    _on_verdict(inquiry_words.why_not_document),
+    _on_verdict(why_not_document),
     key="why_not",
+    needs_verdict=True,
     flag="--not",
     argument="CATEGORY",
     for_visitors=True,
@@ -115,13 +133,26 @@ WHAT_IF = Inquiry(
     "what if",
     later("the verdict under that change, or every change that alters it"),
     inquiries.what_if,
-    _on_verdict(inquiry_words.what_if_document),
+    _on_verdict(what_if_document),
     key="what_if",
+    needs_verdict=True,
     flag="--what-if",
     argument="[QUESTION=ANSWER]",
     for_visitors=True,
     choices=answered_choices,
     split=_split_change,
+)
+SCORES = Inquiry(
+    "scores",
+    later("the scores, and what each answer counted against the runner-up"),
+    inquiries.scores,
+    _on_verdict(scores_document),
+    key="contributions",
+    needs_verdict=True,
+    flag="--scores",
+    argument="[CATEGORY]",
+    for_visitors=True,
+    choices=category_choices,
 )
 INQUIRIES = (
     WHY_ASKED,
@@ -129,17 +160,8 @@ INQUIRIES = (
     WHY,
     WHY_NOT,
     WHAT_IF,
-    Inquiry(
-        "scores",
-        later("what each answer counted for and against the runner-up"),
-        inquiries.scores,
-        _on_questions(inquiry_words.contributions_document),
-        key="contributions",
-        flag="--scores",
-        argument="[CATEGORY]",
-        for_visitors=True,
-        choices=category_choices,
-    ),
+    PROOF,
+    SCORES,
     Inquiry(
         "how",
         later("a finding's proof, or the condition that it lacks"),

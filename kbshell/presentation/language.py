@@ -41,8 +41,9 @@ def shortened(text: object) -> str:
 
 
 def capital(text: object) -> str:
+    """A first word that has a capital of its own, such as pH, stays as it is."""
     shown = str(text)
-    return shown[:1].upper() + shown[1:]
+    return shown[:1].upper() + shown[1:] if shown.partition(" ")[0].islower() else shown
 
 
 def quoted(text: object) -> str:

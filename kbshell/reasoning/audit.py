@@ -8,6 +8,7 @@ import numpy as np
 
 from kbshell.model.deciding import Decision
 from kbshell.model.descriptions import References
+from kbshell.model.grades import favourable_last
 from kbshell.model.outcome import NO_CATEGORY
 from kbshell.model.questions import UNKNOWN
 from kbshell.model.rows import Examples, Floats, Ints, Rows, row_keys
@@ -44,7 +45,7 @@ def unreachable(system: System, seen: Ints, whole: bool) -> Iterator[tuple[int, 
     for c in sorted(set(range(len(system.categories))) - set(seen.tolist())):
         if whole and not system.rules.computed:
             yield c, True
-        elif (route := find_route(system, system.blank_row(), c)).row is None:
+        elif (route := find_route(system, system.blank_row(), c, system.domains)).row is None:
             yield c, route.proved
 
 
@@ -82,14 +83,8 @@ def reversals(system: System, examples: Examples, rows: Rows) -> Reversals:
     example = None
     before = system.decide(rows).categories
     for q, question in enumerate(system.questions):
-        if not (ladder := question.ladder):
+        if not (ladder := favourable_last(question, examples.rows.states[:, q], examples.categories)):
             continue
-        rung = np.full(question.state_count, np.nan)
-        rung[[question.state(answer) for answer in ladder]] = range(len(ladder))
-        known = ~np.isnan(heights := rung[examples.rows.states[:, q]])
-        grades = examples.categories[known]
-        trend = round(float(heights[known] @ (grades - grades.mean())), 6) if known.any() else 0
-        ladder = ladder[:: -1 if trend > 0 else 1] if trend else ()
         better = rows.copy()
         for low, high in pairwise(ladder):
             better.put(rows.states[:, q] == question.state(low), q, question, high)

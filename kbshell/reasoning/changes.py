@@ -10,9 +10,11 @@ import numpy as np
 
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Flags, Floats, Ints, Rows
+from kbshell.model.sampling import Domains
 from kbshell.model.scorecard import terms_held
 from kbshell.model.situation import Situation
 from kbshell.model.system import System
+from kbshell.model.words import DONT_KNOW
 from kbshell.reasoning.forcing import Claim, completed
 
 WORK = 600_000
@@ -29,9 +31,10 @@ class Route:
     proved: bool
 
 
-def find_route(system: System, row: Rows, target: int) -> Route:
-    """Unasked questions cost nothing to answer, and only those that are needed are answered."""
-    search = _Search(system, row, target)
+def find_route(system: System, row: Rows, target: int, domains: Domains) -> Route:
+    """An answer may be changed to one in its question's domain. Unasked questions cost nothing to answer, and only
+    those that are needed are answered."""
+    search = _Search(system, row, target, domains)
     references = len(system.fitting.categories) if system.fitting else 0
     size = len(system.questions) * (references // 8 + len(system.categories) + len(system.rules.deciding_nodes) // 8)
     proved = search.run(_FIRST_WIDTH) or search.run(max(_FIRST_WIDTH, WORK // size))
@@ -45,7 +48,8 @@ def find_route(system: System, row: Rows, target: int) -> Route:
     for q, question in enumerate(system.questions):
         # Leave an unasked question open if that will do, and prefer a real answer to a change to don't know.
         given, now = row.states[0, q], found.states[0, q]
-        plainer_answers = (None,) if given == OPEN else system.domains[q][:-1] if now == UNKNOWN != given else ()
+        real = [answer for answer in domains[q] if answer != DONT_KNOW]
+        plainer_answers = [*([None] if given == OPEN else []), *(real if now == UNKNOWN != given else [])]
         for answer in plainer_answers:
             plainer = found.with_answer(q, question, answer)
             if claim.test(plainer).plans:
@@ -55,8 +59,8 @@ def find_route(system: System, row: Rows, target: int) -> Route:
 
 
 class _Search:
-    def __init__(self, system: System, row: Rows, target: int) -> None:
-        self.system, self.target, self.rules = system, target, system.rules
+    def __init__(self, system: System, row: Rows, target: int, domains: Domains) -> None:
+        self.system, self.target, self.rules, self.domains = system, target, system.rules, domains
         self.price = (row.states[0] != OPEN).astype(int)
         self.best: Rows | None = None
         self.cost = int(self.price.sum()) + 1
@@ -67,6 +71,9 @@ class _Search:
         if card:
             total = card.leads(target, self.rivals).points.sum(axis=1, keepdims=True)
             liked = replace(card, points=-total, terms=()).lowest_states(row.states[0])[:, 0]
+        for q, question in enumerate(system.questions):
+            if liked[q] not in (allowed := list(map(question.state, domains[q]))) and allowed:
+                liked[q] = allowed[0]
         self.start = completed(system, row, liked)
         self.gains = np.zeros((len(self.price), len(self.rivals)), np.int64)
         self.lead = np.zeros(len(self.rivals), np.int64)
@@ -108,9 +115,7 @@ class _Search:
                 self.start.answers(self.system.questions, 0)[q] if q in rows.numbers else None,
             )
             state = self.start.states[0, q]
-            others = [
-                a for a in self.system.domains[q] if (a != now if q in rows.numbers else question.state(a) != state)
-            ]
+            others = [a for a in self.domains[q] if (a != now if q in rows.numbers else question.state(a) != state)]
             picked = np.tile(parents, len(others))
             fresh, fresh_leads = rows.take(picked), leads[picked]
             for i, answer in enumerate(others):

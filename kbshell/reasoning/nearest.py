@@ -25,9 +25,9 @@ class Closest:
     fits: bool
 
 
-def closest(system: System, situation: Situation, outcome: Leaders) -> Closest | None:
-    """Where references decide by fitting, it is one of a leading category. Otherwise such a one is only preferred
-    among the equally near.
+def closest(system: System, situation: Situation, outcome: Leaders, leading_first: bool = False) -> Closest | None:
+    """Where references decide by fitting, and with `leading_first`, it is one of a leading category. Otherwise such a
+    one is only preferred among the equally near.
 
     A category with too few cases to have a typical one can't be compared with, so there is none for its verdicts.
     """
@@ -44,8 +44,15 @@ def closest(system: System, situation: Situation, outcome: Leaders) -> Closest |
     fits = np.zeros(len(landmarks), bool)
     fits[: len(system.references)] = system.all_fitting.fit.passing(states[None], situation.skipped.surely).surely[0]
     needs = landmarks.rows.needed.sum(axis=1)
-    index = int(np.lexsort((-needs, ~leading, distances, ~fits, ~leading & system.by_fit))[0])
+    index = int(np.lexsort((-needs, ~leading, distances, ~fits, ~leading & (system.by_fit or leading_first)))[0])
     return Closest(index, float(distances[index]), np.flatnonzero(apart[index]).tolist(), bool(fits[index]))
+
+
+def closest_of(system: System, situation: Situation, category: int) -> Closest | None:
+    """Among the references of one category, if it has any."""
+    found = closest(system, situation, (category,), leading_first=True)
+    is_own = found and found.index < len(system.references) and system.landmarks.categories[found.index] == category
+    return found if is_own else None
 
 
 def _differences(questions: Questionnaire, descriptions: Descriptions, states: Ints) -> Floats:

@@ -10,7 +10,8 @@ from kbshell.consulting.resuming import today
 from kbshell.errors import Error
 from kbshell.presentation.renderers.html import as_html
 from kbshell.presentation.renderers.markdown import as_markdown
-from kbshell.presentation.wording.report_words import consultation_report, knowledge_base_report
+from kbshell.presentation.wording.overview_words import knowledge_base_report
+from kbshell.presentation.wording.report_words import consultation_report
 from kbshell.storage.results import write_text
 
 _FORMATS = {".html": as_html, ".htm": as_html, ".md": as_markdown, ".markdown": as_markdown}

@@ -19,6 +19,7 @@ from kbshell.model.ground_rules import Rules
 from kbshell.model.references import each_reference
 from kbshell.model.scorecard import KNOTS, Scorecard, slot_offsets
 from kbshell.model.system import TYPICAL, System
+from kbshell.model.tallies import Tallies
 from kbshell.storage.schema import Entry, FormEntry, Invalid, convert, entry_of, form_of, to_plain
 
 Points = list[Annotated[int, msgspec.Meta(ge=-(2**52), le=2**52)]]
@@ -31,6 +32,11 @@ class _Scorecard(Entry, kw_only=True):
     terms: list[list[tuple[int, int]]] = []
     term_points: list[Points] = []
     sharpness: list[Annotated[float, msgspec.Meta(ge=0, le=1e9)]] = []
+
+
+class _Tallies(Entry, kw_only=True):
+    seen: list[Points]
+    cases: Points
 
 
 class _Reference(Entry, kw_only=True):
@@ -52,10 +58,11 @@ class _Snapshot(Entry, kw_only=True):
     descriptions: list[_Reference] | None = None
     reach: float = 0.0
     fingerprint: str = ""
+    tallies: _Tallies | None = None
 
 
 def to_snapshot(system: System) -> Any:
-    card, marks = system.scorecard, system.landmarks
+    card, marks, tallies = system.scorecard, system.landmarks, system.tallies
     scorecard = (
         None
         if card is None
@@ -86,6 +93,7 @@ def to_snapshot(system: System) -> Any:
         descriptions=references[: len(system.references)] if system.by_fit else None,
         reach=system.reach,
         fingerprint=system.fingerprint,
+        tallies=_Tallies(seen=tallies.seen.tolist(), cases=tallies.cases.tolist()) if tallies else None,
     )
     return to_plain(snapshot)
 
@@ -100,6 +108,7 @@ def from_snapshot(data: Any, compile_rules: Callable[[str, Form], Rules]) -> Sys
         form = with_range_ends(form, references)
         typical = _references([each for each in snapshot.references if each.name == TYPICAL], form)
         card = _scorecard(snapshot.scorecard, form) if snapshot.scorecard else None
+        tallies = _tallies(snapshot.tallies, form) if snapshot.tallies else None
     except (Error, ValueError) as error:
         raise Invalid((), "snapshot_inconsistent", cause=error) from None
     rules, cases = compile_rules(snapshot.rules, form), typical.typical(form.questions)
@@ -113,6 +122,7 @@ def from_snapshot(data: Any, compile_rules: Callable[[str, Form], Rules]) -> Sys
         snapshot.reach,
         fingerprint=snapshot.fingerprint,
         tries_dont_knows=bool(snapshot.fingerprint),
+        tallies=tallies,
     )
 
 
@@ -146,6 +156,11 @@ def _scorecard(entry: _Scorecard, form: Form) -> Scorecard:
         entry.scale,
         tuple(np.reshape(entry.sharpness, len(KNOTS)).tolist()) if entry.sharpness else (),
     )
+
+
+def _tallies(entry: _Tallies, form: Form) -> Tallies:
+    slots, count = slot_offsets(form.questions)[-1], len(form.categories)
+    return Tallies(np.array(entry.seen, np.int64).reshape(slots, count), np.array(entry.cases, np.int64).reshape(count))
 
 
 def snapshot_id(snapshot: Any) -> str:

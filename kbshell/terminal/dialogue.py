@@ -43,7 +43,7 @@ class Dialogue:
         show(document, self.prompter.stream if self.quiet else None)
 
     def answer(self, question: Question, text: str) -> None:
-        question.read(text)  # A slip must leave the question on the screen.
+        question.read_typed(text)  # A slip must leave the question on the screen.
         self.changing = None
         self.consultation.answer(question.id, text)
 

@@ -87,6 +87,8 @@ def _why(dialogue: Dialogue, _: str) -> None:
         dialogue.show(*WHY_ASKED.answer_in_words(dialogue.consultation))
     else:
         _inquire(WHY, dialogue, "")
+        if dialogue.prompter.interactive:
+            dialogue.show(Text(""), remark(say("For more, type why not and a category, what if, or proof."), depth=0))
 
 
 def _inquire(inquiry: Inquiry, dialogue: Dialogue, argument: str) -> None:

@@ -65,17 +65,22 @@ def _handle(dialogue: Dialogue, line: str) -> bool:
         except AnswerError as error:
             if command is None:
                 cause = error if question.takes_numbers else Message("blank_answer", expects=question.expects)
-                raise Objection(sentences(cause, did_you_mean(line, [*question.choices, *names]))) from None
+                hint = "" if _is_plain_answer(line) else did_you_mean(line, [*question.choices, *names])
+                raise Objection(sentences(cause, hint)) from None
     if command:
         command.run(dialogue, argument)
         return True
-    if words.yes_or_no(words.fold(line)) or words.is_dont_know(words.fold(line)):
+    if _is_plain_answer(line):
         if dialogue.consultation.verdict().provisional:
             raise Objection(
                 say("No question is waiting. Type continue to be asked more, or change to alter an answer.")
             )
         raise Objection(say("The result is settled, so no more answers are needed. Type change to alter one."))
     raise Objection(not_a_command(line, did_you_mean(line.partition(" ")[0], names)))
+
+
+def _is_plain_answer(line: str) -> bool:
+    return bool(words.yes_or_no(words.fold(line)) or words.is_dont_know(words.fold(line)))
 
 
 def not_a_command(typed: str, hint: str) -> str:
@@ -103,11 +108,11 @@ def _show_verdict(dialogue: Dialogue) -> None:
     if not dialogue.prompter.interactive:
         return
     if verdict.provisional:
-        hint = say("Type why for the reason, continue to settle it, help or quit.")
+        hint = say("Type why for more, continue to settle it, help or quit.")
     elif verdict.conflicts:
-        hint = say("Type why for the reason, change to mend the contradiction, help or quit.")
+        hint = say("Type why for more, change to mend the contradiction, help or quit.")
     else:
-        hint = say("Type why for the reason, change to alter an answer, help or quit.")
+        hint = say("Type why for more, change to alter an answer, help or quit.")
     dialogue.show(Text(""), remark(hint, depth=0))
 
 

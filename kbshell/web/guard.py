@@ -10,6 +10,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kbshell.presentation.language import say
+from kbshell.web import refusals
 
 MOST_BYTES = 256_000
 _HEADERS = {
@@ -53,7 +54,12 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        return await (PlainTextResponse(refusal[1], refusal[0]) if refusal else self.app)(scope, replay, send_guarded)
+        if refusal is None:
+            return await self.app(scope, replay, send_guarded)
+        status, cause = refusal
+        is_json = refusals.is_for_programs(scope["path"])
+        response = refusals.refusal(status, cause) if is_json else PlainTextResponse(cause, status)
+        return await response(scope, replay, send_guarded)
 
     def _refusal(self, method: str, headers: Headers) -> tuple[int, str] | None:
         name = _name_in(headers.get("host", ""))

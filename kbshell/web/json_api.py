@@ -16,6 +16,7 @@ from kbshell.model.definition import Mode
 from kbshell.model.questions import Answer, Kind, Question
 from kbshell.presentation.inquiry_table import INQUIRIES, Inquiry
 from kbshell.presentation.language import capital, say
+from kbshell.web.refusals import described
 from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
 
 Cell = bool | float | str | None
@@ -26,7 +27,7 @@ class Answers(BaseModel):
 
 
 class OneAnswer(BaseModel):
-    answer: Cell
+    answer: Cell = Field(description='One of its options, or any number for a number. "?" or null is don\'t know.')
 
 
 class Start(BaseModel):
@@ -36,6 +37,9 @@ class Start(BaseModel):
 
 @dataclass(frozen=True)
 class Asked:
+    """Don't know is always allowed besides its `options`. A number question takes any number from `min` to `max`: its
+    `options` are only examples, one from each of its `ranges`."""
+
     id: str
     text: str
     help: str
@@ -44,6 +48,7 @@ class Asked:
     unit: str
     min: float | None
     max: float | None
+    ranges: list[str]
 
     @classmethod
     def of(cls, question: Question) -> "Asked":
@@ -56,6 +61,7 @@ class Asked:
             question.unit,
             question.min,
             question.max,
+            [question.label(state) for state in question.real_states if question.takes_numbers],
         )
 
 
@@ -88,7 +94,7 @@ class Progress:
 
 
 def json_api(store: Store) -> APIRouter:
-    router, one = APIRouter(prefix="/api"), "/consultations/{id}"
+    router, one = APIRouter(prefix="/api", responses=described(400)), "/consultations/{id}"
 
     def progress(id: str) -> Progress:
         consultation = store[id]
@@ -103,33 +109,33 @@ def json_api(store: Store) -> APIRouter:
         kb = store.kb
         return About(kb.title, kb.fingerprint, kb.categories, list(map(Asked.of, kb.questions)))
 
-    @router.post("/classify")
+    @router.post("/classify", responses=described(403, 413, 422))
     @in_turn
     def classify(body: Answers) -> Classified:
         """The verdict for one answer set, and its explanation. Nothing is stored."""
         verdict = store.kb.classify(body.answers)
         return Classified(**vars(verdict.summary()), why=verdict.why())
 
-    @router.post("/consultations", status_code=201)
+    @router.post("/consultations", status_code=201, responses=described(403, 413, 422, 503))
     @in_turn
     def start(body: Start | None = None) -> Progress:
         """Keep the id: it is the only way to reach the consultation."""
         body = body or Start()
         return progress(store.start(body.mode, body.subject))
 
-    @router.get(one)
+    @router.get(one, responses=described(404, 422, 503))
     @in_turn
     def look(id: str) -> Progress:
         return progress(id)
 
-    @router.put(one + "/answers/{question}")
+    @router.put(one + "/answers/{question}", responses=described(403, 404, 413, 422, 503))
     @in_turn
     def answer(id: str, question: str, body: OneAnswer) -> Progress:
         """Give an answer, or change one."""
         store[id].answer(question, body.answer)
         return progress(id)
 
-    @router.post(one + "/{step}")
+    @router.post(one + "/{step}", responses=described(403, 404, 413, 422, 503))
     @in_turn
     def step(id: str, step: Literal["back", "skip", "done", "settle"]) -> Progress:
         """Withdraw the last answer, put the question off, stop early, or go on from a provisional verdict."""
@@ -143,6 +149,7 @@ def json_api(store: Store) -> APIRouter:
                 in_turn(_handler(inquiry, store)),
                 name=inquiry.ask.__name__,
                 description=capital(say(inquiry.help)),
+                responses=described(404, *[409] * inquiry.needs_verdict, 422, 503),
             )
 
     return router

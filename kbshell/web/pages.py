@@ -3,25 +3,35 @@ a redirect, so reloading, going back and posting twice are all harmless. Address
 
 import re
 from collections import Counter
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from kbshell.consulting.consultation import Consultation
-from kbshell.consulting.resuming import today
+from kbshell.consulting.resuming import Today, today
 from kbshell.errors import AnswerError, Message
 from kbshell.model.definition import Mode
 from kbshell.model.questions import Question
 from kbshell.model.words import DONT_KNOW
 from kbshell.presentation.document import Document, Text
-from kbshell.presentation.inquiry_table import CANDIDATES, INQUIRIES, WHAT_IF, WHY, WHY_ASKED, WHY_NOT, Inquiry
-from kbshell.presentation.language import later, say
+from kbshell.presentation.inquiry_table import (
+    CANDIDATES,
+    INQUIRIES,
+    PROOF,
+    SCORES,
+    WHAT_IF,
+    WHY,
+    WHY_ASKED,
+    WHY_NOT,
+    Inquiry,
+)
+from kbshell.presentation.language import capital, later, say
 from kbshell.presentation.renderers.html import as_html, environment
 from kbshell.presentation.wording.answer_words import with_unit
 from kbshell.presentation.wording.consultation_words import today_document
-from kbshell.presentation.wording.report_words import consultation_report, full_why_document
+from kbshell.presentation.wording.report_words import consultation_report
 from kbshell.presentation.wording.verdict_words import headline, verdict_document
 from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
 
@@ -33,9 +43,12 @@ TABS = {
     "/answers": later("Answers"),
     "/report": later("Report"),
 }
+_DETAILS = {PROOF.path: later("The full proof"), SCORES.path: later("The scores")}
+"""Pages that are reached from Why."""
 Field = Annotated[str, Form()]
 _NUMBER = re.compile(r"(?:(?<!\w)[-−])?\d+(?:[.,]\d+)?")
 _LONGEST_SHOWN = 100
+_LONG_LIST = 12
 
 
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
@@ -58,9 +71,9 @@ def pages(store: Store) -> APIRouter:
             longest=LONGEST_SUBJECT,
         )
 
-    @router.get("/keys.js")
-    async def script() -> Response:
-        return Response(environment("kbshell.web").get_template("keys.js").render(), media_type="text/javascript")
+    @router.get("/{name}.js")
+    async def script(name: Literal["keys", "aids"]) -> Response:
+        return Response(environment("kbshell.web").get_template(f"{name}.js").render(), media_type="text/javascript")
 
     @router.post("/start")
     @in_turn
@@ -114,19 +127,19 @@ def pages(store: Store) -> APIRouter:
 
     @router.get("/c/{id}{tab:path}")
     @in_turn
-    def result(request: Request, id: str, tab: str, category: str = "") -> Response:
+    def result(request: Request, id: str, tab: str, category: str = "", download: bool = False) -> Response:
         consultation = store[id]
-        if tab not in TABS:
+        if tab not in TABS | _DETAILS:
             raise HTTPException(404, say("There is no such page."))
         verdict = None if consultation.next_question() else consultation.verdict()
         if verdict is None and tab != "/answers":
             return _onward(request, id, consultation)
         changed = today(consultation, store.kb) if verdict else None
         if tab == "/report":
-            return HTMLResponse(as_html(consultation.kb.title, consultation_report(consultation, changed)))
+            return _report(request, id, consultation, changed, download)
         if verdict and tab == WHY_NOT.path and not category:
             others = (name for name in consultation.kb.categories if name != verdict.category)
-            category = verdict.contributions().rival if verdict.scores else next(others)
+            category = verdict.gist.runner_up or next(others)
         return page(
             request,
             "result.html",
@@ -137,6 +150,11 @@ def pages(store: Store) -> APIRouter:
             headline=headline(verdict) if verdict else say("Your answers so far"),
             notice=today_document(changed, for_owner=False),
             tabs={path: say(name) for path, name in TABS.items()},
+            details={
+                path: say(name)
+                for path, name in _DETAILS.items()
+                if path != SCORES.path or (verdict and verdict.scores)
+            },
             tab=tab,
             chosen=category,
             with_unit=with_unit,
@@ -185,6 +203,7 @@ def _question_page(
     earlier = list(answers)[: list(answers).index(question.id)] if question.id in answers else list(answers)
     options = list(question.offered)
     keys = ["y", "n"] if question.is_binary else _digit_keys(options)
+    labels = list(map(capital, options)) if question.is_binary else options  # The expert's own stay as written.
     given = answers.get(question.id)
     return page(
         request,
@@ -192,7 +211,8 @@ def _question_page(
         title=consultation.kb.title,
         base=_address(request, id),
         question=question,
-        buttons=[*zip(options, keys, strict=True), (DONT_KNOW, "?")],
+        buttons=[*zip(options, labels, keys, strict=True), (DONT_KNOW, capital(DONT_KNOW), "?")],
+        has_long_list=len(options) > _LONG_LIST,
         given=given,
         takes=say("Answer {expects}.", expects=question.expects)
         if question.min is not None or question.max is not None
@@ -219,12 +239,20 @@ def _digit_keys(options: list[str]) -> list[str]:
     return [number if number.isdecimal() and starts[number] == 1 else "" for number in sole]
 
 
+def _report(request: Request, id: str, consultation: Consultation, changed: Today | None, download: bool) -> Response:
+    title, document = consultation.kb.title, consultation_report(consultation, changed)
+    if download:
+        attachment = f'attachment; filename="report-{consultation.date[:10]}.html"'
+        return HTMLResponse(as_html(title, document), headers={"Content-Disposition": attachment})
+    return page(request, "report_page.html", title=title, document=document, base=_address(request, id))
+
+
 def _tab_document(consultation: Consultation, tab: str, category: str) -> Document:
+    """The page's own headings say what the first of the verdict's, and of why's, would."""
     verdict = consultation.verdict()
-    if tab == WHY.path:
-        return full_why_document(verdict)
     if tab == WHAT_IF.path and verdict.provisional:
         return [Text(str(Message("not_settled")))]
     if inquiry := next((each for each in INQUIRIES if each.path == tab), None):
-        return inquiry.answer_in_words(consultation, category if inquiry is WHY_NOT else "")
+        document = inquiry.answer_in_words(consultation, category if inquiry is WHY_NOT else "")
+        return document[1:] if inquiry is WHY else document
     return [] if tab else verdict_document(verdict)[1:]

@@ -7,12 +7,12 @@ from collections.abc import Callable, Collection
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from kbshell.consulting.knowledge_base import Followed
 from kbshell.errors import Error, FileError
 from kbshell.presentation.language import say
+from kbshell.web import refusals
 from kbshell.web.guard import Guard
 from kbshell.web.json_api import json_api
 from kbshell.web.pages import page, pages
@@ -49,10 +49,18 @@ def application(followed: Followed, host: str, names: Collection[str], any_addre
         elif isinstance(error, Error) and error.kind == "no_verdict_yet":
             status = 409
         message = message.encode(errors="replace").decode()
-        if request.url.path.startswith("/api/"):
-            return JSONResponse({"detail": message}, status)
+        if refusals.is_for_programs(request.url.path):
+            return refusals.refusal(status, message)
         again = "?" if status == 503 and request.url.path.startswith("/c/") else ""
-        return page(request, "problem.html", status, title=followed.kb.title, problem=message, again=again)
+        return page(
+            request,
+            "problem.html",
+            status,
+            title=followed.kb.title,
+            problem=message,
+            again=again,
+            is_gone=status == 404,
+        )
 
     for kind in (Error, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, refuse)

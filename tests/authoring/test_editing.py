@@ -165,7 +165,7 @@ def test_a_file_changed_meanwhile_is_not_overwritten_unasked(plant):
 def test_teaching_makes_the_same_answers_give_that_category(plant, cli):
     result = cli("consult", plant, stdin="y\nn\ny\nn\nteach good\nn\nwhy\n")
     assert "1 question to go" in result.said
-    assert "Why good?" in result.out
+    assert 'Why "good"?' in result.out
     assert kbshell.load(plant).classify(["y", "n", "y", "n", "n"]).category == "good"
 
 

@@ -16,9 +16,10 @@ def saved(cli):
 @pytest.mark.parametrize(
     ("line", "flags", "key", "sentence"),
     [
-        ("why not very poor", ["--not", "very poor"], "why_not", "It would be very poor with 2 changes"),
-        ("what if queues no", ["--what-if", "queues=no"], "what_if", "between stages? (answered yes) no: fair"),
-        ("what if", ["--what-if"], "what_if", "without overtime? (answered no) yes: fair"),
+        ("why not very poor", ["--not", "very poor"], "why_not", 'It would be "very poor" with these 2 changes'),
+        ("what if queues no", ["--what-if", "queues=no"], "what_if", "between stages? (answered yes) if no: fair"),
+        ("what if", ["--what-if"], "what_if", "without overtime? (answered no) if yes: fair"),
+        ("proof", ["--proof"], "proof", "THEN poor Because On points, poor leads fair by 0.0625"),
         ("scores", ["--scores"], "contributions", "Points for poor over fair"),
         (
             "how bottleneck",
@@ -67,11 +68,8 @@ def test_prove_keeps_to_the_whitelist(cli, saved, goal):
 
 def test_why_at_a_question_gives_its_effect_and_the_chain_of_rules(cli):
     said = cli("consult", "trees", stdin="why\n").said
-    assert (
-        "a rule that would give pine (rules.pl, line 21) if its needles are bundled (rules.pl, "
-        "line 5) if it is a conifer" in said
-    )
-    assert "No settles it: very good." in cli("consult", stdin="y\nn\ny\nwhy\n").said
+    assert "a rule that would give pine if its needles are bundled if it is a conifer" in said
+    assert "if no or don't know: very good, for certain" in cli("consult", stdin="y\nn\ny\nwhy\n").said
 
 
 def test_why_not_names_the_rule_that_stands_against_it():
@@ -100,7 +98,7 @@ def test_the_shipped_examples_pass_their_own_check(name, warnings):
 def test_reload_takes_up_an_edit_and_keeps_the_answers(plant, cli):
     cli("consult", plant, "--answers", "y,n,y,n,y", "--save", "c.json")
     (plant / "rules.pl").write_text("conclude(poor) :- yes(skills).")
-    assert cli("consult", "--resume", "c.json", stdin="reload\nwhy\n").out.count("Why poor?") == 1
+    assert cli("consult", "--resume", "c.json", stdin="reload\nwhy\n").out.count('Why "poor"?') == 1
     assert kbshell.resume("c.json").verdict().category == "very good"
 
 
@@ -108,7 +106,7 @@ def test_numbers_are_shown_as_numbers_and_formulas_are_owned_up_to(cli):
     kb = ruled("double(X) :- value(size, S), X is S * 2.\nconclude(x) :- double(X), X > 60.\nconclude(y).")
     assert kb.classify(["y", "y", "y", "red", 22]).prove("double(X)")[0].bindings == {"X": "44"}
     cli("consult", kb.folder, "--answers", "y,y,y,red,22")
-    assert "values that aren't listed may matter too" in cli("why", "--what-if").said
+    assert 'Only some values were tried for "Size?", so others may matter too.' in cli("why", "--what-if").said
 
 
 def test_the_prompt_says_how_to_go_on_from_a_verdict_that_is_not_there_yet(cli):

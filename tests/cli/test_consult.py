@@ -26,11 +26,11 @@ def test_no_real_answer_gives_no_verdict(cli):
 
 
 def test_piped_input_is_asked_again_until_it_is_an_answer(cli):
-    result = cli("consult", stdin="\nperhaps\nДА\nN\n1\n0\ny\nwhy\n")
+    result = cli("consult", stdin="\nperhaps\nДА\nN\n1\n0\ny\nproof\n")
     assert result.err.count("Please answer yes, no or don't know") == 2
     assert "no more answers are needed" in result.said
     assert (
-        "Why very good? IF Can the plant meet peak demand without overtime? yes "
+        "Proof IF Can the plant meet peak demand without overtime? yes "
         "AND Do breakdowns stop production most weeks? no AND Does nearly all output pass inspection first time? yes "
         "AND Does unfinished work pile up between stages? no "
         "THEN very good, whatever the other answers are"
@@ -38,7 +38,8 @@ def test_piped_input_is_asked_again_until_it_is_an_answer(cli):
 
 
 def test_findings_are_proved_down_to_the_answers(cli):
-    said = cli("consult", "--answers", "n,y,n,y,n", "--why").said
+    assert "Findings - One stage probably" in cli("consult", "--answers", "n,y,n,y,n", "--why").said
+    said = cli("why", "--proof").said
     assert (
         "- The equipment may be worn (rules.pl, line 5) because Do breakdowns stop production most weeks? yes "
         "and Does nearly all output pass inspection first time? no"

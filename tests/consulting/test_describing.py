@@ -40,7 +40,10 @@ def test_the_closest_says_where_it_differs_and_is_never_one_that_is_ruled_out(kb
     )
     assert verdict.ruled_out == verdict.why().ruled_out == ["VPN down"]
     said = cli("consult", "laptop", "--answers", "y,y,y,never,95 °C,n").said
-    assert "It differs in 1 answer: - How often does it crash? never (the reference says sometimes)" in said
+    assert (
+        "What speaks against it - How often does it crash? never (with overheating the expert expects sometimes)"
+        in said
+    )
 
 
 def test_a_question_that_does_not_apply_is_not_asked_and_counts_for_nothing(kb):

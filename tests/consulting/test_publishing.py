@@ -23,8 +23,8 @@ def test_a_file_made_to_be_sent_has_no_names_notes_or_paths(cli, plant, tmp_path
     plant.rename("moved")
     sent = Path("c.json").read_text() + reports + cli("report").out
     assert [secret for secret in (*SECRETS, str(tmp_path)) if secret in sent] == []
-    assert "Nearest reference: poor" in reports
-    assert "(rules.pl, line 3)" in cli("why", "c.json").out
+    assert 'references is "poor"' in reports
+    assert "(rules.pl, line 3)" in cli("why", "c.json", "--proof").out
 
 
 @pytest.mark.parametrize(("publish", "shown"), [(["names"], SECRETS[:1]), (["names", "notes"], SECRETS)])

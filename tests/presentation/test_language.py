@@ -12,6 +12,7 @@ from support import ROOT, write_table
 from kbshell.presentation import language
 
 NOT_SENTENCES = """
+proof
     yes no don t know Yes No Don birth-and-death kbshell rules pl margin all settled quick csv json x score
     why not what if scores how trace prove verdict skip done continue answers back change note teach report reload
     help quit candidates CATEGORY QUESTION ANSWER FINDING GOAL TEXT FILE

@@ -67,7 +67,7 @@ def test_done_gives_a_provisional_verdict_that_is_saved_as_it_was(cli):
     kb = imported(families(100, 0), "cases")
     result = cli("consult", kb.folder, "--save", "c.json", stdin="y\nn\ndone\nwhy\n")
     assert "Provisional verdict" in result.out
-    assert "but they don't force it" in result.said
+    assert "That points to it, but doesn't settle it." in result.said
     before = json.loads(cli("why", "c.json", "--json").out)
     (kb.folder / "cases.csv").unlink()
     after = json.loads(cli("why", "c.json", "--json").out)

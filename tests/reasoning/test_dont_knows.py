@@ -29,7 +29,7 @@ def test_what_every_real_answer_gives_is_the_verdict(cli):
     assert consult(kb.consult(), BASE).asked == ["a"]
     said = cli("consult", kb.folder, "--answers", "yes,?", "--why").said
     assert "whatever the answers that aren't known may be" in said
-    assert "one of the rules for x holds (rules.pl, lines 1 and 2)" in said
+    assert "one of the rules for x holds (rules.pl, lines 1 and 2)" in cli("why", "--proof").said
 
 
 def test_an_unknown_rule_never_falls_through_to_the_default(cli):
@@ -40,7 +40,7 @@ def test_an_unknown_rule_never_falls_through_to_the_default(cli):
     assert (verdict.find_out, verdict.would_settle) == (["b", "c"], True)
     one = kb.classify(BASE | {"c": "no"})
     assert (one.find_out, one.left_by("b")) == (["b"], {"yes": ["x"], "no": ["z"]})
-    assert "It could be: x or z Knowing this would settle it - B? yes: x no: z" in (
+    assert "x or z What is known - C? no What to do Find this out, which would settle it: - B? yes: x no: z" in (
         cli("consult", kb.folder, "--answers", "yes,?,no").said
     )
     three = kb.classify(BASE | {"a": "?"})

@@ -78,7 +78,7 @@ def test_an_unchanged_knowledge_base_is_not_called_changed_and_a_changed_one_is(
 
 
 def test_an_old_consultations_report_shows_no_single_case(cli):
-    assert "typical case (rare)" in cli("why", "sessions/clinic.json").out
+    assert "typical case (rare)" in cli("why", "sessions/clinic.json", "--proof").out
     report = cli("report", "sessions/clinic.json").out
     assert ("Verdict: cold" in report, "typical case" in report) == (True, False)
 

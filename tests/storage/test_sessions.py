@@ -35,7 +35,7 @@ def test_consultations_share_one_snapshot(cli):
         cli("consult", "--answers", answers)
     assert len(list(Path("sessions/snapshots").iterdir())) == 1
     assert [saved.category for saved in kbshell.saved_consultations()] == ["very good", "very poor"]
-    assert "Why very poor?" in cli("why").out
+    assert "Verdict: very poor" in cli("why").out
 
 
 def test_a_failed_write_leaves_the_last_save_whole(production, monkeypatch):
@@ -60,7 +60,7 @@ def test_why_explains_from_the_snapshot_and_says_what_today_would_give(plant, cl
     with (plant / "rules.pl").open("a") as rules:
         rules.write("conclude(fair) :- yes(capacity).\n")
     for after in (cli("why", "mine.json"), cli("consult", "--resume", "mine.json", stdin="why\n")):
-        assert "Why very good?" in after.out
+        assert "Verdict: very good" in after.out
         assert "today's would give fair" in after.said
     shutil.rmtree(plant)
     assert before.out.partition("Verdict")[2] == cli("why", "mine.json").out.partition("Verdict")[2]
@@ -174,7 +174,7 @@ def test_a_damaged_shared_snapshot_is_mended_by_the_next_save(cli, plant):
     cli("consult", plant, "--answers", "y,n,y,n,y")
     [snapshot] = Path("sessions/snapshots").iterdir()
     snapshot.write_bytes(snapshot.read_bytes()[:100])
-    assert "Why very good?" in cli("why").out
+    assert "Verdict: very good" in cli("why").out
     cli("consult", plant, "--answers", "n,y,n,y,n")
     shutil.rmtree(plant)
     verdicts = [kbshell.resume(saved.file).verdict().category for saved in kbshell.saved_consultations()]

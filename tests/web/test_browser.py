@@ -50,7 +50,7 @@ def test_a_consultation_on_a_phone_with_a_change_and_why_not(browser, serve):
     page.get_by_role("link", name="Why not").click()
     page.get_by_label("Why not").select_option("very good")
     page.get_by_role("button", name="Explain").click()
-    expect(page.get_by_role("heading", name="It would be very good with 1 change")).to_be_visible()
+    expect(page.get_by_role("heading", name='It would be "very good" with this change')).to_be_visible()
     for tab in ("Why", "What if", "Verdict", "Report"):
         page.get_by_role("link", name=tab, exact=True).click()
         expect(page.get_by_text("<img src=x onerror=alert(1)>")).to_be_visible()

@@ -1,3 +1,4 @@
+import itertools
 import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -142,7 +143,7 @@ def test_visitors_see_no_names_or_paths(serve, plant, tmp_path):
     settings.write_text(settings.read_text().replace("title =", "# title ="))
     http = client(serve(plant)[0])
     id = finished(http, "n?nyn")
-    pages = ["/", "/openapi.json", "/api/knowledge-base", f"/c/{id}", f"/c/{id}/why", f"/c/{id}/report"]
+    pages = ["/", "/openapi.json", "/api/knowledge-base", f"/c/{id}", f"/c/{id}/proof", f"/c/{id}/report"]
     seen = [http.get(path).text for path in (*pages, f"/api/consultations/{id}", f"/api/consultations/{id}/why")]
     seen = "".join([*seen, http.post("/api/classify", json={"answers": list("n?nyn")}).text])
     assert "Nearest reference: poor" in seen
@@ -171,3 +172,28 @@ def test_the_api_offers_only_the_visitors_inquiries_and_names_no_command_of_the_
         address.rpartition("/")[2] for address, methods in described.items() if "{id}/" in address and "get" in methods
     }
     assert offered == {"why", "why-asked", "candidates", "why-not", "what-if", "scores", "trace"}
+
+
+def test_the_description_has_every_refusal_in_its_real_shape(serve):
+    http = client(serve("bread")[0])
+    described, one = http.get("/openapi.json").json(), "/api/consultations/{id}"
+    id = http.post("/api/consultations").json()["id"]
+    refused = [
+        ("post", "/api/classify", {"json": {}}),
+        ("post", "/api/classify", {"content": "x" * 300_000}),
+        ("post", "/api/consultations", {"headers": {"origin": "http://other.test"}}),
+        ("get", "/api/knowledge-base", {"headers": {"host": "other.test"}}),
+        ("get", one + "/why", {}),
+        ("get", one + "/why-not", {}),
+        ("post", one + "/{step}", {}),
+    ]
+    statuses = set()
+    for (method, path, request), consultation in itertools.product(refused, (id, "unknown")):
+        response = http.request(method, path.format(id=consultation, step="back"), **request)
+        schema = described["paths"][path][method]["responses"][str(response.status_code)]["content"]["application/json"]
+        assert (schema["schema"]["$ref"].rpartition("/")[2], list(response.json())) == ("Refusal", ["detail"])
+        statuses.add(response.status_code)
+    assert statuses == {400, 403, 404, 409, 413, 422}
+    assert "HTTPValidationError" not in described["components"]["schemas"]
+    room = next(q for q in http.get("/api/knowledge-base").json()["questions"] if q["id"] == "room")
+    assert (len(room["options"]), room["ranges"]) == (3, ["under 18", "18 to under 27", "27 or more"])

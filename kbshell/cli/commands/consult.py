@@ -19,7 +19,6 @@ from kbshell.model.questions import Question
 from kbshell.presentation.document import Heading
 from kbshell.presentation.language import later, say, say_n
 from kbshell.presentation.wording.consultation_words import today_document
-from kbshell.presentation.wording.explanation_words import why_document
 from kbshell.presentation.wording.training_words import cautions_document
 from kbshell.presentation.wording.verdict_words import verdict_document
 from kbshell.terminal.dialogue import Dialogue, tell_unsaved
@@ -140,5 +139,5 @@ def _give_verdict(
     give(
         as_json,
         lambda: consultation.as_dict() | {"why": verdict.why(), "today": compare(consultation)},
-        lambda: verdict_document(verdict, with_nearest=not why) + (why_document(verdict) if why else []),
+        lambda: verdict_document(verdict, in_full=why),
     )

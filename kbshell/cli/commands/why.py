@@ -12,7 +12,7 @@ from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.listing import latest_finished
 from kbshell.consulting.resuming import Today, resume, today
 from kbshell.errors import Error
-from kbshell.presentation.document import Document, Heading, Text
+from kbshell.presentation.document import Document, Heading, Text, remark
 from kbshell.presentation.inquiry_table import INQUIRIES, WHY, WHY_ASKED, Inquiry
 from kbshell.presentation.language import say
 from kbshell.presentation.wording.consultation_words import answers_document, today_document, when
@@ -47,8 +47,9 @@ def why(file: str | None, as_json: bool, **typed: str | None) -> None:
     changed = today(consultation)
     flagged = next((inquiry for inquiry in _FLAGGED if typed[inquiry.key] is not None), None)
     inquiry = flagged or (WHY if consultation.has_verdict else WHY_ASKED)
+    argument = typed.get(inquiry.key) or ""
     try:
-        data = inquiry.answer(consultation, typed.get(inquiry.key) or "")
+        found = inquiry.answer(consultation, argument) if as_json else inquiry.answer_in_words(consultation, argument)
     except Error as error:
         raise Objection(unfinished(consultation)) if error.kind == "no_verdict_yet" else error from None
     if flagged:
@@ -57,8 +58,8 @@ def why(file: str | None, as_json: bool, **typed: str | None) -> None:
         tell(unfinished(consultation))
     give(
         as_json,
-        lambda: _known(consultation) | {inquiry.key: data, "today": changed},
-        lambda: ([] if flagged else _so_far(consultation, changed)) + inquiry.document(consultation, data),
+        lambda: _known(consultation) | {inquiry.key: found, "today": changed},
+        lambda: found if flagged else _overview(consultation, changed, found),
     )
 
 
@@ -66,8 +67,8 @@ def _known(consultation: Consultation) -> dict[str, Any]:
     return consultation.as_dict() if consultation.has_verdict else {"category": None, "answers": consultation.answers}
 
 
-def _so_far(consultation: Consultation, changed: Today | None) -> Document:
-    """What it was about, its answers, and its verdict or its next question."""
+def _overview(consultation: Consultation, changed: Today | None, why: Document) -> Document:
+    """What it was about, its answers, and its explained verdict or its next question."""
     about = ", ".join(filter(None, [consultation.subject, when(consultation)]))
     document: Document = [
         Heading(consultation.kb.title, main=True),
@@ -76,5 +77,6 @@ def _so_far(consultation: Consultation, changed: Today | None) -> Document:
         *answers_document(consultation),
     ]
     if not consultation.has_verdict and (waiting := consultation.next_question()):
-        return [*document, Heading(say("Next: {question}", question=waiting.text))]
-    return document + verdict_document(consultation.verdict(), with_nearest=False)
+        return [*document, Heading(say("Next: {question}", question=waiting.text)), *why]
+    more = remark(say("For more, add --not CATEGORY, --what-if, --proof or --scores."), depth=0)
+    return [*document, *verdict_document(consultation.verdict(), in_full=True), Text(""), more]

@@ -24,6 +24,7 @@ SENTENCES: dict[str, Wording] = {
         "There are {n:,} questions, and {given} answers were given.",
     ),
     "not_an_answer": later("{text:quoted} is not an answer to {question}. Use {expects}."),
+    "not_an_answer_here": later("{text:quoted} is not an answer to this question. Use {expects}."),
     "blank_answer": later("Please answer {expects}."),
     "ambiguous_number": later(
         "{text:quoted} could be {whole} or {fraction}. Write {whole}, or add a zero after the decimals."

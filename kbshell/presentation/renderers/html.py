@@ -6,10 +6,12 @@ from typing import Any
 
 import jinja2
 
-from kbshell.presentation.document import Bars, Block, Curve, Document, HeatMap, Text, figure, harmless
+from kbshell.presentation.document import Bars, Block, Curve, Document, HeatMap, Text, anchor, figure, harmless
 from kbshell.presentation.language import say, say_n
 
-_SHADES, _HEAT_COLUMNS = 5, 10
+_SHADES = 5
+_HEAT_COLUMNS = 10
+_LONGEST_WORD = 20
 
 
 @cache
@@ -27,6 +29,8 @@ def environment(*packages: str) -> jinja2.Environment:
     )
     templates.globals |= {"say": say, "say_n": say_n}
     templates.filters |= {
+        "anchor": anchor,
+        "breakable": _breakable,
         "figure": figure,
         "grouped": _grouped,
         "spans": _spans,
@@ -38,6 +42,11 @@ def environment(*packages: str) -> jinja2.Environment:
 
 def as_html(title: str, document: Document) -> str:
     return environment().get_template("report.html").render(title=title, document=document)
+
+
+def _breakable(text: str) -> str:
+    """The class of a table's cell. A word that is too long for a phone may break anywhere, and no other may."""
+    return "long" if any(len(word) > _LONGEST_WORD for word in text.split()) else ""
 
 
 def _grouped(document: Document) -> list[tuple[str, Any]]:

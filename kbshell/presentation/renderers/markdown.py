@@ -7,13 +7,17 @@ from kbshell.presentation.document import (
     Bars,
     Block,
     Code,
+    Contents,
     Curve,
     Document,
     Facts,
+    Fold,
     Heading,
     HeatMap,
     Table,
     Text,
+    anchor,
+    bullet,
     figure,
     harmless,
 )
@@ -26,7 +30,7 @@ _BAR = 20
 def as_markdown(title: str, document: Document) -> str:
     text, in_list = f"# {_plain(title)}\n", False
     for block in document:
-        is_item = isinstance(block, Text) and block.is_item
+        is_item = isinstance(block, Fold) or (isinstance(block, Text) and block.is_item)
         text += ("" if is_item and in_list else "\n") + _block(block) + "\n"
         in_list = is_item
     return text
@@ -54,6 +58,11 @@ def _block(block: Block) -> str:
                 _plain(aside),
             ]
             return ("  " * (depth // 2) + "- " if block.is_item else "") + " ".join(filter(None, parts))
+        case Fold(line, inside):
+            parts = [("" if isinstance(each, Text) and each.is_item else "\n") + _block(each) for each in inside]
+            return "\n".join([_block(bullet(line)), *parts])
+        case Contents(titles):
+            return "\n".join(f"- [{_plain(title)}](#{anchor(title)})" for title in titles)
         case Facts(facts):
             return "\n".join(f"- **{_plain(name)}:** {_plain(value)}" for name, value in facts.items())
         case Table(header, rows):

@@ -13,7 +13,7 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text as RichText
 
-from kbshell.presentation.document import Bars, Block, Code, Heading, Table, Text, harmless
+from kbshell.presentation.document import Bars, Block, Code, Fold, Heading, Table, Text, bullet, harmless
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -81,6 +81,8 @@ class Canvas:
             case Code(text):
                 for number, line in enumerate(harmless(text).splitlines(), 1):
                     yield f"{self._painted(f'{number:>4}', 'quiet')}  {line}"
+            case Fold(line):
+                yield from self._block(bullet(line))
             case Table():
                 yield from self._table(block)
 

@@ -1,8 +1,9 @@
 """Questions, answers and outcomes in words: the pieces that other documents are made of."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
+from kbshell.explaining.rule_queries import RuleQueries
 from kbshell.model.cell_text import read_cell
 from kbshell.model.outcome import Outcome
 from kbshell.model.questionnaire import Questionnaire
@@ -13,6 +14,7 @@ from kbshell.presentation.document import Document, Text, remark
 from kbshell.presentation.language import later, listed, say, say_n
 
 _MANY_NOES = 8
+_LONG_LIST = 6
 _HOW_OFTEN = {
     "usually": later("usually {answers}"),
     "always": later("always {answers}"),
@@ -41,13 +43,42 @@ def with_unit(question: Question, answer: Answer) -> str:
     )
 
 
+def any_of(question: Question, parts: Iterable[Answer | Range], most: int = 12) -> str:
+    """Answers and ranges, as alternatives."""
+    return listed((with_unit(question, p.in_words() if isinstance(p, Range) else p) for p in parts), "or", most)
+
+
 def cell_words(question: Question, value: Answer) -> str:
     """A reference's cell, with its ranges and alternatives in words."""
     cell = read_cell(question, value)
-    parts = (part.in_words() if isinstance(part, Range) else question.write(part) for part in cell.parts)
-    said = listed((with_unit(question, part) for part in parts), "or")
+    if not cell.parts:
+        return say("any answer") if cell.frequency else say("nothing special")
+    said = any_of(question, cell.parts)
     said = say("not {options}", options=said) if cell.negated else said
     return say(_HOW_OFTEN[cell.frequency], answers=said) if cell.frequency else said
+
+
+def grouped_answers(
+    queries: RuleQueries, id: str, results: Iterable[tuple[Answer, str]], are_all: bool = False
+) -> list[tuple[str, str]]:
+    """For each result, a question's answers that give it, with ranges in place of sample numbers. If these `are_all`
+    of its answers, a long list is put last, as any other."""
+    giving: dict[str, list[Answer]] = {}
+    for answer, result in results:
+        giving.setdefault(result, []).append(answer)
+    question = queries.form.questions.named(id)
+    spans = {result: queries.spans(id, answers) for result, answers in giving.items()}
+    commonest = max(spans, key=lambda result: len(spans[result]), default="")
+    rest = []
+    if are_all and len(spans.get(commonest, ())) > _LONG_LIST:
+        del spans[commonest]
+        rest = [(say("any other answer") if spans else say("any answer"), commonest)]
+    return [(any_of(question, parts, most=len(parts)), result) for result, parts in spans.items()] + rest
+
+
+def results_words(names: Sequence[str | None], most: int = 6) -> str:
+    """Categories as alternatives. None stands for no verdict."""
+    return listed((name or say("no verdict") for name in names or [None]), "or", most)
 
 
 def answered(question: Question, answer: Answer | None, marker: str = "-", depth: int = 1, aside: str = "") -> Text:

@@ -3,26 +3,62 @@
 from kbshell.consulting.verdict import Verdict
 from kbshell.explaining.explanation import Explanation
 from kbshell.model.outcome import NoVerdict
-from kbshell.presentation.document import Document, Heading, Text, figure, remark
+from kbshell.presentation.document import Document, Heading, Text, bullet, figure, remark
 from kbshell.presentation.language import later, say, sentences
 from kbshell.presentation.wording.answer_words import (
     answer_list,
     conclusion_line,
     conditions_document,
     outcome_words,
+    rule_source,
     with_unit,
 )
+from kbshell.presentation.wording.gist_words import (
+    against_document,
+    also_document,
+    findings_document,
+    key_force_document,
+    runner_up_document,
+    signs_document,
+)
 from kbshell.presentation.wording.proof_words import proofs_document
-from kbshell.presentation.wording.verdict_words import nearest_document, no_verdict_words
+from kbshell.presentation.wording.reference_words import nearest_document
+from kbshell.presentation.wording.verdict_words import no_verdict_words
 
 _MOST_RIVALS = 5
 _LEAST_SHOWN_LEAD = 0.0001
 
 
 def why_document(verdict: Verdict) -> Document:
+    """For a reader who has never seen a weight or a rule."""
+    gist, outcome = verdict.gist, verdict.outcome
+    title = (
+        say("Why {name:quoted}?", name=verdict.category)
+        if verdict.category
+        else say("Why {result}?", result=outcome_words(outcome))
+    )
+    if outcome.possible:
+        title = say("Why are only these left?")
+    document: Document = [Heading(title, main=True), *signs_document(verdict.form.questions, gist.signs)]
+    if verdict.no_verdict:
+        document.append(Text(say("{cause:capital}.", cause=no_verdict_words(verdict.no_verdict)), depth=1))
+    elif verdict.provisional or (verdict.possible and verdict.category):
+        document.append(remark(say("That points to it, but doesn't settle it.")))
+    return [
+        *document,
+        *key_force_document(verdict),
+        *also_document(verdict),
+        *against_document(verdict),
+        *runner_up_document(verdict),
+        *findings_document(verdict, with_advice=True),
+    ]
+
+
+def proof_document(verdict: Verdict) -> Document:
+    """For the expert: the answers that force the result, and what Prolog proved from them."""
     why, questions = verdict.why(), verdict.form.questions
     result = outcome_words(why)
-    document: Document = [Heading(say("Why {result}?", result=result), main=True)]
+    document: Document = [Heading(say("Proof"), main=True)]
     if not why.forced:
         said = (
             later("These answers point to {result}, but they don't force it.")
@@ -35,18 +71,31 @@ def why_document(verdict: Verdict) -> Document:
     document += conditions_document(
         questions, ((id, with_unit(questions.named(id), answer)) for id, answer in why.answers.items())
     )
-    then = say("{result}, whatever the other answers are", result=result) if others_open else result
+    if verdict.possible and verdict.category:
+        then = say("{result} is the best guess, while those don't-knows stand", result=result)
+    else:
+        then = say("{result}, whatever the other answers are", result=result) if others_open else result
     document.append(conclusion_line(then, f"({no_verdict_words(verdict.no_verdict)})" if verdict.no_verdict else ""))
     if not why.minimal:
         document.append(remark(say("The search was cut short, so some of these answers may be spare.")))
-    if proof := [
+    if steps := [
         *proofs_document(questions, why.rules),
+        *_other_exclusions(verdict),
         *_by_cases(why),
         *_by_fitting(verdict),
         *_leads(why, others_open),
     ]:
-        document += [Heading(say("Proof")), *proof]
+        document += [Heading(say("Because")), *steps]
     return document + _background(verdict)
+
+
+def _other_exclusions(verdict: Verdict) -> Document:
+    """Those that hold, though the reason can do without them."""
+    shown = {proof.text for proof in verdict.why().rules if proof.kind == "exclude"}
+    notes = (note for note in verdict.ruled if note.kind == "exclude" and note.category not in shown)
+    return [
+        bullet(say("A rule rules out {category}.", category=note.category), rule_source(note.line)) for note in notes
+    ]
 
 
 def _by_cases(why: Explanation) -> Document:
@@ -70,7 +119,7 @@ def _background(verdict: Verdict) -> Document:
     if why.findings:
         document += [Heading(say("Findings and advice")), *proofs_document(questions, why.findings)]
     if why.nearest and verdict.no_verdict != NoVerdict.NOTHING_WRONG and not verdict.possible:
-        document += nearest_document(verdict, why.nearest, in_full=True)
+        document += nearest_document(verdict, why.nearest)
     return document
 
 

@@ -1,22 +1,28 @@
 """A verdict in words."""
 
-from kbshell.consulting.verdict import Verdict
-from kbshell.explaining.explanation import Nearest
+from kbshell.consulting.verdict import NOTHING_MATCHES, Verdict
 from kbshell.model.outcome import NoVerdict
-from kbshell.model.system import TYPICAL
-from kbshell.presentation.document import Bar, Bars, Document, Heading, Text, bullet, remark, warning
-from kbshell.presentation.language import later, listed, say, say_n, sentences
-from kbshell.presentation.wording.answer_words import and_more, answered, asked, cell_words, outcome_words, rule_source
+from kbshell.model.words import DONT_KNOW
+from kbshell.presentation.document import Document, Heading, Text, bullet, warning
+from kbshell.presentation.language import later, say, sentences
+from kbshell.presentation.wording.answer_words import answered, outcome_words
 from kbshell.presentation.wording.doubt_words import (
     chances_document,
     could_become_document,
-    dont_knows_document,
     estimate_document,
     possible_document,
 )
+from kbshell.presentation.wording.gist_words import (
+    against_document,
+    also_document,
+    findings_document,
+    key_force_document,
+    runner_up_document,
+    signs_document,
+)
+from kbshell.presentation.wording.next_step_words import is_a_poor_match, next_steps_document
+from kbshell.presentation.wording.reference_words import reference_title
 
-_MOST_BARS = 8
-_MOST_DIFFERENCES = 8
 # Programs get the same words as fixed values. These are for people, and so can be translated.
 _NO_VERDICT = {
     NoVerdict.TOO_EARLY: later("the answers so far don't point to any category"),
@@ -29,10 +35,10 @@ _NO_VERDICT = {
     NoVerdict.ALL_RULED_OUT: later("these answers rule out every category"),
     NoVerdict.NOTHING_WRONG: later("no answer departs from what is normal"),
 }
-_RULED = {"conclude": later("A rule gives {category}."), "exclude": later("A rule rules out {category}.")}
-_RULED_OVER_SCORES = {
-    "conclude": later("A rule gives {category}, whatever the scores say."),
-    "exclude": later("A rule rules out {category}, whatever the scores say."),
+
+
+_MEANS = dict.fromkeys(NOTHING_MATCHES, later("The answers match nothing that the expert has described.")) | {
+    NoVerdict.NOTHING_WRONG: later("Nothing in these answers points to a problem.")
 }
 
 
@@ -53,137 +59,95 @@ def headline(verdict: Verdict) -> str:
     return say(sentence, result=outcome_words(verdict.outcome))
 
 
-def verdict_document(verdict: Verdict, with_nearest: bool = True) -> Document:
-    """Without the nearest reference, it suits being followed by the explanation, which has that too."""
-    document: Document = [Heading(headline(verdict), main=True)]
-    document += _basis(verdict) + could_become_document(verdict)
-    if not verdict.no_verdict:
-        if verdict.also:
-            document.append(Text(say("These answers also fit:"), listed(verdict.also)))
-        if verdict.provisional and not verdict.possible:
-            document += estimate_document(verdict)
-        document += _scores(verdict)
-    if verdict.provisional and verdict.no_verdict == NoVerdict.NOTHING_WRONG:
-        document.append(warning(say("That is so far: the questions that weren't asked could still show something.")))
-    if verdict.possible:
-        document += possible_document(verdict)
-    ruled = _RULED_OVER_SCORES if verdict.scores else _RULED
-    document += [
-        Text(say(ruled[note.kind], category=note.category), aside=rule_source(note.line)) for note in verdict.ruled
-    ]
+def verdict_document(verdict: Verdict, in_full: bool = False) -> Document:
+    """What the result is, what it means, why, and what to do. `in_full`, it has all that `why` says."""
+    gist, questions = verdict.gist, verdict.form.questions
+    document: Document = [Heading(headline(verdict), main=True), *_meaning(verdict)]
     if verdict.conflicts:
         document += [Heading(say("These answers contradict each other")), *map(bullet, verdict.conflicts)]
-    if verdict.advice:
-        document += [Heading(say("Advice")), *map(bullet, verdict.advice)]
-    document += _assumptions(verdict) + dont_knows_document(verdict)
-    if with_nearest and verdict.nearest and (verdict.tied or _is_only_closest(verdict, verdict.nearest)):
-        document += nearest_document(verdict, verdict.nearest)
-    return document
+    if gist.signs:
+        document += [Heading(say("Why") if verdict.outcome.leaders else say("What is known"))]
+        document += signs_document(questions, gist.signs) + (key_force_document(verdict) if in_full else [])
+    document += also_document(verdict) + against_document(verdict)
+    if in_full:
+        document += runner_up_document(verdict)
+    if in_full or verdict.no_verdict:
+        document += findings_document(verdict, with_advice=False)
+    return document + _assumptions(verdict) + next_steps_document(verdict) + _chances(verdict)
 
 
-def _basis(verdict: Verdict) -> Document:
-    """What a verdict rests on, where that isn't simply a rule or a reference that the answers meet."""
-    nearest = verdict.nearest
-    if not verdict.category or verdict.possible:
-        return []
+def _meaning(verdict: Verdict) -> Document:
+    document: Document = []
+    if said := sentences(_grade(verdict), _basis(verdict)):
+        document.append(warning(said) if is_a_poor_match(verdict) else Text(said))
+    if verdict.also:
+        both = say("These answers also fit {others:and}, which may be so at the same time.", others=verdict.also)
+        document.append(warning(both))
+    if verdict.provisional and verdict.outcome.leaders and not (verdict.possible or verdict.form.strict):
+        document += estimate_document(verdict)
+    if verdict.provisional and verdict.no_verdict == NoVerdict.NOTHING_WRONG:
+        document.append(warning(say("That is so far: the questions that weren't asked could still show something.")))
+    return document + possible_document(verdict) + could_become_document(verdict)
+
+
+def _grade(verdict: Verdict) -> str:
+    grades = verdict.form.categories
+    if not (grades.ranked and verdict.category):
+        return ""
+    place = grades.position(verdict.category) + 1
+    said = later("That is grade {place} of {count}, on a scale from {first} to {last}.")
+    return say(said, place=place, count=len(grades), first=grades[0], last=grades[-1])
+
+
+def _basis(verdict: Verdict) -> str:
+    nearest, category = verdict.nearest, verdict.category
+    if verdict.no_verdict:
+        return say(_MEANS[verdict.no_verdict]) if verdict.no_verdict in _MEANS and not verdict.provisional else ""
+    if verdict.tied:
+        return sentences(
+            say("The answers speak equally for each of these, so none is chosen."),
+            nearest
+            and say(
+                "The nearest of the expert's references is {name:quoted}.",
+                name=reference_title(nearest.name, nearest.category),
+            ),
+        )
+    if verdict.outcome.possible:
+        return say("The answers rule out everything else, but don't tell these apart.")
+    if verdict.possible or not category:
+        return ""
     if verdict.in_every_way:
-        return [Text(say("That is so whatever the answers that aren't known may be."))]
-    if verdict.form.strict and verdict.by_references and nearest and nearest.differences:
-        return [Text(say("It is the only one that these answers leave possible."))]
-    if verdict.by_descriptions and nearest and _is_only_closest(verdict, nearest):
-        return [warning(say("No reference fits these answers. This is only the closest."))]
-    return []
+        return say("That is so whatever the answers that aren't known may be.")
+    if any(note.kind == "conclude" for note in verdict.ruled):
+        return say("It follows from one of the expert's rules.")
+    if verdict.form.strict and nearest and not nearest.fits:
+        return say("It is the only one that these answers leave possible.")
+    if verdict.provisional:
+        return say("It is the likeliest so far, with questions left to ask.")
+    if verdict.has_cases and not verdict.by_descriptions:
+        return say("These answers are most like the past cases of {category:quoted}.", category=category)
+    if not nearest:
+        return ""
+    if nearest.fits and not nearest.says:
+        return say("It is the default, for answers that fit nothing else.")
+    if nearest.category == category and not nearest.differences:
+        return say("The answers fit what the expert says of {category:quoted}.", category=category)
+    if verdict.by_descriptions and all(verdict.answers.get(id) == DONT_KNOW for id in nearest.differences):
+        return say(
+            "As far as they are known, the answers fit what the expert says of {category:quoted}.", category=category
+        )
+    return say("The answers fit none of the expert's references exactly, and this is the closest.")
 
 
-def _scores(verdict: Verdict) -> Document:
-    if verdict.possible or verdict.in_every_way or _agrees(verdict):
-        return []
-    if verdict.chances:
-        return chances_document(verdict)
-    bars = [
-        Bar(name, *(score if isinstance(score, tuple) else (score, score)), leading=name in verdict.outcome.leaders)
-        for name, score in verdict.scores.items()
-        if name not in verdict.ruled_out or name == verdict.category
-    ]
-    if not bars:
-        return []
-    best_first = sorted(bars, key=lambda bar: (not bar.leading, -bar.low - bar.high))
-    document: Document = [
-        Bars(bars if verdict.form.categories.ranked and len(bars) <= _MOST_BARS else best_first[:_MOST_BARS])
-    ]
-    if len(bars) > _MOST_BARS:
-        document.append(remark(say("and {n} more with lower scores", n=len(bars) - _MOST_BARS)))
-    if any(bar.low < bar.high for bar in bars):
-        unasked = len(verdict.form.questions) - len({*verdict.answers, *verdict.not_applicable})
-        ranges = say_n(
-            "Scores are ranges, with {n:,} question not asked.",
-            "Scores are ranges, with {n:,} questions not asked.",
-            unasked,
-        )
-        document.append(
-            remark(sentences(ranges, not verdict.provisional and say("Asking on couldn't alter the result.")))
-        )
-    return document
+def _chances(verdict: Verdict) -> Document:
+    """Where the answers are as a description says, they add nothing for a reader."""
+    agrees = verdict.by_descriptions and verdict.nearest and not verdict.nearest.differences
+    return chances_document(verdict) if verdict.chances and not agrees else []
 
 
 def _assumptions(verdict: Verdict) -> Document:
     document: Document = [Heading(say("Assumed by the rules"))] if verdict.assumed else []
     for assumed in verdict.assumed:
-        aside = rule_source(assumed.line)
-        if assumed.given is not None:
-            aside = say(
-                "(rules.pl, line {line}, in place of the answer {given})", line=assumed.line, given=assumed.given
-            )
+        aside = "" if assumed.given is None else say("(in place of the answer {given})", given=assumed.given)
         document.append(answered(verdict.form.questions.named(assumed.question), assumed.answer, aside=aside))
     return document
-
-
-def _agrees(verdict: Verdict) -> bool:
-    """Whether the answers are as a description of the verdict says. The scores then add nothing for a reader."""
-    return bool(verdict.by_descriptions and verdict.nearest and not verdict.nearest.differences)
-
-
-def _is_only_closest(verdict: Verdict, nearest: Nearest) -> bool:
-    """Whether the verdict rests on references, and the answers differ from its own."""
-    rests_on_references = verdict.by_descriptions or (verdict.by_references and not verdict.has_cases)
-    is_decided = verdict.possible or verdict.in_every_way or (verdict.form.strict and verdict.category)
-    return (
-        rests_on_references
-        and bool(nearest.differences)
-        and not is_decided
-        and verdict.no_verdict in (None, NoVerdict.ALL_RULED_OUT)
-    )
-
-
-def nearest_document(verdict: Verdict, nearest: Nearest, in_full: bool = False) -> Document:
-    """`in_full`, a short description is shown too."""
-    name = say("typical case") if nearest.name == TYPICAL else nearest.name
-    name = f"{name} ({nearest.category})" if name not in ("", nearest.category) else nearest.category
-    count, answers, questions = len(nearest.differences), verdict.answers, verdict.form.questions
-    if nearest.fits and verdict.by_references:
-        document: Document = [Heading(say("The answers fit the reference: {name}", name=name))]
-        if not nearest.says:
-            document.append(Text(say("It is the default, for answers that no other reference fits."), depth=1))
-        says = nearest.says if in_full and len(nearest.says) <= _MOST_DIFFERENCES else {}
-        shown = ((questions.named(id), cell) for id, cell in says.items())
-        return document + [
-            Text(asked(question), cell_words(question, cell), marker="-", depth=1) for question, cell in shown
-        ]
-    if count and verdict.category and _is_only_closest(verdict, nearest) and not verdict.by_descriptions:
-        differs = say_n(
-            "It is the closest, and differs in {n:,} answer:", "It is the closest, and differs in {n:,} answers:", count
-        )
-    elif count:
-        differs = say_n("It differs in {n:,} answer:", "It differs in {n:,} answers:", count)
-    elif nearest.distance:
-        differs = say("None of the answers that it has differs.")
-    else:
-        differs = say("No answer that was given differs from it.")
-    document = [Heading(say("Nearest reference: {name}", name=name)), Text(differs, depth=1)]
-    for id, theirs in list(nearest.differences.items())[:_MOST_DIFFERENCES]:
-        question = questions.named(id)
-        expected = say("(the reference says {cell})", cell=cell_words(question, theirs))
-        document.append(
-            answered(question, answers[id], aside=expected) if id in answers else bullet(question.text, expected)
-        )
-    return document + and_more(count - _MOST_DIFFERENCES, depth=2)

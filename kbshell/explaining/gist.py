@@ -1,0 +1,179 @@
+"""The short of why: the key answers, what speaks against the verdict, and what sets it apart from the runner-up."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from kbshell.explaining.remarks import Remark, Remarks
+from kbshell.model.outcome import Leaders
+from kbshell.model.questions import UNKNOWN, Answer
+from kbshell.model.rows import Answers
+from kbshell.model.system import System
+from kbshell.reasoning.evidence import Evidence
+from kbshell.reasoning.key_answers import FEW, convincing, filled_up, giving_the_same, strongest_first
+
+_MOST_FOR_A_SECOND_FAULT = 3
+
+
+@dataclass(frozen=True)
+class Sign:
+    """An answer, with what is said of it."""
+
+    question: str
+    answer: Answer
+    remarks: list[Remark]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gist:
+    """`key` has the few answers that carry the result, the strongest first, and `signs` what is said of each.
+
+    `against` are the answers that speak against the verdict, the strongest first. `separating` does most to set it
+    apart from the `runner_up`. `also_signs` are those of each second fault.
+    """
+
+    key: dict[str, Answer] = field(default_factory=dict)
+    signs: list[Sign] = field(default_factory=list)
+    against: list[Sign] = field(default_factory=list)
+    runner_up: str | None = None
+    separating: Sign | None = None
+    also_signs: dict[str, list[Sign]] = field(default_factory=dict)
+
+
+class Weighing:
+    """One result's answers, weighed `by_descriptions` or else by the scores. Where a rule decides, they need no
+    weighing."""
+
+    def __init__(
+        self, system: System, answers: Answers, leaders: Leaders, remarks: Remarks, by_descriptions: bool
+    ) -> None:
+        self._system, self._answers, self._leaders, self._remarks = system, answers, leaders, remarks
+        self._row = system.row(answers)
+        self._situation = system.situation(self._row)
+        self._counting = np.flatnonzero(self._row.real[0] & ~self._situation.assumed.surely[0]).tolist()
+        self._by_descriptions = by_descriptions
+        self._evidence = self._weighed()
+
+    def gist(self, also: Leaders, ruled_out: Leaders) -> Gist:
+        key, names = self._key(), self._system.categories
+        signs = [self._sign(q, self._on_key_answer(q, key[:place])) for place, q in enumerate(key)]
+        gist = Gist(key={sign.question: sign.answer for sign in signs}, signs=signs)
+        if not self._evidence or len(self._leaders) != 1:
+            return gist
+        rival = self._runner_up(self._evidence, also, ruled_out)
+        return replace(
+            gist,
+            against=self._against(self._evidence, also),
+            runner_up=None if rival is None else names[rival],
+            separating=None if rival is None else self._separating(self._evidence, rival),
+            also_signs={names[c]: self._signs_of(self._evidence, c) for c in also},
+        )
+
+    def _weighed(self) -> Evidence | None:
+        system, states = self._system, self._situation.rows.states[0]
+        if not self._leaders or self._situation.concluded.surely[0, 0]:
+            return None
+        if self._by_descriptions or system.is_key:
+            return Evidence.of_descriptions(system, states)
+        return Evidence.of_scores(system.scorecard, states, self._leaders) if system.scorecard else None
+
+    def _key(self) -> list[int]:
+        evidence, leaders = self._evidence, self._leaders
+        carries = giving_the_same(self._system, self._row, leaders)
+        if evidence is None:
+            conditions = [q for q in self._conditions if self._answers[q] is not None]
+            key = filled_up(conditions, self._counting, carries)
+            return key if conditions else sorted(key)
+        order = strongest_first(evidence, self._counting, leaders)
+        key = filled_up([] if self._system.is_key else self._telling(evidence, order), order, carries)
+        return strongest_first(evidence, key or order[:1], leaders)
+
+    def _telling(self, evidence: Evidence, order: list[int]) -> list[int]:
+        """An expert names the verdict's own signs before what is absent, and all that a short description needs."""
+        leaders, first = self._leaders, self._either_way(order)
+        if self._by_descriptions and len(leaders) == 1:
+            signs = [q for q in order if (said := self._remarks.on(q, leaders[0])) and not said.is_against]
+            needed = [q for q in signs if self._remarks.cells(leaders[0])[q].needed]
+            first = first or (needed if len(needed) <= FEW else [])
+            order = strongest_first(evidence, signs, leaders) or order[:1]
+        return convincing(evidence, list(dict.fromkeys(first + order)), leaders, at_least=len(first))
+
+    def _either_way(self, order: list[int]) -> list[int]:
+        """On a scale, the first answer that lifts the grade from the last, and the first that keeps it from the
+        first."""
+        last = len(self._system.categories) - 1
+        ways = [way for way, end in ((1, last), (-1, 0)) if end not in self._leaders]
+        leaning = ([q for q in order if way * self._system.leanings.of_answer(q, self._answers[q]) > 0] for way in ways)
+        return [questions[0] for questions in leaning if questions]
+
+    @cached_property
+    def _conditions(self) -> dict[int, Remark]:
+        is_concluded = len(self._leaders) == 1 and self._situation.concluded.surely[0, 0]
+        return self._remarks.conditions(self._leaders[0]) if is_concluded else {}
+
+    def _on_key_answer(self, q: int, before: list[int]) -> Remark | None:
+        """What speaks for the verdict or, failing that, against a rival."""
+        evidence, leaders, names = self._evidence, self._leaders, self._system.categories
+        own = self._remarks.on(q, leaders[0]) if evidence and len(leaders) == 1 else None
+        if q in self._conditions or (own and not own.is_against):
+            return self._conditions.get(q, own)
+        by_rule = self._remarks.obstacle(q, leaders) if leaders and self._system.rules.deciding else None
+        if evidence is None or (by_rule and by_rule.kind == "rules out"):
+            return by_rule
+        if leaning := self._system.leanings.of_answer(q, self._answers[q]):
+            return Remark("leans", names[0 if leaning > 0 else -1])
+        if (rival := evidence.set_back(before, q, leaders)) is None:
+            return None
+        other = self._remarks.on(q, rival)
+        if other and other.kind == "rules out":
+            return other
+        return (
+            Remark("favours", own.category)
+            if own and other and other.kind == "unexplained"
+            else Remark("counts against", names[rival])
+        )
+
+    def _runner_up(self, evidence: Evidence, also: Leaders, ruled_out: Leaders) -> int | None:
+        """One that nothing rules out comes first."""
+        card, allowed = self._system.scorecard, self._situation.allowed.possibly[0]
+        if card:
+            worth = card.scores(self._situation.rows.states.clip(UNKNOWN))[0]
+        else:
+            worth = np.array([evidence.chance(slice(None), (c,)) for c in range(len(allowed))])
+        rivals = [c for c in range(len(allowed)) if c not in (*self._leaders, *also)]
+        return max(rivals, key=lambda c: (allowed[c] and c not in ruled_out, worth[c]), default=None)
+
+    def _separating(self, evidence: Evidence, rival: int) -> Sign | None:
+        leader = self._leaders[0]
+        favouring = evidence.favouring(leader, rival)
+        q = max(self._counting, key=favouring.__getitem__, default=None)
+        if q is None or favouring[q] <= 0:
+            return None
+        own, other = self._remarks.on(q, leader), self._remarks.on(q, rival)
+        if not (other and (other.is_against or other.cases)):
+            other = Remark("counts against", self._system.categories[rival])
+        return self._sign(q, own if own and not own.is_against else None, other)
+
+    def _against(self, evidence: Evidence, also: Leaders) -> list[Sign]:
+        """An answer that a second fault accounts for isn't among them."""
+        leader, column = self._leaders[0], evidence.best_column(self._leaders[0])
+        behind = evidence.added.max(axis=1) - evidence.added[:, column or 0]
+        found = []
+        for q in sorted(self._counting, key=lambda q: -behind[q]):
+            said, by_others = self._remarks.on(q, leader), (self._remarks.on(q, c) for c in also)
+            if said and said.is_against and all(each is None or each.is_against for each in by_others):
+                found += [self._sign(q, said)] if said.kind != "seldom seen" or behind[q] > 0 else []
+        return found
+
+    def _signs_of(self, evidence: Evidence, category: int) -> list[Sign]:
+        favouring = evidence.favouring(category, self._leaders[0])
+        said = ((q, self._remarks.on(q, category)) for q in sorted(self._counting, key=lambda q: -favouring[q]))
+        signs = (self._sign(q, each) for q, each in said if each and not each.is_against and favouring[q] > 0)
+        return list(islice(signs, _MOST_FOR_A_SECOND_FAULT))
+
+    def _sign(self, q: int, *remarks: Remark | None) -> Sign:
+        answer = self._answers[q]
+        assert answer is not None
+        return Sign(self._system.questions[q].id, answer, [each for each in remarks if each])

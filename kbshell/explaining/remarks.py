@@ -1,0 +1,152 @@
+"""What the expert's references, cases and rules say of one answer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, cast, get_args
+
+import numpy as np
+
+from kbshell.explaining.proof_steps import Proof, Step, proofs
+from kbshell.model.cell import Cell
+from kbshell.model.cell_text import cell_value
+from kbshell.model.outcome import Leaders
+from kbshell.model.questions import OPEN, UNKNOWN, Answer
+from kbshell.model.rows import Answers
+from kbshell.model.scorecard import slot_offsets
+from kbshell.model.situation import Situation
+from kbshell.model.system import System
+from kbshell.model.tallies import CROWD
+from kbshell.model.words import DONT_KNOW
+from kbshell.reasoning.nearest import closest_of
+
+RemarkKind = Literal[
+    "always", "expected", "usually", "sometimes", "example", "seen", "finding", "needed", "favours", "leans",
+    "rules out", "differs", "rarely", "seldom seen", "unexplained", "fails rule", "counts against",
+]  # fmt: skip
+_AGAINST = get_args(RemarkKind)[get_args(RemarkKind).index("rules out") :]
+_SELDOM = 0.2
+"""The share of a category's cases under which an answer is unusual for it."""
+
+
+@dataclass(frozen=True)
+class Remark:
+    """What is said of an answer, with a `category`.
+
+    `text` is a rule's finding, or a reference's cell where that is more than the answer itself. The answer was `seen`
+    in so many of the category's `cases`; 0 stands for fewer than five. It rules out so many `more`
+    categories besides.
+    """
+
+    kind: RemarkKind
+    category: str
+    text: Answer = ""
+    seen: int = 0
+    cases: int = 0
+    more: int = 0
+
+    @property
+    def is_against(self) -> bool:
+        return self.kind in _AGAINST
+
+
+class Remarks:
+    """On one answer set."""
+
+    def __init__(self, system: System, answers: Answers, situation: Situation) -> None:
+        self._system, self._answers, self._situation = system, answers, situation
+        self._states = situation.rows.states[0]
+        self._nearest: dict[int, list[Cell]] = {}
+
+    def on(self, q: int, category: int) -> Remark | None:
+        """By the category's nearest reference or its cases. Cases say more than a complete answer set does."""
+        by_reference, by_cases = self._by_reference(q, category), self._by_cases(q, category)
+        return (by_reference or by_cases) if self._system.is_described else (by_cases or by_reference)
+
+    def cells(self, category: int) -> list[Cell]:
+        """Of the category's nearest reference, if it has one."""
+        if category not in self._nearest:
+            system, found = self._system, closest_of(self._system, self._situation, category)
+            self._nearest[category] = system.references.rows.cells(found.index) if found else []
+        return self._nearest[category]
+
+    def _by_reference(self, q: int, category: int) -> Remark | None:
+        system, cells, state = self._system, self.cells(category), self._states[q]
+        if not cells or state == OPEN:
+            return None
+        question, cell, name = system.questions[q], cells[q], system.categories[category]
+        named = cell.states(question)
+        if cell.parts and named[state]:
+            is_only = named.sum() == 1 and not question.takes_numbers
+            return Remark(self._how_often(q, category), name, "" if is_only else cell_value(question, cell))
+        if state == UNKNOWN or cell.answer == DONT_KNOW:
+            return None
+        if cell.needed:
+            ruled_out = self._ruled_out_by(q)
+            if category in ruled_out:
+                return Remark("rules out", name, cell_value(question, cell), more=len(ruled_out) - 1)
+            return Remark("differs", name, cell_value(question, cell))
+        normal = system.questions.normals.get(q)
+        is_abnormal = normal and cell.frequency != "any" and not normal.states(question)[state]
+        return Remark("unexplained", name) if is_abnormal else None
+
+    def _ruled_out_by(self, q: int) -> set[int]:
+        owners, spared = (
+            self._system.references.categories,
+            self._system.all_fitting.survival.block(q)[:, self._states[q]],
+        )
+        return set(owners.tolist()) - set(owners[spared].tolist())
+
+    def _how_often(self, q: int, category: int) -> RemarkKind:
+        cell, system = self.cells(category)[q], self._system
+        if cell.frequency in ("usually", "sometimes", "rarely"):
+            return cast(RemarkKind, cell.frequency)
+        if (cell.rules_out or system.form.strict) and self._all_agree(q, category):
+            return "always"
+        return "expected" if system.is_described else "example"
+
+    def _all_agree(self, q: int, category: int) -> bool:
+        """Whether every reference of the category has the same cell."""
+        references = self._system.references
+        return len(np.unique(references.rows.codes[references.categories == category, q])) == 1
+
+    def _by_cases(self, q: int, category: int) -> Remark | None:
+        system, tallies = self._system, self._system.tallies
+        if not (tallies and tallies.cases[category] and self._states[q] > UNKNOWN):
+            return None
+        slot = slot_offsets(system.questions)[q] + self._states[q]
+        seen, cases = int(tallies.seen[slot, category]), int(tallies.cases[category])
+        is_seldom = (seen or CROWD - 1) < _SELDOM * cases
+        kind: RemarkKind = "seldom seen" if is_seldom else "seen"
+        return Remark(kind, system.categories[category], seen=seen, cases=cases) if seen or is_seldom else None
+
+    def conditions(self, category: int) -> dict[int, Remark]:
+        """The answers on which a rule concludes the category, each with the finding that it shows."""
+        first = next((proof for proof in self._deciding if proof.kind == "conclude" and proof.truth == "true"), None)
+        found: dict[int, Remark] = {}
+        if first and first.text == self._system.categories[category]:
+            findings: list[Step] = []
+            for step in first.steps:
+                findings = [each for each in findings if each.depth < step.depth]
+                findings += [step] * (step.kind == "finding" and step.truth == "true")
+                remark = Remark("finding", first.text, findings[-1].text) if findings else Remark("needed", first.text)
+                found = found | {
+                    q: remark for q in map(self._system.questions.position, step.answers) if q not in found
+                }
+        return found
+
+    def obstacle(self, q: int, leaders: Leaders) -> Remark | None:
+        """How an answer keeps the rules from giving another category."""
+        id, own = self._system.questions[q].id, [self._system.categories[c] for c in leaders]
+        kinds: dict[tuple[str, str], RemarkKind] = {
+            ("exclude", "true"): "rules out",
+            ("conclude", "false"): "fails rule",
+        }
+        for proof in self._deciding:
+            kind = kinds.get((proof.kind, proof.truth))
+            if kind and proof.text not in own and any(id in step.answers for step in proof.steps):
+                return Remark(kind, proof.text)
+        return None
+
+    @cached_property
+    def _deciding(self) -> list[Proof]:
+        return proofs(self._system, self._answers, None, self._system.rules.of_kind("conclude", "exclude"))

@@ -1,0 +1,115 @@
+"""What to do about a result, in words."""
+
+from dataclasses import replace
+
+from kbshell.consulting.verdict import NOTHING_MATCHES, Verdict
+from kbshell.model.outcome import NoVerdict
+from kbshell.model.words import DONT_KNOW
+from kbshell.presentation.document import Document, Heading, Text, bullet
+from kbshell.presentation.language import later, say, say_n
+from kbshell.presentation.wording.answer_words import and_more, grouped_answers, results_words
+from kbshell.presentation.wording.change_words import changes_document
+
+_MOST_LISTED = 8
+_MOST_DONT_KNOWS = 4
+_LIKELY = 0.8
+"""From this chance of being right, a verdict that fits no reference exactly needs no warning."""
+_ASK_THE_EXPERT = later("If the answers are right, ask the expert: this may be something that isn't covered here.")
+_WITHOUT_A_VERDICT = dict.fromkeys(NOTHING_MATCHES, _ASK_THE_EXPERT) | {
+    NoVerdict.NOTHING_KNOWN: later("Find out some of the answers, and give them in place of don't know."),
+    NoVerdict.ASSUMPTIONS_CLASH: later("Tell the expert: it is a fault in the rules, and not in your answers."),
+    NoVerdict.NOTHING_WRONG: later("If something is wrong all the same, ask the expert: it isn't covered here."),
+}
+
+
+def is_a_poor_match(verdict: Verdict) -> bool:
+    """Whether answers go against the verdict's description, and nothing shows that it is likely all the same."""
+    if not (verdict.category and verdict.by_descriptions) or verdict.possible or verdict.form.categories.ranked:
+        return False
+    differs = any(said.kind == "differs" for sign in verdict.gist.against for said in sign.remarks)
+    return differs and verdict.chances.get(verdict.category, 0) < _LIKELY
+
+
+def next_steps_document(verdict: Verdict) -> Document:
+    """First what would make the result surer, and then the expert's advice."""
+    steps = [*_finding_out(verdict), *_turning_points(verdict), *_checking(verdict)]
+    if verdict.advice:
+        is_unsure = verdict.category and (verdict.possible or verdict.provisional or is_a_poor_match(verdict))
+        lead = say("If it is {category}:", category=verdict.category) if is_unsure else say("The expert advises:")
+        advice = [*([Text(lead, depth=1)] if steps else []), *map(bullet, verdict.advice)]
+        steps = [*steps, *advice] if is_unsure or not verdict.category else [*map(bullet, verdict.advice), *steps]
+    nothing = later(
+        "Nothing more needs asking. The expert gave no advice for it, so pass it on to whoever will act on it."
+    )
+    return [Heading(say("What to do")), *(steps or [Text(say(nothing), depth=1)])]
+
+
+def _checking(verdict: Verdict) -> Document:
+    if verdict.provisional:
+        said = later("To be sure, go on with the remaining questions.")
+    elif verdict.conflicts:
+        said = later("Check the answers that contradict each other.")
+    elif verdict.no_verdict in _WITHOUT_A_VERDICT and not verdict.find_out:
+        said = _WITHOUT_A_VERDICT[verdict.no_verdict]
+    elif verdict.outcome.possible and not verdict.find_out:
+        said = later("These questions can't tell them apart, so ask the expert.")
+    elif verdict.tied:
+        said = later("If the answers stand, ask the expert to choose.")
+    elif is_a_poor_match(verdict):
+        said = later(
+            "Check what speaks against it. If those answers are right, it may be something else: ask the expert."
+        )
+    else:
+        return []
+    return [Text(say(said), depth=1)]
+
+
+def _turning_points(verdict: Verdict) -> Document:
+    changes = verdict.turning_points
+    if not changes:
+        return []
+    if verdict.category:
+        lead = say("To move it towards {first}, any one of these would do:", first=verdict.form.categories[0])
+    else:
+        lead = (
+            say("Any one of these would break the tie:")
+            if verdict.tied
+            else say("Check these, where another answer would match:")
+        )
+    return [Text(lead, depth=1), *changes_document(verdict, changes)]
+
+
+def _finding_out(verdict: Verdict) -> Document:
+    if verdict.find_out:
+        return _what_settles(verdict)
+    if set(verdict.answers.values()) == {DONT_KNOW} or (verdict.turning_points and verdict.tied):
+        return []
+    if verdict.no_verdict == NoVerdict.TOO_MANY_UNKNOWN:
+        unknown = verdict.hinges_on + verdict.may_hinge_on
+        return _questions(verdict, say_n("Find this out:", "Find out some of these:", len(unknown)), unknown)
+    hinges, suspects = verdict.hinges_on, verdict.may_hinge_on
+    shown = say_n(
+        "Find this out, since it could change the result:",
+        "Find these out, since they could change the result:",
+        len(hinges),
+    )
+    suspected = say_n(
+        "This don't-know may or may not matter:", "These don't-knows may or may not matter:", len(suspects)
+    )
+    return _questions(verdict, shown, hinges) + _questions(verdict, suspected, suspects)
+
+
+def _what_settles(verdict: Verdict) -> Document:
+    ids = verdict.find_out
+    settling = say_n("Find this out, which would settle it:", "Find out these two, which would settle it:", len(ids))
+    document = _questions(verdict, settling if verdict.would_settle else say("Find this out first:"), ids)
+    question = verdict.form.questions.named(ids[0])
+    if len(ids) == 1 and len(question.options) <= _MOST_LISTED and question.id not in verdict.computed_on:
+        left = ((answer, results_words(names)) for answer, names in verdict.left_by(question.id).items())
+        document += [Text(f"{said}:", result, depth=3) for said, result in grouped_answers(verdict, question.id, left)]
+    return document
+
+
+def _questions(verdict: Verdict, lead: str, ids: list[str]) -> Document:
+    shown = [replace(bullet(verdict.form.questions.named(id).text), link=id) for id in ids[:_MOST_DONT_KNOWS]]
+    return [Text(lead, depth=1), *shown, *and_more(len(ids) - _MOST_DONT_KNOWS, depth=2)] if ids else []
