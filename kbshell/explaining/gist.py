@@ -92,7 +92,7 @@ class Weighing:
 
     def _telling(self, evidence: Evidence, order: list[int]) -> list[int]:
         """An expert names the verdict's own signs before what is absent, and all that a short description needs."""
-        leaders, first = self._leaders, self._either_way(order)
+        leaders, first = self._leaders, list(dict.fromkeys(self._holding_down + self._lifting(order)))
         if self._by_descriptions and len(leaders) == 1:
             signs = [q for q in order if (said := self._remarks.on(q, leaders[0])) and not said.is_against]
             needed = [q for q in signs if self._remarks.cells(leaders[0])[q].needed]
@@ -100,13 +100,24 @@ class Weighing:
             order = strongest_first(evidence, signs, leaders) or order[:1]
         return convincing(evidence, list(dict.fromkeys(first + order)), leaders, at_least=len(first))
 
-    def _either_way(self, order: list[int]) -> list[int]:
-        """On a scale, the first answer that lifts the grade from the last, and the first that keeps it from the
+    def _lifting(self, order: list[int]) -> list[int]:
+        """On a scale, the first answer that lifts the grade from the last."""
+        if len(self._system.categories) - 1 in self._leaders:
+            return []
+        return [q for q in order if self._system.leanings.of_answer(q, self._answers[q]) > 0][:1]
+
+    @cached_property
+    def _holding_down(self) -> list[int]:
+        """On a scale, the answer that does most to keep it from the grade above. That grade's reference is asked
         first."""
-        last = len(self._system.categories) - 1
-        ways = [way for way, end in ((1, last), (-1, 0)) if end not in self._leaders]
-        leaning = ([q for q in order if way * self._system.leanings.of_answer(q, self._answers[q]) > 0] for way in ways)
-        return [questions[0] for questions in leaning if questions]
+        leanings, above = self._system.leanings, min(self._leaders) - 1
+        if not (self._system.categories.ranked and self._evidence) or above < 0:
+            return []
+        leaning = {q: leanings.of_answer(q, self._answers[q]) for q in self._counting}
+        improvable = [q for q in leaning if leaning[q] < np.nanmax(leanings.by_state[q])]
+        objected_to = [q for q in improvable if (said := self._remarks.on(q, above)) and said.is_against]
+        favouring = self._evidence.favouring(self._leaders[0], above)
+        return sorted(objected_to or (q for q in improvable if leaning[q] < 0), key=lambda q: -favouring[q])[:1]
 
     @cached_property
     def _conditions(self) -> dict[int, Remark]:
@@ -116,34 +127,40 @@ class Weighing:
     def _on_key_answer(self, q: int, before: list[int]) -> Remark | None:
         """What speaks for the verdict or, failing that, against a rival."""
         evidence, leaders, names = self._evidence, self._leaders, self._system.categories
-        own = self._remarks.on(q, leaders[0]) if evidence and len(leaders) == 1 else None
-        if q in self._conditions or (own and not own.is_against):
-            return self._conditions.get(q, own)
-        by_rule = self._remarks.obstacle(q, leaders) if leaders and self._system.rules.deciding else None
-        if evidence is None or (by_rule and by_rule.kind == "rules out"):
+        if evidence is None:
+            return self._conditions.get(q) or (self._remarks.obstacle(q, leaders) if leaders else None)
+        if q in self._holding_down:
+            return Remark("holds below", names[min(leaders) - 1])
+        own = self._remarks.on(q, leaders[0]) if len(leaders) == 1 else None
+        if own and not own.is_against:
+            return own
+        by_rule = self._remarks.obstacle(q, leaders) if self._system.rules.exclusions else None
+        if by_rule and by_rule.kind == "rules out":
             return by_rule
         if leaning := self._system.leanings.of_answer(q, self._answers[q]):
             return Remark("leans", names[0 if leaning > 0 else -1])
-        if (rival := evidence.set_back(before, q, leaders)) is None:
-            return None
-        other = self._remarks.on(q, rival)
+        rival = evidence.set_back(before, q, leaders)
+        return None if rival is None else self._against_rival(q, rival, own)
+
+    def _against_rival(self, q: int, rival: int, own: Remark | None) -> Remark:
+        """`own` is what speaks against the verdict in the same answer."""
+        question, other = self._system.questions[q], self._remarks.on(q, rival)
         if other and other.kind == "rules out":
             return other
-        return (
-            Remark("favours", own.category)
-            if own and other and other.kind == "unexplained"
-            else Remark("counts against", names[rival])
-        )
+        is_a_degree = question.ordered or question.takes_numbers
+        if is_a_degree and own and own.kind == "differs" and other and other.kind == "unexplained":
+            return replace(own, kind="nearly")
+        return Remark("worse for" if own else "counts against", self._system.categories[rival])
 
     def _runner_up(self, evidence: Evidence, also: Leaders, ruled_out: Leaders) -> int | None:
-        """One that nothing rules out comes first."""
+        """None that a rule excludes. One that no reference rules out comes first."""
         card, allowed = self._system.scorecard, self._situation.allowed.possibly[0]
         if card:
             worth = card.scores(self._situation.rows.states.clip(UNKNOWN))[0]
         else:
             worth = np.array([evidence.chance(slice(None), (c,)) for c in range(len(allowed))])
-        rivals = [c for c in range(len(allowed)) if c not in (*self._leaders, *also)]
-        return max(rivals, key=lambda c: (allowed[c] and c not in ruled_out, worth[c]), default=None)
+        rivals = [c for c in range(len(allowed)) if allowed[c] and c not in (*self._leaders, *also)]
+        return max(rivals, key=lambda c: (c not in ruled_out, worth[c]), default=None)
 
     def _separating(self, evidence: Evidence, rival: int) -> Sign | None:
         leader = self._leaders[0]
@@ -163,8 +180,9 @@ class Weighing:
         found = []
         for q in sorted(self._counting, key=lambda q: -behind[q]):
             said, by_others = self._remarks.on(q, leader), (self._remarks.on(q, c) for c in also)
-            if said and said.is_against and all(each is None or each.is_against for each in by_others):
-                found += [self._sign(q, said)] if said.kind != "seldom seen" or behind[q] > 0 else []
+            is_against = said and said.is_against and (said.kind != "seldom seen" or behind[q] > 0)
+            if is_against and all(each is None or each.is_against for each in by_others):
+                found.append(self._sign(q, said))
         return found
 
     def _signs_of(self, evidence: Evidence, category: int) -> list[Sign]:

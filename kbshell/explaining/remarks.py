@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, cast, get_args
 
-import numpy as np
-
 from kbshell.explaining.proof_steps import Proof, Step, proofs
 from kbshell.model.cell import Cell
 from kbshell.model.cell_text import cell_value
@@ -20,7 +18,8 @@ from kbshell.model.words import DONT_KNOW
 from kbshell.reasoning.nearest import closest_of
 
 RemarkKind = Literal[
-    "always", "expected", "usually", "sometimes", "example", "seen", "finding", "needed", "favours", "leans",
+    "always", "expected", "usually", "sometimes", "example", "seen", "finding", "needed", "nearly", "leans",
+    "holds below", "worse for",
     "rules out", "differs", "rarely", "seldom seen", "unexplained", "fails rule", "counts against",
 ]  # fmt: skip
 _AGAINST = get_args(RemarkKind)[get_args(RemarkKind).index("rules out") :]
@@ -84,30 +83,31 @@ class Remarks:
             ruled_out = self._ruled_out_by(q)
             if category in ruled_out:
                 return Remark("rules out", name, cell_value(question, cell), more=len(ruled_out) - 1)
-            return Remark("differs", name, cell_value(question, cell))
+            is_seen_elsewhere = not system.is_described and self._share_allowing(q, category)
+            return None if is_seen_elsewhere else Remark("differs", name, cell_value(question, cell))
         normal = system.questions.normals.get(q)
         is_abnormal = normal and cell.frequency != "any" and not normal.states(question)[state]
         return Remark("unexplained", name) if is_abnormal else None
 
     def _ruled_out_by(self, q: int) -> set[int]:
-        owners, spared = (
-            self._system.references.categories,
-            self._system.all_fitting.survival.block(q)[:, self._states[q]],
-        )
+        owners = self._system.references.categories
+        spared = self._system.all_fitting.survival.block(q)[:, self._states[q]]
         return set(owners.tolist()) - set(owners[spared].tolist())
 
     def _how_often(self, q: int, category: int) -> RemarkKind:
+        """Always and typical are said only where the category's other references bear that out."""
         cell, system = self.cells(category)[q], self._system
         if cell.frequency in ("usually", "sometimes", "rarely"):
             return cast(RemarkKind, cell.frequency)
-        if (cell.rules_out or system.form.strict) and self._all_agree(q, category):
-            return "always"
-        return "expected" if system.is_described else "example"
+        if not system.is_described:
+            return "example" if self._share_allowing(q, category) > 1 / 2 else "sometimes"
+        own_cells = system.references.rows.codes[system.references.categories == category, q]
+        return "always" if (cell.rules_out or system.form.strict) and len(set(own_cells)) == 1 else "expected"
 
-    def _all_agree(self, q: int, category: int) -> bool:
-        """Whether every reference of the category has the same cell."""
-        references = self._system.references
-        return len(np.unique(references.rows.codes[references.categories == category, q])) == 1
+    def _share_allowing(self, q: int, category: int) -> float:
+        """Of the category's references, those that the answer meets."""
+        is_own = self._system.references.categories == category
+        return float(self._system.all_fitting.fit.block(q)[is_own, self._states[q]].mean())
 
     def _by_cases(self, q: int, category: int) -> Remark | None:
         system, tallies = self._system, self._system.tallies
@@ -121,17 +121,20 @@ class Remarks:
 
     def conditions(self, category: int) -> dict[int, Remark]:
         """The answers on which a rule concludes the category, each with the finding that it shows."""
-        first = next((proof for proof in self._deciding if proof.kind == "conclude" and proof.truth == "true"), None)
+        rule = next((proof for proof in self._deciding if proof.kind == "conclude" and proof.truth == "true"), None)
+        if rule is None or rule.text != self._system.categories[category]:
+            return {}
         found: dict[int, Remark] = {}
-        if first and first.text == self._system.categories[category]:
-            findings: list[Step] = []
-            for step in first.steps:
-                findings = [each for each in findings if each.depth < step.depth]
-                findings += [step] * (step.kind == "finding" and step.truth == "true")
-                remark = Remark("finding", first.text, findings[-1].text) if findings else Remark("needed", first.text)
-                found = found | {
-                    q: remark for q in map(self._system.questions.position, step.answers) if q not in found
-                }
+        findings_above: list[Step] = []
+        for step in rule.steps:
+            findings_above = [each for each in findings_above if each.depth < step.depth]
+            if step.kind == "finding" and step.truth == "true":
+                findings_above.append(step)
+            said = (
+                Remark("finding", rule.text, findings_above[-1].text) if findings_above else Remark("needed", rule.text)
+            )
+            for id in step.answers:
+                found.setdefault(self._system.questions.position(id), said)
         return found
 
     def obstacle(self, q: int, leaders: Leaders) -> Remark | None:

@@ -1,13 +1,17 @@
 """On a ranked scale, which answers lead towards which end."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from kbshell.model.definition import Form
+from kbshell.model.descriptions import References
 from kbshell.model.outcome import Leaders
 from kbshell.model.questions import Answer, Question
 from kbshell.model.rows import Examples, Floats, Ints
+from kbshell.model.words import DONT_KNOW
 
 
 def favourable_last(question: Question, states: Ints, grades: Ints) -> tuple[Answer, ...]:
@@ -23,25 +27,40 @@ def favourable_last(question: Question, states: Ints, grades: Ints) -> tuple[Ans
 
 @dataclass(frozen=True, eq=False)
 class Leanings:
-    """Per question and state, from 1 for the answer that goes most with the first grade to -1 for the last."""
+    """Per question and state, from 1 for an answer that goes with the first grade to -1 for the last. It is NaN for an
+    option that has no order, and that no reference names."""
 
     questions: Sequence[Question]
     by_state: Sequence[Floats]
 
     @classmethod
-    def of(cls, questions: Sequence[Question], examples: Examples) -> "Leanings":
-        by_state = [np.zeros(question.state_count) for question in questions]
-        for question, leaning, states in zip(questions, by_state, examples.rows.states.T, strict=True):
-            ladder = favourable_last(question, states, examples.categories)
-            leaning[[question.state(answer) for answer in ladder]] = np.linspace(-1, 1, len(ladder))
-        return cls(questions, by_state)
+    def none(cls, questions: Sequence[Question]) -> "Leanings":
+        return cls(questions, [np.zeros(question.state_count) for question in questions])
+
+    @classmethod
+    def of(cls, form: Form, references: References, examples: Examples) -> "Leanings":
+        """Answers with an order follow their trend among the `examples`, and others the grades that name them."""
+        questions, found = form.questions, cls.none(form.questions)
+        heights = np.linspace(1, -1, len(form.categories))[references.categories]
+        named = references.rows.blocks(questions, lambda q, cell: cell.states(questions[q]) & cell.needed)
+        for q, (question, leaning) in enumerate(zip(questions, found.by_state, strict=True)):
+            if question.ladder:
+                ladder = favourable_last(question, examples.rows.states[:, q], examples.categories)
+                leaning[[question.state(answer) for answer in ladder]] = np.linspace(-1, 1, len(ladder))
+            else:
+                with np.errstate(invalid="ignore"):
+                    leaning[1:] = (heights @ named[q] / named[q].sum(axis=0))[1:].round(9)
+        return found
 
     def of_answer(self, q: int, answer: Answer | None) -> float:
-        return 0.0 if answer is None else float(self.by_state[q][self.questions[q].state(answer)])
+        return self.of_change(q, DONT_KNOW, answer)
 
-    def of_change(self, q: int, before: Answer | None, after: Answer) -> float:
+    def of_change(self, q: int, before: Answer | None, after: Answer | None) -> float:
         """An answer to a question that wasn't asked leans nowhere."""
-        return 0.0 if before is None else self.of_answer(q, after) - self.of_answer(q, before)
+        if before is None or after is None:
+            return 0.0
+        old, new = (self.by_state[q][self.questions[q].state(answer)] for answer in (before, after))
+        return 0.0 if math.isnan(new - old) else float(new - old)
 
     def is_contrary(self, q: int, before: Answer | None, after: Answer, old: Leaders, new: Leaders) -> bool:
         """Whether a change leans one way while the grade goes the other."""

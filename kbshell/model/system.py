@@ -74,8 +74,9 @@ class System:
     @cached_property
     def leanings(self) -> Leanings:
         """With no scale, no answer leans either way."""
-        ranked = self.landmarks.typical(self.questions) if self.categories.ranked else Examples.none(self.questions)
-        return Leanings.of(self.questions, ranked)
+        if not self.categories.ranked:
+            return Leanings.none(self.questions)
+        return Leanings.of(self.form, self.references, self.landmarks.typical(self.questions))
 
     @cached_property
     def all_fitting(self) -> Fitting:

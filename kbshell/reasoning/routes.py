@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from kbshell.model.cell import Cell
 from kbshell.model.outcome import Leaders
-from kbshell.model.questions import Answer
+from kbshell.model.questions import OPEN, Answer
 from kbshell.model.rows import Answers, Rows
 from kbshell.model.sampling import Domains
 from kbshell.model.system import System
@@ -44,17 +44,22 @@ def sensible_route(system: System, answers: Answers, outcome: Leaders, target: i
 
 
 def _towards_the_grade(system: System, answers: Answers, outcome: Leaders, target: int) -> Iterator[Domains]:
-    """First with real answers only."""
+    """First as the grade is described, and then with real answers only. Last, a description may ask for a step back,
+    where going only forward would pass its grade."""
     in_step = [
         [answer for answer in domain if not system.leanings.is_contrary(q, answers[q], answer, outcome, (target,))]
         for q, domain in enumerate(system.domains)
     ]
+    described = list(_as_described(system, system.row(answers), target))
+    for domains in described:
+        yield [[answer for answer in own if answer in domain] for own, domain in zip(domains, in_step, strict=True)]
     yield [[answer for answer in domain if answer != DONT_KNOW] for domain in in_step]
     yield in_step
+    yield from described
 
 
 def _as_described(system: System, row: Rows, target: int) -> Iterator[Domains]:
-    """To what the category's nearest description says, or else to what is normal."""
+    """To what the category's nearest description says, or else to what is normal. First only where they differ."""
 
     def sensible(q: int, cell: Cell) -> list[Answer]:
         question, domain = system.questions[q], system.domains[q]
@@ -65,4 +70,6 @@ def _as_described(system: System, row: Rows, target: int) -> Iterator[Domains]:
         return fitting or list(domain[:-1])
 
     if system.is_described and system.scorecard and (nearest := closest_of(system, system.situation(row), target)):
-        yield [sensible(q, cell) for q, cell in enumerate(system.references.rows.cells(nearest.index))]
+        domains = [sensible(q, cell) for q, cell in enumerate(system.references.rows.cells(nearest.index))]
+        yield [domain if q in nearest.differs or row.states[0, q] == OPEN else [] for q, domain in enumerate(domains)]
+        yield domains

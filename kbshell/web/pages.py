@@ -212,6 +212,7 @@ def _question_page(
         base=_address(request, id),
         question=question,
         buttons=[*zip(options, labels, keys, strict=True), (DONT_KNOW, capital(DONT_KNOW), "?")],
+        may_be_negative=question.takes_numbers and min(float(question.options[0]), question.min or 0) < 0,
         has_long_list=len(options) > _LONG_LIST,
         given=given,
         takes=say("Answer {expects}.", expects=question.expects)

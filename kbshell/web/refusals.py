@@ -18,7 +18,7 @@ _MEANINGS = {
 
 @dataclass(frozen=True)
 class Refusal:
-    """`detail` is a sentence for people."""
+    """`detail` says why, for people."""
 
     detail: str
 

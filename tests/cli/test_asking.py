@@ -69,7 +69,7 @@ def test_prove_keeps_to_the_whitelist(cli, saved, goal):
 def test_why_at_a_question_gives_its_effect_and_the_chain_of_rules(cli):
     said = cli("consult", "trees", stdin="why\n").said
     assert "a rule that would give pine if its needles are bundled if it is a conifer" in said
-    assert "if no or don't know: very good, for certain" in cli("consult", stdin="y\nn\ny\nwhy\n").said
+    assert "if no or don't know: that settles it as very good" in cli("consult", stdin="y\nn\ny\nwhy\n").said
 
 
 def test_why_not_names_the_rule_that_stands_against_it():

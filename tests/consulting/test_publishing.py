@@ -23,7 +23,7 @@ def test_a_file_made_to_be_sent_has_no_names_notes_or_paths(cli, plant, tmp_path
     plant.rename("moved")
     sent = Path("c.json").read_text() + reports + cli("report").out
     assert [secret for secret in (*SECRETS, str(tmp_path)) if secret in sent] == []
-    assert 'references is "poor"' in reports
+    assert 'described is "poor"' in reports
     assert "(rules.pl, line 3)" in cli("why", "c.json", "--proof").out
 
 

@@ -66,6 +66,12 @@ def test_always_is_said_only_if_every_reference_of_the_category_says_so():
     assert remarks(imported(rows).classify(["yes", "no"]).why().signs)["wet"] == [("expected", "rot")]
 
 
+def test_typical_is_said_only_of_what_most_complete_references_have():
+    rows = [["yes", "yes", "x"], ["no", "yes", "x"], ["no", "no", "x"], ["yes", "no", "y"]]
+    verdict = imported([["a", "b", "category"], *rows]).classify(["yes", "yes"])
+    assert [verdict.remark_on(id, "x").kind for id in "ab"] == ["sometimes", "example"]
+
+
 def test_what_speaks_against_it_and_what_sets_it_apart():
     why = kbshell.load(laptop()).classify(HEALTHY | {"crashes": "sometimes", "heat": 90, "memtest": "no"}).why()
     assert (why.category, why.runner_up, why.against) == ("overheating", "bad memory", [])

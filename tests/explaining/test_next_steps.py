@@ -3,7 +3,9 @@
 import itertools
 
 import pytest
-from support import DK, laptop, write_kb
+from support import DK, imported, laptop, write_kb
+
+import kbshell
 
 FAVOURABLE = {"capacity": "yes", "breakdowns": "no", "quality": "yes", "queues": "no", "skills": "yes"}
 ALL_SETS = [dict(zip(FAVOURABLE, answers, strict=True)) for answers in itertools.product(["yes", "no", DK], repeat=5)]
@@ -15,9 +17,12 @@ def merit(id, answer):
 
 def test_a_grade_says_where_it_stands_why_and_what_would_raise_it(cli):
     said = cli("consult", "--answers", "yes,yes,yes,no,yes").said
-    assert "Verdict: fair That is grade 3 of 6, on a scale from very good to very poor." in said
-    assert "most weeks? yes (pulls towards very poor)" in said
-    assert "would do: - Do breakdowns stop production most weeks? (answered yes) if no: very good" in said
+    assert (
+        "Verdict: fair That is grade 3 of 6 on the scale: very good, good, fair, not quite good, poor, very poor."
+        in said
+    )
+    assert "most weeks? yes (keeps it below good)" in said
+    assert "towards very good: - Do breakdowns stop production most weeks? (answered yes) if no: very good" in said
     assert "2.775" not in said
     assert "2.775" in cli("why", "--scores").out
 
@@ -32,7 +37,7 @@ def test_every_tie_names_an_answer_that_breaks_it(production, cli):
             for c in verdict.turning_points
         )
     said = cli("consult", "--answers", "y,y,n,n,n").said
-    assert 'references is "quality trouble (not quite good)"' in said
+    assert 'described is "quality trouble (not quite good)"' in said
     assert "break the tie: - Does nearly all output pass inspection first time? (answered no) if yes: fair" in said
 
 
@@ -72,7 +77,7 @@ def test_no_conclusion_says_what_was_found_and_what_to_check(cli):
     said = cli("consult", "trees", "--answers", "n,?,?,?,n,?,n,toothed,n,n,n").said
     assert "Findings - It is a broadleaved tree - It has simple, toothed leaves" in said
     assert "Is the bark white and papery? (answered no) if yes: birch" in said
-    assert "ask the expert" in said
+    assert "ask whoever gave you the questions" in said
 
 
 def test_what_to_find_out_gives_ranges(cli):
@@ -90,9 +95,9 @@ def test_why_this_question_covers_every_option_and_gives_ranges(cli):
     places = [f"p{n}" for n in range(30)]
     rules = "conclude(x) :- answer(place, p2).\nconclude(y) :- value(load, L), L >= 3.\nconclude(z)."
     said = cli("consult", write_kb("kb", {"place": places, "load": (3,)}, rules=rules), stdin="why\np1\nwhy\n").said
-    assert "- if p2: x, for certain" in said
+    assert "- if p2: that settles it as x" in said
     assert "- if any other answer:" in said
-    assert "- if under 3: z, for certain - if 3 or more: y, for certain" in said
+    assert "- if under 3: that settles it as z - if 3 or more: that settles it as y" in said
 
 
 def test_a_refusal_names_no_id_and_suggests_no_command_for_a_plain_no(cli):
@@ -105,3 +110,38 @@ def test_a_question_that_does_not_apply_is_not_called_unknown_in_a_proof(cli):
     (laptop() / "rules.pl").write_text("offline :- no(vpn).")
     cli("consult", "laptop", "--answers", "y,n,?,sometimes,90,n")
     assert "Is the VPN connected? doesn't apply" in cli("why", "--how", "offline").said
+
+
+KITCHEN = [
+    ["pests", "fridge", "records", "category"],
+    ["never yes", "<5", "complete", "excellent"],
+    ["never yes", "<8", "partial | complete", "good"],
+    ["no", "5..12", "none | partial", "needs work"],
+    ["usually yes", ">=8", "none", "unsafe"],
+]
+
+
+def test_options_without_an_order_lean_as_the_grades_that_name_them():
+    kb = imported(KITCHEN, ranked=[row[-1] for row in KITCHEN[1:]])
+    verdict = kb.classify(["no", 3, "partial"])
+    assert [(change.answer, change.category) for change in verdict.turning_points] == [("complete", "excellent")]
+    held = [sign.question for sign in verdict.why().signs if sign.remarks[0].kind == "holds below"]
+    assert (verdict.category, held) == ("good", ["records"])
+    assert kb.classify(["yes", 9, "none"]).why_not("good").changes["records"] != "none"
+    overshooting = kb.classify(["yes", 3, "complete"]).why_not("good")
+    assert (overshooting.changes["pests"], overshooting.quirk) == ("no", False)
+
+
+def test_the_last_category_left_is_a_guess_if_it_misses_much(cli):
+    rows = [["a", "b", "c", "category"], ["usually yes"] * 3 + ["x"], ["always no", "usually no", "any", "y"]]
+    said = cli("consult", imported(rows).folder, "--answers", "y,n,n").said
+    assert "this is the closest. All the others are ruled out. Treat it as a guess." in said
+    assert "Chance of being right" not in said
+
+
+def test_why_not_gives_a_unit_once_and_does_not_argue_with_a_second_fault(cli):
+    cli("consult", laptop(), "--answers", "y,y,y,sometimes,40,y")
+    assert "How hot is it? 80 °C or more (instead of 40 °C)" in cli("why", "--not", "overheating").said
+    verdict = kbshell.load("laptop").classify(["y", "y", "n", "sometimes", 90, "n"])
+    assert f"and {verdict.also[0]} as well" in cli("consult", "laptop", "--answers", "y,y,n,sometimes,90,n").said
+    assert "But the answers do fit" in cli("why", "--not", verdict.also[0]).said

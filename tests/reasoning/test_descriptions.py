@@ -12,6 +12,7 @@ from support import DK, consult, possible_answers, random_form, random_rules, st
 import kbshell
 from kbshell.model.conditions import IsDontKnow
 from kbshell.model.rows import Rows
+from kbshell.presentation.wording.verdict_words import headline, verdict_document
 
 NUMBERS = {
     "<2": lambda n: n < 2,
@@ -291,6 +292,20 @@ def test_why_not_finds_the_fewest_changes(seed):
             assert found.proved
             assert (found.reachable, len(found.changes)) == (bool(costs), min(costs, default=0))
             assert not costs or described.kb.classify(answers | found.changes).category == category
+
+
+@pytest.mark.parametrize("seed", range(600, 690))
+def test_key_answers_alone_give_the_result_and_what_they_rule_out_is_ruled_out(seed):
+    for described, _, answers, _ in samples(seed, 6):
+        verdict = described.kb.classify(answers)
+        why = verdict.why()
+        if why.leaders:
+            assert described.kb.classify(dict.fromkeys(answers, DK) | why.key).outcome == verdict.outcome
+        said = (remark for sign in (*why.signs, *why.against) for remark in sign.remarks)
+        assert (
+            not {remark.category for remark in said if remark.kind == "rules out"} & set(why.leaders) or verdict.ruled
+        )
+        assert verdict_document(verdict, in_full=True)[0].text == headline(verdict)
 
 
 @pytest.mark.parametrize("seed", range(411, 591, 3))

@@ -8,8 +8,9 @@ from kbshell.explaining.alternatives import WhyNot
 from kbshell.explaining.gist import Sign
 from kbshell.explaining.what_if import WhatIf
 from kbshell.model.questions import Answer
+from kbshell.model.words import DONT_KNOW
 from kbshell.presentation.document import Document, Heading, Text, bullet, remark, warning
-from kbshell.presentation.language import later, say, say_n
+from kbshell.presentation.language import later, say, say_n, sentences
 from kbshell.presentation.wording.answer_words import (
     and_more,
     answered,
@@ -30,6 +31,16 @@ def why_not_document(verdict: Verdict, why_not: WhyNot) -> Document:
     questions, name = verdict.form.questions, why_not.category
     if verdict.category == name and not verdict.provisional:
         return [Text(say("But {name} is the verdict.", name=name))]
+    if name in verdict.also:
+        return [
+            Text(
+                say(
+                    "But the answers do fit {name}: it is named beside {verdict}.",
+                    name=name,
+                    verdict=outcome_words(verdict.outcome),
+                )
+            )
+        ]
     if verdict.category == name:
         return [
             Text(say("{name} is the provisional verdict. It isn't certain yet.", name=name)),
@@ -39,11 +50,11 @@ def why_not_document(verdict: Verdict, why_not: WhyNot) -> Document:
         Heading(say("Why isn't it {name:quoted}?", name=name), main=True),
         *brief_proofs_document(questions, why_not.rules),
     ]
-    if name in (*verdict.possible, *verdict.tied, *verdict.also):
+    if name in (*verdict.possible, *verdict.tied):
         document.append(Text(say("It may well be: these answers leave it possible."), depth=1))
-    if why_not.against:
-        said = {id: verdict.remark_on(id, name) for id in why_not.against}
+    if said := {id: verdict.remark_on(id, name) for id, answer in why_not.against.items() if answer != DONT_KNOW}:
         signs = [Sign(id, why_not.against[id], [each] if each and each.is_against else []) for id, each in said.items()]
+        signs = [sign for sign in signs if sign.remarks] or signs
         document.append(Text(say_n("This counts against it:", "These count against it:", len(signs)), depth=1))
         document += signs_document(questions, signs, _MOST_AGAINST)
     return document + _route(verdict, why_not)
@@ -70,7 +81,7 @@ def _route(verdict: Verdict, why_not: WhyNot) -> Document:
     )
     document: Document = [Heading(title), *changed]
     if unasked:
-        document += [Text(say("That also takes answers to questions that weren't asked:"), depth=1), *unasked]
+        document += [Text(say("It would also need these answers, to questions that weren't asked:"), depth=1), *unasked]
     if why_not.quirk:
         quirk = later(
             "This works only through a quirk of the scores: an answer goes the wrong way for that grade. Don't act "
@@ -88,18 +99,20 @@ def _unasked(verdict: Verdict, answers: dict[str, Answer]) -> Document:
     unusual = [id for id, answer in answers.items() if not questions.is_normal(questions.position(id), answer)]
     shown = [_new_answer(verdict, id, answers[id]) for id in unusual[:_MOST_UNASKED]]
     usual = len(answers) - len(unusual)
-    rest = say_n("The normal answer to {n:,} question", "The normal answers to {n:,} questions", usual)
+    rest = say_n("Nothing unusual in {n:,} further answer", "Nothing unusual in {n:,} further answers", usual)
     return [*shown, *and_more(len(unusual) - _MOST_UNASKED, depth=2), *([bullet(rest)] if usual else [])]
 
 
 def _new_answer(verdict: Verdict, id: str, answer: Answer) -> Text:
     question, given = verdict.form.questions.named(id), verdict.answers.get(id)
-    instead = "" if given is None else say("(instead of {answer})", answer=with_unit(question, given))
-    return replace(answered(question, any_of(question, verdict.spans(id, [answer])), aside=instead), link=id)
+    instead = say("(not asked)") if given is None else say("(instead of {answer})", answer=with_unit(question, given))
+    return replace(
+        answered(question, answer, aside=instead), stress=any_of(question, verdict.spans(id, [answer])), link=id
+    )
 
 
 def what_if_document(verdict: Verdict, changes: list[WhatIf]) -> Document:
-    """One change, or all that matter. Those that probably leave the result as it is are summed up."""
+    """One change, or all that matter: those to real answers that are likely to alter the result."""
     document: Document = [Heading(say("What if an answer were different?"), main=True)]
     if verdict.computed_on:
         numbers = [verdict.form.questions.named(id).text for id in verdict.computed_on]
@@ -107,22 +120,15 @@ def what_if_document(verdict: Verdict, changes: list[WhatIf]) -> Document:
         document.append(remark(say(untried, numbers=numbers), depth=0))
     if len(changes) == 1:
         return document + changes_document(verdict, changes)
-    telling = [each for each in changes if not verdict.scores or each.could_be[:1] != [verdict.category]]
-    if not changes:
-        closing = (
-            later("No other single change alters the result.")
-            if verdict.computed_on
-            else later("No single change of an answer alters the result.")
-        )
-    elif not telling:
-        closing = later("No single change is likely to alter the result, though some would take more questions.")
-    elif len(telling) < len(changes):
-        closing = later("Other changes would probably leave the result as it is. To be sure takes more questions.")
-    else:
-        closing = (
-            later("Where it isn't certain, more questions would follow.") if any(c.could_be for c in changes) else ""
-        )
-    return [*document, *changes_document(verdict, telling), *([Text(say(closing))] if closing else [])]
+    real = [each for each in changes if each.answer != DONT_KNOW]
+    telling = [each for each in real if not verdict.scores or each.could_be[:1] != [verdict.category]]
+    closing = sentences(
+        not real and say("No single change to another real answer was found to alter the result."),
+        real and not telling and say("No single change is likely to alter the result."),
+        0 < len(telling) < len(real) and say("Other changes would probably leave the result as it is."),
+        any(each.could_be for each in real) and say("After some changes, more questions would follow."),
+    )
+    return [*document, *changes_document(verdict, telling), *([Text(closing)] if closing else [])]
 
 
 def changes_document(verdict: Verdict, changes: list[WhatIf]) -> Document:
@@ -145,5 +151,7 @@ def _result_words(verdict: Verdict, change: WhatIf) -> str:
     if change.leaders == verdict.outcome.leaders:
         return say("{result} (no change)", result=outcome_words(change))
     return (
-        say("{result} (a quirk of the scores)", result=outcome_words(change)) if change.quirk else outcome_words(change)
+        say("{result} (a quirk of the scores, and no advice)", result=outcome_words(change))
+        if change.quirk
+        else outcome_words(change)
     )

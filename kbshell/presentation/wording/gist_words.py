@@ -12,7 +12,7 @@ from kbshell.presentation.language import later, say, say_n
 from kbshell.presentation.wording.answer_words import and_more, answered, cell_words
 from kbshell.presentation.wording.proof_words import effect_words, grounds_document
 
-_MOST_KEY_ANSWERS = 8
+_MOST_SIGNS = 8
 _MOST_AGAINST = 3
 _OF_THE_ANSWER = {
     "always": later("always so with {category}"),
@@ -22,8 +22,9 @@ _OF_THE_ANSWER = {
     "rarely": later("rarely so with {category}"),
     "example": later("typical of {category}"),
     "needed": later("a condition for {category}"),
-    "favours": later("points to {category}"),
     "leans": later("pulls towards {category}"),
+    "holds below": later("keeps it below {category}"),
+    "worse for": later("counts even more against {category}"),
     "rules out": later("rules out {category}"),
     "unexplained": later("not explained by {category}"),
     "fails rule": later("so the rule for {category} doesn't hold"),
@@ -37,8 +38,16 @@ def remark_words(question: Question, said: Remark) -> str:
     if said.cases:
         seen = said.seen or say("fewer than {n}", n=CROWD)
         return say("seen in {seen} of {n:,} cases of {category}", seen=seen, n=said.cases, category=said.category)
+    if said.kind == "nearly":
+        cell = cell_words(question, said.text)
+        return say("partly fits {category}, where the expert expects {cell}", category=said.category, cell=cell)
     if said.more:
-        return say("rules out {category} and {n:,} more", category=said.category, n=said.more)
+        return say_n(
+            "rules out {category} and {n:,} other",
+            "rules out {category} and {n:,} others",
+            said.more,
+            category=said.category,
+        )
     if said.text == "" or said.kind in ("rules out", "example"):
         return say(_OF_THE_ANSWER[said.kind], category=said.category)
     has_frequency = read_cell(question, said.text).frequency
@@ -54,7 +63,7 @@ def sign_line(questions: Questionnaire, sign: Sign) -> Text:
     return answered(question, sign.answer, aside=say("({remarks:clauses})", remarks=remarks) if remarks else "")
 
 
-def signs_document(questions: Questionnaire, signs: list[Sign], most: int = _MOST_KEY_ANSWERS) -> Document:
+def signs_document(questions: Questionnaire, signs: list[Sign], most: int = _MOST_SIGNS) -> Document:
     return [*(sign_line(questions, sign) for sign in signs[:most]), *and_more(len(signs) - most, depth=2)]
 
 
@@ -78,8 +87,12 @@ def also_document(verdict: Verdict) -> Document:
     return document
 
 
-def against_document(verdict: Verdict) -> Document:
-    against = signs_document(verdict.form.questions, verdict.gist.against, _MOST_AGAINST)
+def against_document(verdict: Verdict, in_full: bool = False) -> Document:
+    """A key answer that partly fits has said so already."""
+    gist = verdict.gist
+    partly = {sign.question for sign in gist.signs for said in sign.remarks if said.kind == "nearly"}
+    signs = [sign for sign in gist.against if sign.question not in partly]
+    against = signs_document(verdict.form.questions, signs, _MOST_SIGNS if in_full else _MOST_AGAINST)
     return [Heading(say("What speaks against it")), *against] if against else []
 
 

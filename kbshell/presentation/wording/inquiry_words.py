@@ -24,7 +24,7 @@ _NEEDED = {
 def purpose_document(queries: RuleQueries, purpose: Purpose) -> Document:
     def result(each: Consequence) -> str:
         if each.settles:
-            return say("{result}, for certain", result=outcome_words(each))
+            return say("that settles it as {result}", result=outcome_words(each))
         return say("most likely {result}", result=each.category) if each.category else say("it stays open")
 
     results = ((each.answer, result(each)) for each in purpose.consequences)

@@ -12,26 +12,38 @@ from kbshell.presentation.wording.change_words import changes_document
 
 _MOST_LISTED = 8
 _MOST_DONT_KNOWS = 4
+_MUCH = 0.25
 _LIKELY = 0.8
-"""From this chance of being right, a verdict that fits no reference exactly needs no warning."""
-_ASK_THE_EXPERT = later("If the answers are right, ask the expert: this may be something that isn't covered here.")
+"""Judgements: the share of its needed cells that a verdict may miss, and the chance of being right that it must have,
+to need no warning."""
+_ASK_THE_EXPERT = later("If the answers are right, it may not be covered here: ask whoever gave you the questions.")
 _WITHOUT_A_VERDICT = dict.fromkeys(NOTHING_MATCHES, _ASK_THE_EXPERT) | {
     NoVerdict.NOTHING_KNOWN: later("Find out some of the answers, and give them in place of don't know."),
-    NoVerdict.ASSUMPTIONS_CLASH: later("Tell the expert: it is a fault in the rules, and not in your answers."),
-    NoVerdict.NOTHING_WRONG: later("If something is wrong all the same, ask the expert: it isn't covered here."),
+    NoVerdict.ASSUMPTIONS_CLASH: later("Tell whoever gave you the questions: the fault is in their rules."),
+    NoVerdict.NOTHING_WRONG: later(
+        "Nothing, unless there is a problem all the same. Then ask whoever gave you the questions."
+    ),
 }
 
 
+def misses_much(verdict: Verdict) -> bool:
+    """Whether real answers go against a good part of what the verdict's description needs."""
+    return bool(verdict.by_descriptions and verdict.nearest and _misses(verdict) > _MUCH * len(verdict.nearest.says))
+
+
 def is_a_poor_match(verdict: Verdict) -> bool:
-    """Whether answers go against the verdict's description, and nothing shows that it is likely all the same."""
+    """Whether it misses much, or misses anything and isn't likely all the same. A grade lies between descriptions."""
     if not (verdict.category and verdict.by_descriptions) or verdict.possible or verdict.form.categories.ranked:
         return False
-    differs = any(said.kind == "differs" for sign in verdict.gist.against for said in sign.remarks)
-    return differs and verdict.chances.get(verdict.category, 0) < _LIKELY
+    return misses_much(verdict) or (_misses(verdict) > 0 and verdict.chances.get(verdict.category, 0) < _LIKELY)
+
+
+def _misses(verdict: Verdict) -> int:
+    return sum(said.kind == "differs" for sign in verdict.gist.against for said in sign.remarks)
 
 
 def next_steps_document(verdict: Verdict) -> Document:
-    """First what would make the result surer, and then the expert's advice."""
+    """The expert's advice comes first if the result is sure, and else after what would make it so."""
     steps = [*_finding_out(verdict), *_turning_points(verdict), *_checking(verdict)]
     if verdict.advice:
         is_unsure = verdict.category and (verdict.possible or verdict.provisional or is_a_poor_match(verdict))
@@ -39,7 +51,7 @@ def next_steps_document(verdict: Verdict) -> Document:
         advice = [*([Text(lead, depth=1)] if steps else []), *map(bullet, verdict.advice)]
         steps = [*steps, *advice] if is_unsure or not verdict.category else [*map(bullet, verdict.advice), *steps]
     nothing = later(
-        "Nothing more needs asking. The expert gave no advice for it, so pass it on to whoever will act on it."
+        "No advice comes with this result. If you need help with it, show it to whoever gave you the questions."
     )
     return [Heading(say("What to do")), *(steps or [Text(say(nothing), depth=1)])]
 
@@ -52,31 +64,46 @@ def _checking(verdict: Verdict) -> Document:
     elif verdict.no_verdict in _WITHOUT_A_VERDICT and not verdict.find_out:
         said = _WITHOUT_A_VERDICT[verdict.no_verdict]
     elif verdict.outcome.possible and not verdict.find_out:
-        said = later("These questions can't tell them apart, so ask the expert.")
+        said = later("These questions can't tell them apart, so ask whoever gave them to you.")
     elif verdict.tied:
-        said = later("If the answers stand, ask the expert to choose.")
+        said = later("If the answers are right, ask whoever gave you the questions to choose.")
     elif is_a_poor_match(verdict):
         said = later(
-            "Check what speaks against it. If those answers are right, it may be something else: ask the expert."
+            "Check the answers that don't fit. If they are right, it may be something else: ask whoever gave you "
+            "the questions."
         )
+    elif verdict.also:
+        said = later("Look into each of them: dealing with one may leave the other.")
     else:
         return []
     return [Text(say(said), depth=1)]
 
 
 def _turning_points(verdict: Verdict) -> Document:
-    changes = verdict.turning_points
-    if not changes:
-        return []
+    changes, first = verdict.turning_points, verdict.form.categories[0]
+    count = len({change.question for change in changes})
     if verdict.category:
-        lead = say("To move it towards {first}, any one of these would do:", first=verdict.form.categories[0])
-    else:
-        lead = (
-            say("Any one of these would break the tie:")
-            if verdict.tied
-            else say("Check these, where another answer would match:")
+        lead = say_n(
+            "This change would move it towards {first}:",
+            "Any one of these changes would move it towards {first}:",
+            count,
+            first=first,
         )
-    return [Text(lead, depth=1), *changes_document(verdict, changes)]
+    elif verdict.tied:
+        lead = say_n(
+            "Check this answer, since another would break the tie:",
+            "Check these answers, since another would break the tie:",
+            count,
+        )
+    else:
+        lead = say_n(
+            "Check this answer, since another would match:", "Check these answers, since another would match:", count
+        )
+    if changes:
+        return [Text(lead, depth=1), *changes_document(verdict, changes)]
+    held_by = [sign.question for sign in verdict.gist.signs for said in sign.remarks if said.kind == "holds below"]
+    is_sure = verdict.category and not (verdict.provisional or verdict.possible)
+    return _questions(verdict, say("To move it towards {first}, start with:", first=first), held_by if is_sure else [])
 
 
 def _finding_out(verdict: Verdict) -> Document:

@@ -7,13 +7,13 @@ import numpy as np
 from kbshell.analysis.checking import Check
 from kbshell.consulting.knowledge_base import KnowledgeBase
 from kbshell.model.questionnaire import Questionnaire
-from kbshell.model.questions import UNKNOWN
+from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.references import each_reference
 from kbshell.model.system import System
 from kbshell.model.training import Training
 from kbshell.presentation.document import Contents, Curve, Document, Facts, Fold, Heading, HeatMap, Table, Text, remark
-from kbshell.presentation.language import listed, say, sentences
-from kbshell.presentation.wording.answer_words import asked, with_unit
+from kbshell.presentation.language import say, sentences
+from kbshell.presentation.wording.answer_words import asked, cell_words, with_unit
 from kbshell.presentation.wording.editing_words import check_document
 from kbshell.presentation.wording.inquiry_words import source_document
 from kbshell.presentation.wording.reference_words import references_in_words
@@ -47,10 +47,19 @@ def knowledge_base_report(kb: KnowledgeBase, check: Check) -> Document:
 
 
 def _questions(questions: Questionnaire) -> Document:
-    rows = [
-        [sentences(q.text, q.help, f"({q.id})"), listed(map(q.label, q.real_states), "or", most=40)] for q in questions
-    ]
-    return [Table([say("Question"), say("Answers")], rows)]
+    def about(question: Question) -> str:
+        premises = [
+            f"{asked(questions.named(id))} {cell_words(questions.named(id), cell)}" for id, cell in question.ask_if
+        ]
+        only_if = premises and say("Asked only after: {premises:clauses}.", premises=premises)
+        return sentences(question.text, f"({question.id})", question.help, only_if)
+
+    def takes(question: Question) -> str:
+        labels = [with_unit(question, question.label(state)) for state in question.real_states]
+        normal = question.normal and say("(normally {cell})", cell=cell_words(question, question.normal))
+        return sentences(say("{answers:clauses 40}", answers=labels), normal)
+
+    return [Table([say("Question"), say("Answers")], [[about(question), takes(question)] for question in questions])]
 
 
 def _weightiest(system: System) -> Document:
@@ -60,6 +69,10 @@ def _weightiest(system: System) -> Document:
     answers = [(q, state) for q, question in enumerate(questions) for state in question.real_states]
     gains = np.array([card.points_by_state(q)[state] - card.points_by_state(q)[UNKNOWN] for q, state in answers])
     above_others = gains - gains.mean(axis=1, keepdims=True)
+    if system.is_described and not system.has_cases:  # What the expert never named has only chance weights.
+        named = system.references.rows.blocks(questions, lambda q, cell: cell.states(questions[q]))
+        owners = system.references.categories[:, None] == np.arange(len(names))
+        above_others *= np.array([named[q][:, state] @ owners for q, state in answers])
 
     def for_category(c: int) -> str:
         best = (

@@ -22,9 +22,10 @@ def consultation_report(consultation: Consultation, changed: Today | None = None
     answers = [
         [consultation.question(id).text, with_unit(consultation.question(id), answer), notes.get(id, "")]
         for id, answer in verdict.answers.items()
+        if id not in verdict.not_applicable or id in notes
     ]
     header = [say("Question"), say("Answer"), say("Note")][: 3 if notes else 2]
-    unasked = len(kb.questions) - len(answers)
+    unasked = len(kb.questions) - len(verdict.answers)
     small_print = sentences(
         unasked and say_n("Not asked: {n:,} question.", "Not asked: {n:,} questions.", unasked),
         say("Version of the knowledge base: {fingerprint}.", fingerprint=kb.fingerprint),

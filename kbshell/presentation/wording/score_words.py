@@ -16,8 +16,15 @@ def scores_document(verdict: Verdict, found: Contributions) -> Document:
 
 
 def _totals(verdict: Verdict) -> Document:
+    out = {*verdict.ruled_out, *(note.category for note in verdict.ruled if note.kind == "exclude")} - {
+        verdict.category
+    }
     bars = [
-        Bar(name, *(score if isinstance(score, tuple) else (score, score)), leading=name in verdict.outcome.leaders)
+        Bar(
+            say("{name} (ruled out)", name=name) if name in out else name,
+            *(score if isinstance(score, tuple) else (score, score)),
+            leading=name in verdict.outcome.leaders,
+        )
         for name, score in verdict.scores.items()
     ]
     best_first = sorted(bars, key=lambda bar: (not bar.leading, -bar.low - bar.high))

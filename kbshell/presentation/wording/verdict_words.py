@@ -20,7 +20,7 @@ from kbshell.presentation.wording.gist_words import (
     runner_up_document,
     signs_document,
 )
-from kbshell.presentation.wording.next_step_words import is_a_poor_match, next_steps_document
+from kbshell.presentation.wording.next_step_words import is_a_poor_match, misses_much, next_steps_document
 from kbshell.presentation.wording.reference_words import reference_title
 
 # Programs get the same words as fixed values. These are for people, and so can be translated.
@@ -37,8 +37,9 @@ _NO_VERDICT = {
 }
 
 
+_MOST_GRADES = 8
 _MEANS = dict.fromkeys(NOTHING_MATCHES, later("The answers match nothing that the expert has described.")) | {
-    NoVerdict.NOTHING_WRONG: later("Nothing in these answers points to a problem.")
+    NoVerdict.NOTHING_WRONG: later("No answer that was given departs from what is normal.")
 }
 
 
@@ -49,6 +50,8 @@ def no_verdict_words(cause: NoVerdict) -> str:
 def headline(verdict: Verdict) -> str:
     if verdict.no_verdict == NoVerdict.NOTHING_WRONG and verdict.hinges_on:
         return say("No verdict: nothing that is known departs from what is normal")
+    if verdict.no_verdict == NoVerdict.NOTHING_WRONG:
+        return say("No verdict: nothing wrong was found")
     if verdict.no_verdict:
         return say("No verdict: {cause}", cause=no_verdict_words(verdict.no_verdict))
     if verdict.outcome.possible:
@@ -56,7 +59,9 @@ def headline(verdict: Verdict) -> str:
     if verdict.possible:
         return say("Best guess: {result}", result=outcome_words(verdict.outcome))
     sentence = later("Provisional verdict: {result}") if verdict.provisional else later("Verdict: {result}")
-    return say(sentence, result=outcome_words(verdict.outcome))
+    result = outcome_words(verdict.outcome)
+    both = say("{result}, and {others:and 3} as well", result=result, others=verdict.also)
+    return say(sentence, result=both if verdict.also else result)
 
 
 def verdict_document(verdict: Verdict, in_full: bool = False) -> Document:
@@ -68,7 +73,7 @@ def verdict_document(verdict: Verdict, in_full: bool = False) -> Document:
     if gist.signs:
         document += [Heading(say("Why") if verdict.outcome.leaders else say("What is known"))]
         document += signs_document(questions, gist.signs) + (key_force_document(verdict) if in_full else [])
-    document += also_document(verdict) + against_document(verdict)
+    document += also_document(verdict) + against_document(verdict, in_full)
     if in_full:
         document += runner_up_document(verdict)
     if in_full or verdict.no_verdict:
@@ -81,7 +86,9 @@ def _meaning(verdict: Verdict) -> Document:
     if said := sentences(_grade(verdict), _basis(verdict)):
         document.append(warning(said) if is_a_poor_match(verdict) else Text(said))
     if verdict.also:
-        both = say("These answers also fit {others:and}, which may be so at the same time.", others=verdict.also)
+        both = say(
+            "These answers also fit {others:and}, so more than one thing may be true at once.", others=verdict.also
+        )
         document.append(warning(both))
     if verdict.provisional and verdict.outcome.leaders and not (verdict.possible or verdict.form.strict):
         document += estimate_document(verdict)
@@ -91,12 +98,14 @@ def _meaning(verdict: Verdict) -> Document:
 
 
 def _grade(verdict: Verdict) -> str:
-    grades = verdict.form.categories
-    if not (grades.ranked and verdict.category):
+    grades = list(verdict.form.categories)
+    if not (verdict.form.categories.ranked and verdict.outcome.leaders):
         return ""
-    place = grades.position(verdict.category) + 1
-    said = later("That is grade {place} of {count}, on a scale from {first} to {last}.")
-    return say(said, place=place, count=len(grades), first=grades[0], last=grades[-1])
+    scale = ", ".join(grades if len(grades) <= _MOST_GRADES else [grades[0], "…", grades[-1]])
+    if verdict.category is None:
+        return say("The scale is: {scale}.", scale=scale)
+    place = grades.index(verdict.category) + 1
+    return say("That is grade {place} of {count} on the scale: {scale}.", place=place, count=len(grades), scale=scale)
 
 
 def _basis(verdict: Verdict) -> str:
@@ -108,7 +117,7 @@ def _basis(verdict: Verdict) -> str:
             say("The answers speak equally for each of these, so none is chosen."),
             nearest
             and say(
-                "The nearest of the expert's references is {name:quoted}.",
+                "The nearest that the expert has described is {name:quoted}.",
                 name=reference_title(nearest.name, nearest.category),
             ),
         )
@@ -123,7 +132,12 @@ def _basis(verdict: Verdict) -> str:
     if verdict.form.strict and nearest and not nearest.fits:
         return say("It is the only one that these answers leave possible.")
     if verdict.provisional:
-        return say("It is the likeliest so far, with questions left to ask.")
+        is_early = verdict.confidence < 1 / 2
+        return say(
+            later("It is too early to tell: this is only one of several that are still likely.")
+            if is_early
+            else later("It is the likeliest so far, with questions left to ask.")
+        )
     if verdict.has_cases and not verdict.by_descriptions:
         return say("These answers are most like the past cases of {category:quoted}.", category=category)
     if not nearest:
@@ -136,13 +150,18 @@ def _basis(verdict: Verdict) -> str:
         return say(
             "As far as they are known, the answers fit what the expert says of {category:quoted}.", category=category
         )
-    return say("The answers fit none of the expert's references exactly, and this is the closest.")
+    return sentences(
+        say("The answers fit nothing that the expert has described exactly, and this is the closest."),
+        len(verdict.ruled_out) + 1 == len(verdict.form.categories) and say("All the others are ruled out."),
+        is_a_poor_match(verdict) and say("Treat it as a guess."),
+    )
 
 
 def _chances(verdict: Verdict) -> Document:
-    """Where the answers are as a description says, they add nothing for a reader."""
+    """Where the answers are as a description says, they add nothing. They assume that some category is right, so they
+    mislead where even the best misses much."""
     agrees = verdict.by_descriptions and verdict.nearest and not verdict.nearest.differences
-    return chances_document(verdict) if verdict.chances and not agrees else []
+    return chances_document(verdict) if verdict.chances and not (agrees or misses_much(verdict)) else []
 
 
 def _assumptions(verdict: Verdict) -> Document:
