@@ -7,6 +7,7 @@ from typing import Literal, cast, get_args
 from kbshell.explaining.proof_steps import Proof, Step, proofs
 from kbshell.model.cell import Cell
 from kbshell.model.cell_text import cell_value
+from kbshell.model.conditions import Finding
 from kbshell.model.outcome import Leaders
 from kbshell.model.questions import OPEN, UNKNOWN, Answer
 from kbshell.model.rows import Answers
@@ -120,15 +121,16 @@ class Remarks:
         return Remark(kind, system.categories[category], seen=seen, cases=cases) if seen or is_seldom else None
 
     def conditions(self, category: int) -> dict[int, Remark]:
-        """The answers on which a rule concludes the category, each with the finding that it shows."""
+        """The answers on which a rule concludes the category, each with the worded finding that it shows."""
         rule = next((proof for proof in self._deciding if proof.kind == "conclude" and proof.truth == "true"), None)
         if rule is None or rule.text != self._system.categories[category]:
             return {}
         found: dict[int, Remark] = {}
+        worded = {node.text for node in self._system.rules.nodes if isinstance(node, Finding) and node.wording}
         findings_above: list[Step] = []
         for step in rule.steps:
             findings_above = [each for each in findings_above if each.depth < step.depth]
-            if step.kind == "finding" and step.truth == "true":
+            if step.kind == "finding" and step.truth == "true" and step.text in worded:
                 findings_above.append(step)
             said = (
                 Remark("finding", rule.text, findings_above[-1].text) if findings_above else Remark("needed", rule.text)

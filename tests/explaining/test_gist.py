@@ -126,6 +126,11 @@ def test_a_rules_key_is_its_conditions_and_then_what_stops_earlier_rules():
     assert remarks(why.signs)["narrow"] == [("fails rule", "willow")]
 
 
+def test_a_finding_that_the_expert_has_not_worded_is_not_quoted():
+    why = ruled("f1 :- yes(a).\nconclude(x) :- f1.").classify({"a": "yes"}).why()
+    assert remarks(why.signs) == {"a": [("needed", "x")]}
+
+
 def test_an_exclusion_that_decided_is_among_the_key_answers():
     references = "yes,no,no,red,5,x\nno,yes,no,blue,20,y\nno,no,yes,green,20,z\n"
     why = ruled("exclude(x) :- yes(c).", references).classify(["yes", "no", "yes", "red", 5]).why()

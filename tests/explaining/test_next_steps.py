@@ -18,7 +18,7 @@ def merit(id, answer):
 def test_a_grade_says_where_it_stands_why_and_what_would_raise_it(cli):
     said = cli("consult", "--answers", "yes,yes,yes,no,yes").said
     assert (
-        "Verdict: fair That is grade 3 of 6 on the scale: very good, good, fair, not quite good, poor, very poor."
+        "is the closest. It is grade 3 of 6 on the scale: very good, good, fair, not quite good, poor, very poor."
         in said
     )
     assert "most weeks? yes (keeps it below good)" in said
@@ -135,7 +135,7 @@ def test_options_without_an_order_lean_as_the_grades_that_name_them():
 def test_the_last_category_left_is_a_guess_if_it_misses_much(cli):
     rows = [["a", "b", "c", "category"], ["usually yes"] * 3 + ["x"], ["always no", "usually no", "any", "y"]]
     said = cli("consult", imported(rows).folder, "--answers", "y,n,n").said
-    assert "this is the closest. All the others are ruled out. Treat it as a guess." in said
+    assert "is the closest. All the others are ruled out. Treat it as a guess." in said
     assert "Chance of being right" not in said
 
 
@@ -145,3 +145,9 @@ def test_why_not_gives_a_unit_once_and_does_not_argue_with_a_second_fault(cli):
     verdict = kbshell.load("laptop").classify(["y", "y", "n", "sometimes", 90, "n"])
     assert f"and {verdict.also[0]} as well" in cli("consult", "laptop", "--answers", "y,y,n,sometimes,90,n").said
     assert "But the answers do fit" in cli("why", "--not", verdict.also[0]).said
+
+
+def test_a_verdict_with_none_of_its_signs_says_so(cli):
+    said = cli("consult", "bread", stdin="n\ny\ndone\n").said
+    assert "too early to tell" in said
+    assert "None of its own signs was seen." in said

@@ -18,7 +18,7 @@ def test_a_consultation_from_the_first_question_to_why():
         screen.type("n\r", "2 of 5 answered")
         screen.type("y\r", "3 of 5 answered")
         screen.type("\x1b[A\x1b[A\r", "4 of 5 answered")
-        screen.type("y\r", "Verdict: very good", "That is grade 1 of 6", "5 of 5 answered")
+        screen.type("y\r", "Verdict: very good", "It is grade", "5 of 5 answered")
         screen.type("why\r", 'Why "very good"?', "no (typical of very good)", "or proof.")
         screen.type("scores\r", "Points for very good over")
         screen.type("proof\r", "THEN very good", "Nearest reference: model plant", "5 of 5 answered")

@@ -17,9 +17,9 @@ from kbshell.presentation.wording.gist_words import (
     against_document,
     also_document,
     findings_document,
+    key_document,
     key_force_document,
     runner_up_document,
-    signs_document,
 )
 from kbshell.presentation.wording.proof_words import proofs_document
 from kbshell.presentation.wording.reference_words import nearest_document
@@ -31,7 +31,7 @@ _LEAST_SHOWN_LEAD = 0.0001
 
 def why_document(verdict: Verdict) -> Document:
     """For a reader who has never seen a weight or a rule."""
-    gist, outcome = verdict.gist, verdict.outcome
+    outcome = verdict.outcome
     title = (
         say("Why {name:quoted}?", name=verdict.category)
         if verdict.category
@@ -39,7 +39,7 @@ def why_document(verdict: Verdict) -> Document:
     )
     if outcome.possible:
         title = say("Why are only these left?")
-    document: Document = [Heading(title, main=True), *signs_document(verdict.form.questions, gist.signs)]
+    document: Document = [Heading(title, main=True), *key_document(verdict)]
     if verdict.no_verdict:
         document.append(Text(say("{cause:capital}.", cause=no_verdict_words(verdict.no_verdict)), depth=1))
     elif verdict.provisional or (verdict.possible and verdict.category):

@@ -67,6 +67,21 @@ def signs_document(questions: Questionnaire, signs: list[Sign], most: int = _MOS
     return [*(sign_line(questions, sign) for sign in signs[:most]), *and_more(len(signs) - most, depth=2)]
 
 
+def key_document(verdict: Verdict) -> Document:
+    document = signs_document(verdict.form.questions, verdict.gist.signs)
+    if _leads_by_elimination(verdict):
+        document.append(remark(say("None of its own signs was seen. It leads only because others fit worse.")))
+    return document
+
+
+def _leads_by_elimination(verdict: Verdict) -> bool:
+    """A strict key always works so, and says that itself."""
+    if not (verdict.category and verdict.by_descriptions and verdict.nearest) or verdict.form.strict:
+        return False
+    remarks = [said for sign in verdict.gist.signs for said in sign.remarks]
+    return bool(remarks) and not verdict.nearest.fits and all(said.is_against for said in remarks)
+
+
 def key_force_document(verdict: Verdict) -> Document:
     count = len(verdict.gist.key)
     if verdict.possible or verdict.key_force == "points to" or count == len(verdict.form.questions):

@@ -16,8 +16,9 @@ _MUCH = 0.25
 _LIKELY = 0.8
 """Judgements: the share of its needed cells that a verdict may miss, and the chance of being right that it must have,
 to need no warning."""
-_ASK_THE_EXPERT = later("If the answers are right, it may not be covered here: ask whoever gave you the questions.")
-_WITHOUT_A_VERDICT = dict.fromkeys(NOTHING_MATCHES, _ASK_THE_EXPERT) | {
+_NOT_COVERED = later("If the answers are right, it may not be covered here: ask whoever gave you the questions.")
+_NO_ADVICE = later("No advice comes with this result. If you need help, show it to whoever gave you the questions.")
+_WITHOUT_A_VERDICT = dict.fromkeys(NOTHING_MATCHES, _NOT_COVERED) | {
     NoVerdict.NOTHING_KNOWN: later("Find out some of the answers, and give them in place of don't know."),
     NoVerdict.ASSUMPTIONS_CLASH: later("Tell whoever gave you the questions: the fault is in their rules."),
     NoVerdict.NOTHING_WRONG: later(
@@ -28,32 +29,37 @@ _WITHOUT_A_VERDICT = dict.fromkeys(NOTHING_MATCHES, _ASK_THE_EXPERT) | {
 
 def misses_much(verdict: Verdict) -> bool:
     """Whether real answers go against a good part of what the verdict's description needs."""
-    return bool(verdict.by_descriptions and verdict.nearest and _misses(verdict) > _MUCH * len(verdict.nearest.says))
+    return bool(
+        verdict.by_descriptions and verdict.nearest and len(_misses(verdict)) > _MUCH * len(verdict.nearest.says)
+    )
 
 
 def is_a_poor_match(verdict: Verdict) -> bool:
     """Whether it misses much, or misses anything and isn't likely all the same. A grade lies between descriptions."""
     if not (verdict.category and verdict.by_descriptions) or verdict.possible or verdict.form.categories.ranked:
         return False
-    return misses_much(verdict) or (_misses(verdict) > 0 and verdict.chances.get(verdict.category, 0) < _LIKELY)
+    return misses_much(verdict) or (bool(_misses(verdict)) and verdict.chances.get(verdict.category, 0) < _LIKELY)
 
 
-def _misses(verdict: Verdict) -> int:
-    return sum(said.kind == "differs" for sign in verdict.gist.against for said in sign.remarks)
+def _misses(verdict: Verdict) -> list[str]:
+    return [sign.question for sign in verdict.gist.against for said in sign.remarks if said.kind == "differs"]
 
 
 def next_steps_document(verdict: Verdict) -> Document:
     """The expert's advice comes first if the result is sure, and else after what would make it so."""
     steps = [*_finding_out(verdict), *_turning_points(verdict), *_checking(verdict)]
-    if verdict.advice:
-        is_unsure = verdict.category and (verdict.possible or verdict.provisional or is_a_poor_match(verdict))
-        lead = say("If it is {category}:", category=verdict.category) if is_unsure else say("The expert advises:")
-        advice = [*([Text(lead, depth=1)] if steps else []), *map(bullet, verdict.advice)]
-        steps = [*steps, *advice] if is_unsure or not verdict.category else [*map(bullet, verdict.advice), *steps]
-    nothing = later(
-        "No advice comes with this result. If you need help with it, show it to whoever gave you the questions."
-    )
-    return [Heading(say("What to do")), *(steps or [Text(say(nothing), depth=1)])]
+    advice: Document = list(map(bullet, verdict.advice))
+    is_sure = verdict.category and not (verdict.possible or verdict.provisional or is_a_poor_match(verdict))
+    if advice and is_sure:
+        steps = advice + steps
+    elif advice:
+        lead = (
+            say("If it is {category}:", category=verdict.category) if verdict.category else say("The expert advises:")
+        )
+        steps += [Text(lead, depth=1), *advice]
+    elif not steps or (is_sure and verdict.also):
+        steps.append(Text(say(_NO_ADVICE), depth=1))
+    return [Heading(say("What to do")), *steps]
 
 
 def _checking(verdict: Verdict) -> Document:
@@ -68,12 +74,11 @@ def _checking(verdict: Verdict) -> Document:
     elif verdict.tied:
         said = later("If the answers are right, ask whoever gave you the questions to choose.")
     elif is_a_poor_match(verdict):
-        said = later(
-            "Check the answers that don't fit. If they are right, it may be something else: ask whoever gave you "
-            "the questions."
-        )
+        misses = _misses(verdict)
+        lead = say_n("Check this answer, which doesn't fit:", "Check these answers, which don't fit:", len(misses))
+        return [*_questions(verdict, lead, misses), Text(say(_NOT_COVERED), depth=1)]
     elif verdict.also:
-        said = later("Look into each of them: dealing with one may leave the other.")
+        said = later("Deal with each of them: mending one may leave the other.")
     else:
         return []
     return [Text(say(said), depth=1)]

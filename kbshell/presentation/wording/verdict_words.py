@@ -16,9 +16,9 @@ from kbshell.presentation.wording.gist_words import (
     against_document,
     also_document,
     findings_document,
+    key_document,
     key_force_document,
     runner_up_document,
-    signs_document,
 )
 from kbshell.presentation.wording.next_step_words import is_a_poor_match, misses_much, next_steps_document
 from kbshell.presentation.wording.reference_words import reference_title
@@ -66,13 +66,12 @@ def headline(verdict: Verdict) -> str:
 
 def verdict_document(verdict: Verdict, in_full: bool = False) -> Document:
     """What the result is, what it means, why, and what to do. `in_full`, it has all that `why` says."""
-    gist, questions = verdict.gist, verdict.form.questions
     document: Document = [Heading(headline(verdict), main=True), *_meaning(verdict)]
     if verdict.conflicts:
         document += [Heading(say("These answers contradict each other")), *map(bullet, verdict.conflicts)]
-    if gist.signs:
+    if verdict.gist.signs:
         document += [Heading(say("Why") if verdict.outcome.leaders else say("What is known"))]
-        document += signs_document(questions, gist.signs) + (key_force_document(verdict) if in_full else [])
+        document += key_document(verdict) + (key_force_document(verdict) if in_full else [])
     document += also_document(verdict) + against_document(verdict, in_full)
     if in_full:
         document += runner_up_document(verdict)
@@ -83,7 +82,7 @@ def verdict_document(verdict: Verdict, in_full: bool = False) -> Document:
 
 def _meaning(verdict: Verdict) -> Document:
     document: Document = []
-    if said := sentences(_grade(verdict), _basis(verdict)):
+    if said := sentences(_basis(verdict), _grade(verdict)):
         document.append(warning(said) if is_a_poor_match(verdict) else Text(said))
     if verdict.also:
         both = say(
@@ -105,7 +104,7 @@ def _grade(verdict: Verdict) -> str:
     if verdict.category is None:
         return say("The scale is: {scale}.", scale=scale)
     place = grades.index(verdict.category) + 1
-    return say("That is grade {place} of {count} on the scale: {scale}.", place=place, count=len(grades), scale=scale)
+    return say("It is grade {place} of {count} on the scale: {scale}.", place=place, count=len(grades), scale=scale)
 
 
 def _basis(verdict: Verdict) -> str:
@@ -114,7 +113,7 @@ def _basis(verdict: Verdict) -> str:
         return say(_MEANS[verdict.no_verdict]) if verdict.no_verdict in _MEANS and not verdict.provisional else ""
     if verdict.tied:
         return sentences(
-            say("The answers speak equally for each of these, so none is chosen."),
+            say("The answers speak equally for {tied:quoted and}.", tied=verdict.tied),
             nearest
             and say(
                 "The nearest that the expert has described is {name:quoted}.",
@@ -151,7 +150,10 @@ def _basis(verdict: Verdict) -> str:
             "As far as they are known, the answers fit what the expert says of {category:quoted}.", category=category
         )
     return sentences(
-        say("The answers fit nothing that the expert has described exactly, and this is the closest."),
+        say(
+            "Nothing that the expert has described fits exactly, and {category:quoted} is the closest.",
+            category=category,
+        ),
         len(verdict.ruled_out) + 1 == len(verdict.form.categories) and say("All the others are ruled out."),
         is_a_poor_match(verdict) and say("Treat it as a guess."),
     )
