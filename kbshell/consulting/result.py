@@ -74,7 +74,7 @@ class Result(Certainty):
     def has_cases(self) -> bool:
         return self._system.has_cases
 
-    @property
+    @cached_property
     def not_applicable(self) -> list[str]:
         """The questions that don't apply, by their `ask_if`. An answer to one counts for nothing."""
         return [self.form.questions[q].id for q in np.flatnonzero(self._situation.skipped.surely[0])]

@@ -1,5 +1,6 @@
 """What can be asked about a result."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -41,7 +42,7 @@ class Verdict(Result):
         """The part of `why` that takes no search for a reason."""
         if self.no_verdict in _NO_ANSWER_STANDS_OUT:
             return Gist()
-        weighing = Weighing(self._system, self._answers, self._leaders, self._remarks, self.by_descriptions)
+        weighing = Weighing(self._remarks, self._leaders, self.by_descriptions)
         also, ruled_out = (tuple(map(self.form.categories.position, names)) for names in (self.also, self.ruled_out))
         return weighing.gist(also, ruled_out)
 
@@ -112,10 +113,10 @@ class Verdict(Result):
             key_force=self.key_force,
             findings=self.proved_findings,
             nearest=self.nearest,
-            answers=self._pointing(),
         )
-        is_open = self.provisional or self.no_verdict == NoVerdict.TOO_MANY_UNKNOWN
-        return why if is_open else with_proof(why, self._system, self._answers, self._leaders)
+        if self.provisional or self.no_verdict == NoVerdict.TOO_MANY_UNKNOWN:
+            return replace(why, answers=self._pointing())
+        return with_proof(why, self._system, self._answers, self._leaders)
 
     def _pointing(self) -> dict[str, Answer]:
         """The answers that score more for the leader than for the other categories on average."""

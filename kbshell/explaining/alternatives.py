@@ -7,7 +7,7 @@ import numpy as np
 from kbshell.explaining.explanation import prove
 from kbshell.explaining.proof_steps import Proof, proofs
 from kbshell.model.outcome import Leaders
-from kbshell.model.questions import OPEN, UNKNOWN, Answer
+from kbshell.model.questions import OPEN, Answer
 from kbshell.model.rows import Answers
 from kbshell.model.scorecard import terms_held
 from kbshell.model.system import System
@@ -112,7 +112,7 @@ def contributions(system: System, answers: Answers, leader: int, rival: int) -> 
     found = [([q], gains[q]) for q in np.flatnonzero(states != OPEN).tolist()]
     held = np.flatnonzero(terms_held(card.terms, row.states)[0])
     found += [([q for q, _ in card.terms[t]], int(card.term_points[t, 0])) for t in held]
-    start = int(card.bias[0] + card.points_for(np.full_like(states, UNKNOWN)).sum())
+    start = int(card.with_nothing_known[0])
     known = start + sum(gain for _, gain in found)
     parts = [
         Contribution({id: counted[id] for id in (questions[q].id for q in asked)}, gain / card.scale)

@@ -53,7 +53,7 @@ class Explanation(Gist, Outcome):
     key_force: KeyForce
     findings: list[Proof]
     nearest: Nearest | None
-    answers: dict[str, Answer]
+    answers: dict[str, Answer] = field(default_factory=dict)
     forced: bool = False
     minimal: bool = False
     leads: dict[str, float | None] = field(default_factory=dict)

@@ -9,8 +9,6 @@ import numpy as np
 from kbshell.explaining.remarks import Remark, Remarks
 from kbshell.model.outcome import Leaders
 from kbshell.model.questions import UNKNOWN, Answer
-from kbshell.model.rows import Answers
-from kbshell.model.system import System
 from kbshell.reasoning.evidence import Evidence
 from kbshell.reasoning.key_answers import FEW, convincing, filled_up, giving_the_same, strongest_first
 
@@ -43,17 +41,14 @@ class Gist:
 
 
 class Weighing:
-    """One result's answers, weighed `by_descriptions` or else by the scores. Where a rule decides, they need no
-    weighing."""
+    """The answers that `remarks` are on, weighed `by_descriptions` or else by the scores. Where a rule decides, they
+    need no weighing."""
 
-    def __init__(
-        self, system: System, answers: Answers, leaders: Leaders, remarks: Remarks, by_descriptions: bool
-    ) -> None:
-        self._system, self._answers, self._leaders, self._remarks = system, answers, leaders, remarks
-        self._row = system.row(answers)
-        self._situation = system.situation(self._row)
+    def __init__(self, remarks: Remarks, leaders: Leaders, by_descriptions: bool) -> None:
+        self._system, self._answers, self._situation = remarks.system, remarks.answers, remarks.situation
+        self._remarks, self._leaders, self._by_descriptions = remarks, leaders, by_descriptions
+        self._row = self._system.row(self._answers)
         self._counting = np.flatnonzero(self._row.real[0] & ~self._situation.assumed.surely[0]).tolist()
-        self._by_descriptions = by_descriptions
         self._evidence = self._weighed()
 
     def gist(self, also: Leaders, ruled_out: Leaders) -> Gist:
@@ -158,7 +153,7 @@ class Weighing:
         if card:
             worth = card.scores(self._situation.rows.states.clip(UNKNOWN))[0]
         else:
-            worth = np.array([evidence.chance(slice(None), (c,)) for c in range(len(allowed))])
+            worth = np.bincount(evidence.owners, evidence.shares(slice(None)), len(allowed))
         rivals = [c for c in range(len(allowed)) if allowed[c] and c not in (*self._leaders, *also)]
         return max(rivals, key=lambda c: (c not in ruled_out, worth[c]), default=None)
 

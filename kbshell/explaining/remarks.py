@@ -53,24 +53,24 @@ class Remarks:
     """On one answer set."""
 
     def __init__(self, system: System, answers: Answers, situation: Situation) -> None:
-        self._system, self._answers, self._situation = system, answers, situation
+        self.system, self.answers, self.situation = system, answers, situation
         self._states = situation.rows.states[0]
         self._nearest: dict[int, list[Cell]] = {}
 
     def on(self, q: int, category: int) -> Remark | None:
         """By the category's nearest reference or its cases. Cases say more than a complete answer set does."""
         by_reference, by_cases = self._by_reference(q, category), self._by_cases(q, category)
-        return (by_reference or by_cases) if self._system.is_described else (by_cases or by_reference)
+        return (by_reference or by_cases) if self.system.is_described else (by_cases or by_reference)
 
     def cells(self, category: int) -> list[Cell]:
         """Of the category's nearest reference, if it has one."""
         if category not in self._nearest:
-            system, found = self._system, closest_of(self._system, self._situation, category)
+            system, found = self.system, closest_of(self.system, self.situation, category)
             self._nearest[category] = system.references.rows.cells(found.index) if found else []
         return self._nearest[category]
 
     def _by_reference(self, q: int, category: int) -> Remark | None:
-        system, cells, state = self._system, self.cells(category), self._states[q]
+        system, cells, state = self.system, self.cells(category), self._states[q]
         if not cells or state == OPEN:
             return None
         question, cell, name = system.questions[q], cells[q], system.categories[category]
@@ -91,13 +91,13 @@ class Remarks:
         return Remark("unexplained", name) if is_abnormal else None
 
     def _ruled_out_by(self, q: int) -> set[int]:
-        owners = self._system.references.categories
-        spared = self._system.all_fitting.survival.block(q)[:, self._states[q]]
+        owners = self.system.references.categories
+        spared = self.system.all_fitting.survival.block(q)[:, self._states[q]]
         return set(owners.tolist()) - set(owners[spared].tolist())
 
     def _how_often(self, q: int, category: int) -> RemarkKind:
         """Always and typical are said only where the category's other references bear that out."""
-        cell, system = self.cells(category)[q], self._system
+        cell, system = self.cells(category)[q], self.system
         if cell.frequency in ("usually", "sometimes", "rarely"):
             return cast(RemarkKind, cell.frequency)
         if not system.is_described:
@@ -107,11 +107,11 @@ class Remarks:
 
     def _share_allowing(self, q: int, category: int) -> float:
         """Of the category's references, those that the answer meets."""
-        is_own = self._system.references.categories == category
-        return float(self._system.all_fitting.fit.block(q)[is_own, self._states[q]].mean())
+        is_own = self.system.references.categories == category
+        return float(self.system.all_fitting.fit.block(q)[is_own, self._states[q]].mean())
 
     def _by_cases(self, q: int, category: int) -> Remark | None:
-        system, tallies = self._system, self._system.tallies
+        system, tallies = self.system, self.system.tallies
         if not (tallies and tallies.cases[category] and self._states[q] > UNKNOWN):
             return None
         slot = slot_offsets(system.questions)[q] + self._states[q]
@@ -123,10 +123,10 @@ class Remarks:
     def conditions(self, category: int) -> dict[int, Remark]:
         """The answers on which a rule concludes the category, each with the worded finding that it shows."""
         rule = next((proof for proof in self._deciding if proof.kind == "conclude" and proof.truth == "true"), None)
-        if rule is None or rule.text != self._system.categories[category]:
+        if rule is None or rule.text != self.system.categories[category]:
             return {}
         found: dict[int, Remark] = {}
-        worded = {node.text for node in self._system.rules.nodes if isinstance(node, Finding) and node.wording}
+        worded = {node.text for node in self.system.rules.nodes if isinstance(node, Finding) and node.wording}
         findings_above: list[Step] = []
         for step in rule.steps:
             findings_above = [each for each in findings_above if each.depth < step.depth]
@@ -136,12 +136,12 @@ class Remarks:
                 Remark("finding", rule.text, findings_above[-1].text) if findings_above else Remark("needed", rule.text)
             )
             for id in step.answers:
-                found.setdefault(self._system.questions.position(id), said)
+                found.setdefault(self.system.questions.position(id), said)
         return found
 
     def obstacle(self, q: int, leaders: Leaders) -> Remark | None:
         """How an answer keeps the rules from giving another category."""
-        id, own = self._system.questions[q].id, [self._system.categories[c] for c in leaders]
+        id, own = self.system.questions[q].id, [self.system.categories[c] for c in leaders]
         kinds: dict[tuple[str, str], RemarkKind] = {
             ("exclude", "true"): "rules out",
             ("conclude", "false"): "fails rule",
@@ -154,4 +154,4 @@ class Remarks:
 
     @cached_property
     def _deciding(self) -> list[Proof]:
-        return proofs(self._system, self._answers, None, self._system.rules.of_kind("conclude", "exclude"))
+        return proofs(self.system, self.answers, None, self.system.rules.of_kind("conclude", "exclude"))

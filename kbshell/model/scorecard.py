@@ -82,6 +82,12 @@ class Scorecard:
         points: Ints = self.points[self.offsets[:-1] + states.clip(UNKNOWN)]
         return points
 
+    @property
+    def with_nothing_known(self) -> Ints:
+        """The scores from which `gains` are counted."""
+        scores: Ints = self.bias + self.points[self.offsets[:-1] + UNKNOWN].sum(axis=0)
+        return scores
+
     def gains(self, states: Ints) -> Ints:
         """What each answer of one answer set adds to what don't know would give, a row per question."""
         gains: Ints = self.points_for(states) - self.points[self.offsets[:-1] + UNKNOWN]

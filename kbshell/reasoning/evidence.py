@@ -42,15 +42,14 @@ class Evidence:
     def of_scores(cls, card: Scorecard, states: Ints, leaders: Leaders) -> "Evidence":
         """By the points that each answer adds to those of don't know. A combination's are shared among its answers."""
         states = states.clip(UNKNOWN)
-        start = card.bias + card.points_for(np.full_like(states, UNKNOWN)).sum(axis=0)
+        start = card.with_nothing_known
         added = card.gains(states).astype(float)
         for t in np.flatnonzero(terms_held(card.terms, states[None])[0]):
             added[[q for q, _ in card.terms[t]]] += card.term_points[t] / len(card.terms[t])
         scores = start + added.sum(axis=0)
         if card.sharpness:
-            worth = (
-                min(card.sharpness) / card.scale
-            )  # A few answers alone are less sure than any that it was fitted on.
+            # A few answers alone are less sure than any that it was fitted on.
+            worth = min(card.sharpness) / card.scale
         else:
             behind = scores[leaders[0]] - np.delete(scores, leaders)
             worth = math.log(_ASSUMED_ODDS) / min(behind[behind > 0], default=card.scale)

@@ -76,9 +76,9 @@ def grouped_answers(
     return [(any_of(question, parts, most=len(parts)), result) for result, parts in spans.items()] + rest
 
 
-def results_words(names: Sequence[str | None], most: int = 6) -> str:
+def results_words(names: Sequence[str | None]) -> str:
     """Categories as alternatives. None stands for no verdict."""
-    return listed((name or say("no verdict") for name in names or [None]), "or", most)
+    return listed((name or say("no verdict") for name in names or [None]), "or", _LONG_LIST)
 
 
 def answered(question: Question, answer: Answer | None, marker: str = "-", depth: int = 1, aside: str = "") -> Text:

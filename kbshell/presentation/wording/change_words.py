@@ -147,7 +147,7 @@ def changes_document(verdict: Verdict, changes: list[WhatIf]) -> Document:
 def _result_words(verdict: Verdict, change: WhatIf) -> str:
     if change.could_be:
         said = later("probably {results}") if verdict.scores else later("could be {results}")
-        return say(said, results=results_words(change.could_be, most=6))
+        return say(said, results=results_words(change.could_be))
     if change.leaders == verdict.outcome.leaders:
         return say("{result} (no change)", result=outcome_words(change))
     return (

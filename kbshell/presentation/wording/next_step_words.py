@@ -45,11 +45,15 @@ def _misses(verdict: Verdict) -> list[str]:
     return [sign.question for sign in verdict.gist.against for said in sign.remarks if said.kind == "differs"]
 
 
+def _is_sure(verdict: Verdict) -> bool:
+    return bool(verdict.category) and not (verdict.possible or verdict.provisional or is_a_poor_match(verdict))
+
+
 def next_steps_document(verdict: Verdict) -> Document:
     """The expert's advice comes first if the result is sure, and else after what would make it so."""
     steps = [*_finding_out(verdict), *_turning_points(verdict), *_checking(verdict)]
     advice: Document = list(map(bullet, verdict.advice))
-    is_sure = verdict.category and not (verdict.possible or verdict.provisional or is_a_poor_match(verdict))
+    is_sure = _is_sure(verdict)
     if advice and is_sure:
         steps = advice + steps
     elif advice:
@@ -107,8 +111,9 @@ def _turning_points(verdict: Verdict) -> Document:
     if changes:
         return [Text(lead, depth=1), *changes_document(verdict, changes)]
     held_by = [sign.question for sign in verdict.gist.signs for said in sign.remarks if said.kind == "holds below"]
-    is_sure = verdict.category and not (verdict.provisional or verdict.possible)
-    return _questions(verdict, say("To move it towards {first}, start with:", first=first), held_by if is_sure else [])
+    return _questions(
+        verdict, say("To move it towards {first}, start with:", first=first), held_by if _is_sure(verdict) else []
+    )
 
 
 def _finding_out(verdict: Verdict) -> Document:
