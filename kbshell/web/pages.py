@@ -3,7 +3,7 @@ a redirect, so reloading, going back and posting twice are all harmless. Address
 
 import re
 from collections import Counter
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
@@ -71,9 +71,11 @@ def pages(store: Store) -> APIRouter:
             longest=LONGEST_SUBJECT,
         )
 
-    @router.get("/{name}.js")
-    async def script(name: Literal["keys", "aids"]) -> Response:
-        return Response(environment("kbshell.web").get_template(f"{name}.js").render(), media_type="text/javascript")
+    @router.get("/keys.js")
+    @router.get("/aids.js")
+    async def script(request: Request) -> Response:
+        name = request.url.path.rpartition("/")[2]
+        return Response(environment("kbshell.web").get_template(name).render(), media_type="text/javascript")
 
     @router.post("/start")
     @in_turn

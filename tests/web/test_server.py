@@ -197,3 +197,8 @@ def test_the_description_has_every_refusal_in_its_real_shape(serve):
     assert "HTTPValidationError" not in described["components"]["schemas"]
     room = next(q for q in http.get("/api/knowledge-base").json()["questions"] if q["id"] == "room")
     assert (len(room["options"]), room["ranges"]) == (3, ["under 18", "18 to under 27", "27 or more"])
+
+
+def test_only_the_pages_own_scripts_are_served(serve):
+    http = client(serve("trees")[0])
+    assert [http.get(f"/{name}.js").status_code for name in ("keys", "aids", "other")] == [200, 200, 404]
