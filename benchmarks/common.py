@@ -33,10 +33,10 @@ class Data:
         """With one row per category there is nothing to hold out."""
         return len(set(self.labels)) == len(self.rows)
 
-    def part(self, which: np.ndarray) -> "Data":
+    def part(self, which: np.ndarray) -> Data:
         return Data(self.name, self.header, [self.rows[i] for i in which])
 
-    def hidden(self, share: float, seed: int = 0, most: float | None = None) -> "Data":
+    def hidden(self, share: float, seed: int = 0, most: float | None = None) -> Data:
         """With each answer turned to don't know by that chance or, per row, by one from there up to `most`."""
         random = np.random.default_rng(seed)
         shares = random.uniform(share, most or share, len(self.rows))
@@ -46,10 +46,10 @@ class Data:
         ]
         return Data(self.name, self.header, rows)
 
-    def joined(self, *others: "Data") -> "Data":
+    def joined(self, *others: Data) -> Data:
         return Data(self.name, self.header, [row for part in (self, *others) for row in part.rows])
 
-    def folds(self) -> list[tuple["Data", "Data"]]:
+    def folds(self) -> list[tuple[Data, Data]]:
         """The training and test rows of each fold: the row number mod 5."""
         if self.is_references:
             return [(self, self)]
@@ -62,12 +62,12 @@ class Data:
             csv.writer(file).writerows([self.header, *self.rows])
         return path
 
-    def knowledge_base(self, as_references: bool = False) -> "kbshell.KnowledgeBase":
+    def knowledge_base(self, as_references: bool = False) -> kbshell.KnowledgeBase:
         path = self.write()
         kind = "references" if as_references or self.is_references else "cases"
         return kbshell.import_table(path.with_name("kb"), **{kind: path}).kb
 
-    def answers(self, kb: "kbshell.KnowledgeBase") -> list[dict[str, str]]:
+    def answers(self, kb: kbshell.KnowledgeBase) -> list[dict[str, str]]:
         """Each row by question id. An option that training never saw can only be answered don't know."""
         at = {q.id: self.header.index(q.source.column or q.id) for q in kb.questions}
         return [{q.id: row[at[q.id]] if q.accepts(row[at[q.id]]) else "?" for q in kb.questions} for row in self.rows]

@@ -210,7 +210,7 @@ def decision_table(path):
         numbers = [end + step for end in ends for step in (-1, -0.5, 0, 0.5, 1)]
         return numbers or (question.choices if question.choices else ["true", "false"])
 
-    domains, right = list(map(values, headers, kb.questions)), 0
+    domains, right = list(map(values, headers, kb.questions, strict=True)), 0
     for answers in itertools.product(*domains):
         hits = (
             row["category"] for row in table if all(holds(row[h], a) for h, a in zip(headers, answers, strict=True))

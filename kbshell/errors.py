@@ -11,7 +11,7 @@ class Message:
         self.kind, self.details = kind, details
         self.advice: list[Message] = []
 
-    def advising(self, *advice: "Message") -> Self:
+    def advising(self, *advice: Message) -> Self:
         """Add what to do about it, where only the caller knows."""
         self.advice += advice
         return self

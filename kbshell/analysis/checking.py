@@ -190,7 +190,7 @@ def _weak_spots(system: System, examples: Examples, rows: Rows, decision: Decisi
         yield Problem("error" if proved else "warning", "unreachable", cause.advising(remedy))
     if idle := [questions[q].id for q in audit.idle_questions(system, decision, whole)]:
         yield Problem("warning", "idle", Message("idle", n=len(idle), questions=idle))
-    ties = np.flatnonzero(decision.leaders.sum(axis=1) > 1)
+    ties = np.flatnonzero(decision.leaders.sum(axis=1) > 1).tolist()
     if system.scorecard and len(ties) > (0 if whole else len(rows) * _STRAY_TIES):
         tied, exact = system.form.outcome(decision.leading(ties[0])).tied, whole and not system.rules.computed
         cause = Message(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -151,7 +151,7 @@ def _pool(definition: Definition) -> Examples:
 
 def _questions(trials: list[Trial]) -> Questions:
     """Long questionnaires get fewer replays."""
-    counts = []
+    counts: list[Any] = []
     for system, tests in trials:
         rows = sampled(tests, max(2, min(_REPLAYS, _REPLAYED_ANSWERS // len(system.questions)) // len(trials))).rows
         decision, positions = system.decide(rows), Positions(system)

@@ -22,7 +22,7 @@ from kbshell.model.edits import in_step, with_categories_of, with_questions, wit
 from kbshell.model.questions import UNKNOWN
 from kbshell.model.references import reference_faults
 from kbshell.model.repeats import new_cases, new_references
-from kbshell.model.rows import AnyLabelled, Examples, Labelled, Rows
+from kbshell.model.rows import Examples, Labelled, Rows
 from kbshell.storage import disk, folders, results
 from kbshell.storage.open_folder import OpenFolder, exclusively
 from kbshell.tables.column_questions import Choices
@@ -193,7 +193,9 @@ def _cell_readings(form: Form, references: References) -> list[CellReading]:
     return [found[kind] for kind in get_args(CellKind) if kind in found]
 
 
-def _appended(present: AnyLabelled, offered: AnyLabelled, fresh: AnyLabelled) -> Merge[AnyLabelled]:
+def _appended[AnyLabelled: Labelled[Any]](
+    present: AnyLabelled, offered: AnyLabelled, fresh: AnyLabelled
+) -> Merge[AnyLabelled]:
     lines, repeats = dict(enumerate(fresh.lines, len(present))), sorted(set(offered.lines) - set(fresh.lines))
     return Merge(present.joined([present, fresh]), lines, len(fresh), repeats=repeats)
 

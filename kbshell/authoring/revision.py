@@ -22,14 +22,14 @@ class Origins:
     categories: Mapping[str, str]
 
     @classmethod
-    def of(cls, form: Form) -> "Origins":
+    def of(cls, form: Form) -> Origins:
         return cls({id: id for id in form.questions.positions}, {name: name for name in form.categories})
 
-    def with_question(self, old: str, new: str | None) -> "Origins":
+    def with_question(self, old: str, new: str | None) -> Origins:
         """After it was renamed or, with None, removed."""
         return replace(self, questions=_renamed(self.questions, old, new))
 
-    def with_category(self, old: str, new: str | None) -> "Origins":
+    def with_category(self, old: str, new: str | None) -> Origins:
         return replace(self, categories=_renamed(self.categories, old, new))
 
 
@@ -65,7 +65,7 @@ class Revision:
     def problems(self) -> list[Problem]:
         return [problem for problem in reference_problems(self.definition, self.system) if problem.level == "error"]
 
-    def problems_since(self, saved: "Revision") -> list[Problem]:
+    def problems_since(self, saved: Revision) -> list[Problem]:
         """Those that the saved revision doesn't have too, under whatever names."""
         known = {saved._signature(problem) for problem in saved.problems} if self.problems else set()
         return [problem for problem in self.problems if self._signature(problem) not in known]

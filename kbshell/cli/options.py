@@ -2,14 +2,12 @@
 
 import csv
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from kbshell.presentation.language import say
 from kbshell.terminal.prompts import Objection
-
-Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 kb_argument = click.argument("kb")
 json_option = click.option("--json", "as_json", is_flag=True, help=say("print one JSON object"))
@@ -25,13 +23,15 @@ _COLUMN_OPTIONS = {
 }
 
 
-def with_options(command: Decorated, options: Sequence[Callable[[Decorated], Decorated]]) -> Decorated:
+def with_options[Decorated: Callable[..., Any]](
+    command: Decorated, options: Sequence[Callable[[Decorated], Decorated]]
+) -> Decorated:
     for option in reversed(options):
         command = option(command)
     return command
 
 
-def file_options(command: Decorated) -> Decorated:
+def file_options[Decorated: Callable[..., Any]](command: Decorated) -> Decorated:
     """How to open a table's file: `sheet` and `encoding`."""
     sheet = click.option("--sheet", default="", help=say("the workbook's sheet, by name or number"))
     encoding = click.option(
@@ -40,7 +40,7 @@ def file_options(command: Decorated) -> Decorated:
     return sheet(encoding(command))
 
 
-def column_options(command: Decorated) -> Decorated:
+def column_options[Decorated: Callable[..., Any]](command: Decorated) -> Decorated:
     """Overriding how a table's columns are read, under the names that `import_table` takes."""
     repeated = [
         click.option(

@@ -60,7 +60,7 @@ class Consultation:
         self._last_verdict: tuple[object, Verdict] | None = None
 
     @classmethod
-    def from_saved(cls, kb: Edition, saved: Saved, path: Path) -> "Consultation":
+    def from_saved(cls, kb: Edition, saved: Saved, path: Path) -> Consultation:
         consultation = cls(kb)
         consultation._restore(saved, path)
         return consultation
@@ -223,19 +223,19 @@ class Consultation:
         assumed = {each.question: each.answer for each in self.verdict().assumed} if with_assumed else {}
         return questions.take_over(assumed | self.answers, lambda id: self.question(id).text)
 
-    def moved_to(self, kb: Edition) -> "Consultation":
+    def moved_to(self, kb: Edition) -> Consultation:
         """A new, unsaved consultation with the same answers and notes, on a changed knowledge base."""
         moved, answers = Consultation(kb, self.mode, self.subject), self.answers_for(kb.form.questions)
         moved._in_order = self._in_order
         moved._change(answers=answers, notes={id: note for id, note in self.notes.items() if id in answers})
         return moved
 
-    def unsaved_copy(self) -> "Consultation":
+    def unsaved_copy(self) -> Consultation:
         twin = copy(self)
         twin._path = None
         return twin
 
-    def published(self) -> "Consultation":
+    def published(self) -> Consultation:
         """An unsaved copy, to be shown to people other than the expert."""
         shown = self.unsaved_copy()
         shown._kb = self.kb.published

@@ -26,7 +26,7 @@ class Edition:
     An `original` was trained from the same files, and lends what a snapshot or a published copy lacks: the cases.
     """
 
-    def __init__(self, system: System, source: str, snapshot: Any = None, original: "Edition | None" = None) -> None:
+    def __init__(self, system: System, source: str, snapshot: Any = None, original: Edition | None = None) -> None:
         self.system: System = replace(system, prior=original.system.prior) if original else system
         self.source, self._snapshot, self._original = source, snapshot, original
         self.positions = Positions(self.system)
@@ -61,13 +61,13 @@ class Edition:
         return self.system.fingerprint or self.snapshot_id
 
     @cached_property
-    def published(self) -> "Edition":
+    def published(self) -> Edition:
         """As visitors, and files made to be sent, may have it."""
         copy = Edition(published(self.system), self.source, original=self)
         copy.published = copy
         return copy
 
-    def with_snapshot(self, id: str) -> "Edition | None":
+    def with_snapshot(self, id: str) -> Edition | None:
         """This one or its published copy, if that is what a snapshot holds."""
         if self.snapshot_id == id:
             return self

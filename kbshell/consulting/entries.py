@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
 from kbshell.model.definition import Mode
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer
 from kbshell.storage.consultation_files import Saved
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -24,7 +21,7 @@ class Entries:
     subject: str
 
     @classmethod
-    def from_saved(cls, saved: Saved, questions: Questionnaire) -> "Entries":
+    def from_saved(cls, saved: Saved, questions: Questionnaire) -> Entries:
         given = [(questions.named(entry.question), entry) for entry in saved.answers]
         return cls(
             {question.id: question.read(entry.answer) for question, entry in given},
@@ -66,5 +63,5 @@ def _changed(base: Mapping[str, object], mine: Mapping[str, object]) -> Iterator
     return (id for id in {**base, **mine} if base.get(id) != mine.get(id))
 
 
-def _either(base: T, mine: T, theirs: T) -> T:
+def _either[T](base: T, mine: T, theirs: T) -> T:
     return theirs if mine == base else mine

@@ -66,10 +66,10 @@ class KnowledgeBase(Edition):
         """By default, in the mode that kb.toml names."""
         return Consultation(self, mode, subject)
 
-    def learned_rules(self) -> "LearnedRules":
+    def learned_rules(self) -> LearnedRules:
         """A complete and consistent rule system for the references and cases."""
 
-        def learn() -> "LearnedRules":
+        def learn() -> LearnedRules:
             from kbshell.explaining.learned_rules import learn_rules
             from kbshell.learning.described import exemplars
 
@@ -79,7 +79,7 @@ class KnowledgeBase(Edition):
 
     def classify_table(
         self, table: str | PathLike[str], why: bool = False, sheet: str = "", encoding: str = ""
-    ) -> "Classification":
+    ) -> Classification:
         """The verdicts of a CSV file's or a workbook's rows, which are read as the result is used."""
         from kbshell.analysis.classification import Classification
 
@@ -87,7 +87,7 @@ class KnowledgeBase(Edition):
 
     def evaluate(
         self, test: str | PathLike[str] | None = None, compare: bool = False, sheet: str = "", encoding: str = ""
-    ) -> "Evaluation":
+    ) -> Evaluation:
         """Accuracy on a labelled table, or else by cross-validation. `compare` tries every method."""
         from kbshell.analysis.evaluation import evaluate
 

@@ -54,7 +54,7 @@ class Step:
     shown_above: bool = False
     not_applicable: list[str] = field(default_factory=list)
 
-    def deeper(self, levels: int = 1) -> "Step":
+    def deeper(self, levels: int = 1) -> Step:
         return replace(self, depth=self.depth + levels)
 
 

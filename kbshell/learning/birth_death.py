@@ -97,7 +97,7 @@ class _Model:
         return float(answers - (_log_gamma(totals + STRENGTH) - lgamma(STRENGTH)).sum() + lgamma(size)) if size else 0.0
 
     def evidence(self, labels: Ints) -> float:
-        return sum(map(self._worth, *self._counts(labels, self.x)))
+        return sum(map(self._worth, *self._counts(labels, self.x), strict=True))
 
     def refined(self, labels: Ints) -> Ints:
         """Move each free row to the group that explains it best, until nothing moves."""
@@ -126,7 +126,7 @@ class _Model:
             shares = np.stack([1 - second * ~held, second * ~held]).astype(np.float32)
             second = 1 / (1 + np.exp((self._log_chances(shares @ x, shares.sum(axis=1), x) @ [1, -1]).clip(-30, 30)))
         halves = ((second > 0.5) & ~held).astype(np.intp)
-        return sum(map(self._worth, *self._counts(halves, x))), halves
+        return sum(map(self._worth, *self._counts(halves, x), strict=True)), halves
 
     def _pairs(self, labels: Ints) -> list[tuple[int, int]]:
         return [(a, b) for a, b in combinations(range(labels.max() + 1), 2) if b >= self.anchors]
@@ -135,8 +135,9 @@ class _Model:
         """Death: two groups become one where that explains the answers better."""
         while True:
             counts, sizes = self._counts(labels, self.x)
-            means, worth = counts / sizes[:, None], list(map(self._worth, counts, sizes))
-            near = sorted(self._pairs(labels), key=lambda pair: float(np.abs(means[pair[0]] - means[pair[1]]).sum()))
+            means, worth = counts / sizes[:, None], list(map(self._worth, counts, sizes, strict=True))
+            apart = {(a, b): float(np.abs(means[a] - means[b]).sum()) for a, b in self._pairs(labels)}
+            near = sorted(apart, key=apart.__getitem__)
             gains = {
                 (a, b): self._worth(counts[a] + counts[b], sizes[a] + sizes[b]) - worth[a] - worth[b]
                 for a, b in near[: 2 * len(sizes)]
@@ -152,7 +153,7 @@ class _Model:
                 break
             labels = self._joined(labels, *min(gaps, key=gaps.__getitem__))
         sizes = np.bincount(labels)
-        lasting = (sizes >= min(3, len(labels) / 15, sizes.max())) | (np.arange(len(sizes)) < self.anchors)
+        lasting = (sizes >= min(3, len(labels) / 15, int(sizes.max()))) | (np.arange(len(sizes)) < self.anchors)
         best = np.where(lasting, self.fit(labels, self.x), -np.inf).argmax(axis=1)
         return self.refined(np.where(lasting[labels], labels, best))
 

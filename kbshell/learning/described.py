@@ -51,7 +51,9 @@ def drawn_examples(definition: Definition, hidden: float) -> Examples:
     form, references, cases = definition.form, definition.references, definition.cases
     random = np.random.default_rng(definition.method.seed)
     by_id = np.argsort(list(form.questions.positions))
-    present = sorted(np.union1d(references.categories, cases.categories), key=lambda c: form.categories[c].casefold())
+    present = sorted(
+        np.union1d(references.categories, cases.categories).tolist(), key=lambda c: form.categories[c].casefold()
+    )
     budget = min(DRAWS, _MOST_INPUTS // int(slot_offsets(form.questions)[-1]))
     each = int(np.clip(budget // len(present), 10, _MOST_PER_CATEGORY))
     reference_order = np.argsort(row_keys(references.rows.digests[:, by_id]))

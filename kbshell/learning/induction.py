@@ -4,6 +4,7 @@ Sets of rows are packed into bits, so a step costs a few operations per 64 rows.
 """
 
 import math
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -32,7 +33,7 @@ class Condition(NamedTuple):
 
     def holds(self, states: Ints) -> Flags:
         column = states[:, self.question]
-        compare = {"is": np.equal, "is not": np.not_equal, "from": np.greater_equal, "below": np.less}[self.test]
+        compare = {"is": operator.eq, "is not": operator.ne, "from": operator.ge, "below": operator.lt}[self.test]
         holds: Flags = compare(column, self.state) & ((column != UNKNOWN) | (self.test == "is"))
         return holds
 

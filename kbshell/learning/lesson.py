@@ -31,10 +31,10 @@ class Lesson:
     count: int
     method: Method
 
-    def take(self, which: Ints | Flags | slice) -> "Lesson":
+    def take(self, which: Ints | Flags | slice) -> Lesson:
         return replace(self, states=self.states[which], categories=self.categories[which], binding=self.binding[which])
 
-    def hidden_copies(self, rows: int, whole: float, hidden: tuple[float, float]) -> "Lesson":
+    def hidden_copies(self, rows: int, whole: float, hidden: tuple[float, float]) -> Lesson:
         """About this many `rows`, and each at least once. A share of them stays `whole`, and a reference binds only
         there. In each of the others, a share of the answers within the `hidden` range is turned to don't know."""
         random, size = np.random.default_rng(self.method.seed), len(self.states)

@@ -25,7 +25,7 @@ def folds(examples: Examples, seed: int = 0) -> Ints:
 def can_cross_validate(examples: Examples) -> bool:
     """There must be 20 rows, most of them in a category that has others to learn from."""
     sizes = np.bincount(examples.categories)
-    return len(examples) >= 20 and sizes[sizes >= 3].sum() >= 0.75 * len(examples)
+    return len(examples) >= 20 and int(sizes[sizes >= 3].sum()) >= 0.75 * len(examples)
 
 
 def with_wrong_answers(questions: Sequence[Question], rows: Rows, share: float, random: np.random.Generator) -> Rows:
@@ -35,7 +35,7 @@ def with_wrong_answers(questions: Sequence[Question], rows: Rows, share: float, 
     shift = random.integers(1, sizes.clip(2), rows.states.shape)
     states = np.where(wrong, (rows.states - 1 + shift) % sizes + 1, rows.states).astype(np.int16)
     numbers = {
-        q: np.where(wrong[:, q], questions[q].numbers_by_state[states[:, q]], values)
+        q: np.where(wrong[:, q], questions[q].numbers_by_state.take(states[:, q]), values)
         for q, values in rows.numbers.items()
     }
     return Rows(states, numbers)

@@ -60,7 +60,7 @@ class Awaiting:
 
     def counts(self, questions: Flags) -> Floats:
         """Per row and test, on how many of the row's marked questions it depends."""
-        return questions.astype(np.float32) @ self._weights.T
+        return np.asarray(questions.astype(np.float32) @ self._weights.T)
 
     @cached_property
     def _weights(self) -> Floats:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def choose_bands(values: Floats, categories: Ints) -> tuple[float, ...]:
     return tuple(cut_between(distinct[i - 1], distinct[i]) for i in sorted(cuts))
 
 
-def cut_between(low: float, high: float) -> float:
+def cut_between(low: SupportsFloat, high: SupportsFloat) -> float:
     """A round cut that puts `low` in one band and `high` in the next. Between whole numbers it is whole."""
     low, high = float(low), float(high)
     cut = round_between(low, high)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
-from typing import TypeVar
 
 from kbshell.errors import AnswerError, Message
 from kbshell.model import words
@@ -32,7 +31,6 @@ NEAR_SYNONYMS = {
     **{"часто": "обычно", "изредка": "редко", "и": "или"},
 }
 _LONGEST_GUESSED = 200
-T = TypeVar("T")
 
 
 def read_cell(question: Question, value: object) -> Cell:
@@ -73,7 +71,7 @@ def cell_value(question: Question, cell: Cell) -> Answer:
     return write_cell(question, cell) if cell.answer is None else cell.answer
 
 
-def _items_in(text: str, read: Callable[[str], T | None], separator: re.Pattern[str]) -> list[T] | None:
+def _items_in[T](text: str, read: Callable[[str], T | None], separator: re.Pattern[str]) -> list[T] | None:
     """The items of a list, if `read` knows them all. An item may hold separators itself, so the longest is taken."""
     pieces, items, start = separator.split(text), [], 0
     while start < len(pieces):

@@ -17,7 +17,7 @@ class Value:
 @dataclass(frozen=True)
 class Operation:
     operator: str
-    operands: tuple["Expression", ...]
+    operands: tuple[Expression, ...]
 
 
 Expression = float | Value | Operation

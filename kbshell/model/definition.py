@@ -42,10 +42,10 @@ class Form:
     def outcome(self, leaders: Leaders) -> Outcome:
         return Outcome.led_by([self.categories[c] for c in leaders], self.strict)
 
-    def with_questions(self, questions: Iterable[Question]) -> "Form":
+    def with_questions(self, questions: Iterable[Question]) -> Form:
         return replace(self, questions=Questionnaire(questions))
 
-    def with_categories(self, names: Iterable[str]) -> "Form":
+    def with_categories(self, names: Iterable[str]) -> Form:
         return replace(self, categories=replace(self.categories, names=tuple(names)))
 
 
@@ -88,11 +88,11 @@ class Definition:
     tests_fault: Error | None = None
 
     @classmethod
-    def blank(cls, form: Form) -> "Definition":
+    def blank(cls, form: Form) -> Definition:
         nothing = Examples.none(form.questions)
         return cls(form, Method(), References.none(form.questions), nothing, nothing)
 
-    def with_method(self, name: str) -> "Definition":
+    def with_method(self, name: str) -> Definition:
         return replace(self, method=replace(self.method, name=name))
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from kbshell.model.descriptions import Descriptions, References
 from kbshell.model.outcome import NO_CATEGORY
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import UNKNOWN, Question
-from kbshell.model.rows import AnyLabelled, Examples, Rows, lines_for
+from kbshell.model.rows import Examples, Labelled, Rows, lines_for
 from kbshell.model.words import DONT_KNOW
 
 
@@ -37,7 +38,7 @@ def with_references(definition: Definition, references: References) -> Definitio
     return in_step(replace(definition, form=form, references=_numbered(references)))
 
 
-def _numbered(rows: AnyLabelled) -> AnyLabelled:
+def _numbered[AnyLabelled: Labelled[Any]](rows: AnyLabelled) -> AnyLabelled:
     return replace(rows, lines=lines_for(len(rows)))
 
 
@@ -45,7 +46,7 @@ def with_categories_of(definition: Definition, form: Form) -> Definition:
     """Take a form that has the same questions, and the same categories and more, in any order."""
     position = np.array([*(form.categories.position(name) for name in definition.form.categories), NO_CATEGORY])
 
-    def moved(part: AnyLabelled) -> AnyLabelled:
+    def moved[AnyLabelled: Labelled[Any]](part: AnyLabelled) -> AnyLabelled:
         categories = position[part.categories]
         return part if (categories == part.categories).all() else replace(part, categories=categories)
 
@@ -96,7 +97,7 @@ def unsaid(definition: Definition) -> Cell:
 def without_category(definition: Definition, c: int) -> Definition:
     """Its references, cases, tests and advice go with it."""
 
-    def rest(part: AnyLabelled) -> AnyLabelled:
+    def rest[AnyLabelled: Labelled[Any]](part: AnyLabelled) -> AnyLabelled:
         kept = part.take(np.flatnonzero(part.categories != c))
         return _numbered(replace(kept, categories=kept.categories - (kept.categories > c)))
 

@@ -69,7 +69,7 @@ class Sieve:
         return self.accepts[:, self.offsets[q] : self.offsets[q + 1]]
 
     @cached_property
-    def forgiving(self) -> "Sieve":
+    def forgiving(self) -> Sieve:
         """The same, but don't know passes everywhere."""
         accepts = self.accepts.copy()
         accepts[:, self.offsets[:-1] + UNKNOWN] = True
@@ -79,7 +79,8 @@ class Sieve:
     def examples(self) -> Ints:
         """Per reference and question, the last state that it accepts."""
         slots = np.where(self.accepts, np.arange(self.offsets[-1], dtype=np.int32), 0)
-        return (np.maximum.reduceat(slots, self.offsets[:-1], axis=1) - self.offsets[:-1]).clip(0).astype(np.int16)
+        last: Ints = np.maximum.reduceat(slots, self.offsets[:-1], axis=1) - self.offsets[:-1]
+        return last.clip(0).astype(np.int16)
 
     @cached_property
     def tests(self) -> Flags:
@@ -127,7 +128,7 @@ class Fitting:
     _beaten: dict[int, Flags] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, form: Form, references: References) -> "Fitting":
+    def of(cls, form: Form, references: References) -> Fitting:
         questions, descriptions, offsets = form.questions, references.rows, slot_offsets(form.questions)
 
         def spared(q: int, cell: Cell) -> Flags:

@@ -34,11 +34,11 @@ class Leanings:
     by_state: Sequence[Floats]
 
     @classmethod
-    def none(cls, questions: Sequence[Question]) -> "Leanings":
+    def none(cls, questions: Sequence[Question]) -> Leanings:
         return cls(questions, [np.zeros(question.state_count) for question in questions])
 
     @classmethod
-    def of(cls, form: Form, references: References, examples: Examples) -> "Leanings":
+    def of(cls, form: Form, references: References, examples: Examples) -> Leanings:
         """Answers with an order follow their trend among the `examples`, and others the grades that name them."""
         questions, found = form.questions, cls.none(form.questions)
         heights = np.linspace(1, -1, len(form.categories))[references.categories]

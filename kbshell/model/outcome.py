@@ -23,7 +23,7 @@ class Outcome:
     possible: list[str] = field(default_factory=list, kw_only=True)
 
     @classmethod
-    def led_by(cls, names: Sequence[str], strict: bool = False) -> "Outcome":
+    def led_by(cls, names: Sequence[str], strict: bool = False) -> Outcome:
         if len(names) == 1:
             return Outcome(names[0], [])
         return Outcome(None, [], possible=list(names)) if strict else Outcome(None, list(names))

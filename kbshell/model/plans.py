@@ -9,14 +9,14 @@ class Split(NamedTuple):
     """A plan for each answer in one question's domain."""
 
     question: int
-    cases: list["Plan"]
+    cases: list[Plan]
 
 
 class Tried(NamedTuple):
     """How one answer set's don't-knows were tried. The `cover` splits them into real answers, and so shows which
     results can't come about. The `examples` give some of them answers, and show which can."""
 
-    cover: "Plan"
+    cover: Plan
     examples: list[dict[int, Answer]]
 
 

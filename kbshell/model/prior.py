@@ -64,7 +64,7 @@ class Prior:
     basis: Basis = "assumption"
 
     @classmethod
-    def of(cls, questions: Sequence[Question], examples: Examples) -> "Prior":
+    def of(cls, questions: Sequence[Question], examples: Examples) -> Prior:
         sizes = np.array([question.state_count for question in questions])
         even = (np.arange(sizes.max()) < sizes[:, None]) * np.where(np.arange(sizes.max()) == UNKNOWN, 0.1, 1.0)
         even = even / even.sum(axis=1, keepdims=True)
@@ -75,7 +75,7 @@ class Prior:
         return cls(examples, own, anyone, CAUTIOUS if len(examples) else np.eye(len(LEVELS))[-1])
 
     @classmethod
-    def described(cls, form: Form, references: References, cases: Examples) -> "Prior":
+    def described(cls, form: Form, references: References, cases: Examples) -> Prior:
         """Each description is a category of its own here. So are each category's cases, and having nothing wrong."""
         questions, categories = form.questions, references.categories.tolist()
         descriptions = references.rows
@@ -103,7 +103,7 @@ class Prior:
         return replace(stated, noise=_STRAYING, levels=_STRAYERS, basis="assumption")
 
     @classmethod
-    def even(cls, questions: Sequence[Question]) -> "Prior":
+    def even(cls, questions: Sequence[Question]) -> Prior:
         """Any real answer is as likely as another. For half of the respondents, so is don't know."""
         sizes = np.array([question.state_count for question in questions])
         own = np.stack([np.arange(sizes.max()) < sizes[:, None]] * 2).astype(float)
@@ -112,7 +112,7 @@ class Prior:
         examples = Examples.unnamed(Rows.of_states(questions, np.ones((2, len(sizes)), np.int16)), [0, 1])
         return cls(examples, own, own.mean(axis=0), np.ones(1), DESCRIBED_LEVELS)
 
-    def fitted(self) -> "Prior":
+    def fitted(self) -> Prior:
         """With the levels that best predict each of some examples from the others."""
         states, n = self.examples.rows.states, len(self.examples)
         sizes = np.bincount(self.examples.categories)

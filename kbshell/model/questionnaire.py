@@ -60,7 +60,7 @@ class Questionnaire(tuple[Question, ...]):
     def costs(self) -> Floats:
         return np.array([question.cost for question in self], float)
 
-    def with_ends(self, cells: Iterable[tuple[int, Cell]]) -> "Questionnaire":
+    def with_ends(self, cells: Iterable[tuple[int, Cell]]) -> Questionnaire:
         """With its numbers cut wherever a range ends: in these cells, or in its own normal answers and premises."""
         own = (pair for each in (self.normals, *self.conditions.values()) for pair in each.items())
         ends: dict[int, list[Cut]] = {}
@@ -116,5 +116,5 @@ class Questionnaire(tuple[Question, ...]):
     def _ids_by_text(self) -> dict[str, str]:
         return {question.text: question.id for question in self}
 
-    def replacing(self, q: int, question: Question) -> "Questionnaire":
+    def replacing(self, q: int, question: Question) -> Questionnaire:
         return Questionnaire((*self[:q], question, *self[q + 1 :]))

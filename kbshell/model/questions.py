@@ -104,7 +104,7 @@ class Question:
         """The least number of each state after the first."""
         return tuple(cut.start for cut in self.edges)
 
-    def with_ends(self, ends: Iterable[Cut]) -> "Question":
+    def with_ends(self, ends: Iterable[Cut]) -> Question:
         return self if (given := frozenset(ends)) == self.ends else replace(self, ends=given)
 
     def numbers_between(self, cuts: Iterable[float]) -> tuple[float, ...]:

@@ -37,7 +37,7 @@ class Range(NamedTuple):
     high: Cut | None
 
     @classmethod
-    def exactly(cls, number: float) -> "Range":
+    def exactly(cls, number: float) -> Range:
         return cls(Cut(number), Cut(number, above=True))
 
     def holds(self, number: float) -> bool:

@@ -34,7 +34,7 @@ class Reference:
     priority: float | None = None
 
     @classmethod
-    def at(cls, form: Form, references: References, i: int) -> "Reference":
+    def at(cls, form: Form, references: References, i: int) -> Reference:
         cells, priority = references.rows.cells(i), float(references.rows.priorities[i])
         return cls(
             references.ids[i],

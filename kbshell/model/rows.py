@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ class Rows:
 
     @classmethod
     def of(cls, questions: Sequence[Question], answer_sets: Sequence[Sequence[Answer | None]]) -> Self:
-        states = [list(map(Question.state, questions, answers)) for answers in answer_sets]
+        states = [list(map(Question.state, questions, answers, strict=True)) for answers in answer_sets]
         numbers = {
             q: np.array([np.nan if isinstance(row[q], str | None) else row[q] for row in answer_sets], float)
             for q, question in enumerate(questions)
@@ -44,34 +44,34 @@ class Rows:
         return cls(states, numbers)
 
     @classmethod
-    def joined(cls, parts: Sequence["Rows"]) -> Self:
+    def joined(cls, parts: Sequence[Rows]) -> Self:
         numbers = {q: np.concatenate([part.numbers[q] for part in parts]) for q in parts[0].numbers}
         return cls(np.concatenate([part.states for part in parts]), numbers)
 
     def __len__(self) -> int:
         return len(self.states)
 
-    def take(self, which: Ints | Flags | slice) -> "Rows":
+    def take(self, which: Ints | Flags | slice) -> Rows:
         return Rows(self.states[which], {q: values[which] for q, values in self.numbers.items()})
 
     @classmethod
-    def beside(cls, columns: Sequence["Rows"]) -> Self:
+    def beside(cls, columns: Sequence[Rows]) -> Self:
         """Rows of one question each, side by side."""
         numbers = {q: column.numbers[0] for q, column in enumerate(columns) if column.numbers}
         return cls(np.hstack([column.states for column in columns]), numbers)
 
-    def select(self, questions: Sequence[int]) -> "Rows":
+    def select(self, questions: Sequence[int]) -> Rows:
         numbers = {i: self.numbers[q] for i, q in enumerate(questions) if q in self.numbers}
         return Rows(self.states[:, list(questions)], numbers)
 
-    def banded(self, questions: Sequence[Question]) -> "Rows":
+    def banded(self, questions: Sequence[Question]) -> Rows:
         """The same complete rows, with their numbers in these questions' bands."""
         states = self.states.copy()
         for q, values in self.numbers.items():
             states[:, q] = np.where(np.isnan(values), UNKNOWN, 1 + np.searchsorted(questions[q].cuts, values, "right"))
         return Rows(states, self.numbers)
 
-    def at(self, row: int) -> "Rows":
+    def at(self, row: int) -> Rows:
         """One of the rows, as a single row."""
         return self.take(slice(row, row + 1))
 
@@ -80,16 +80,16 @@ class Rows:
         """Where there is an answer other than don't know."""
         return self.states > UNKNOWN
 
-    def copy(self) -> "Rows":
+    def copy(self) -> Rows:
         return self.take(np.arange(len(self)))
 
-    def with_answer(self, q: int, question: Question, answer: Answer | None) -> "Rows":
+    def with_answer(self, q: int, question: Question, answer: Answer | None) -> Rows:
         """A copy with this answer to one question in every row."""
         changed = self.copy()
         changed.put(slice(None), q, question, answer)
         return changed
 
-    def without(self, *questions: int) -> "Rows":
+    def without(self, *questions: int) -> Rows:
         """A copy in which these questions are open."""
         fewer = self.copy()
         fewer.states[:, questions] = OPEN
@@ -97,7 +97,7 @@ class Rows:
             fewer.numbers[q][:] = np.nan
         return fewer
 
-    def opened(self, which: Flags) -> "Rows":
+    def opened(self, which: Flags) -> Rows:
         """A copy in which the marked don't-knows are open."""
         return Rows(np.where(which, np.int16(OPEN), self.states), self.numbers)
 
@@ -143,11 +143,8 @@ class Taken(Protocol):
     def identities(self) -> NDArray[np.void]: ...
 
 
-R = TypeVar("R", bound=Taken)
-
-
 @dataclass(frozen=True, eq=False)
-class Labelled(Generic[R]):
+class Labelled[R: Taken]:
     """Rows with their categories, as a file holds them. `lines` are their rows in that file.
 
     Only references that have been opened for editing have `ids`; the others' are empty.
@@ -166,7 +163,7 @@ class Labelled(Generic[R]):
         return cls(rows, np.asarray(categories, np.intp), blank, blank, lines_for(len(rows)), blank)
 
     @classmethod
-    def like(cls, other: "Labelled[Any]", rows: R) -> Self:
+    def like(cls, other: Labelled[Any], rows: R) -> Self:
         """Another's labels, on these rows."""
         return cls(rows, other.categories, other.names, other.notes, other.lines, other.ids)
 
@@ -211,9 +208,6 @@ class Examples(Labelled[Rows]):
     @classmethod
     def none(cls, questions: Sequence[Question]) -> Self:
         return cls.unnamed(Rows.of(questions, []), [])
-
-
-AnyLabelled = TypeVar("AnyLabelled", bound=Labelled[Any])
 
 
 def lines_for(count: int) -> range:

@@ -113,7 +113,7 @@ class Scorecard:
     def term_scores(held: Flags, points: Ints) -> Ints:
         return np.asarray(held.astype(float) @ points.astype(float), np.int64)
 
-    def leads(self, leader: int, rivals: Sequence[int] | slice = slice(None)) -> "Scorecard":
+    def leads(self, leader: int, rivals: Sequence[int] | slice = slice(None)) -> Scorecard:
         """The card whose scores are the leader's lead over each rival."""
 
         def lead(points: Ints) -> Ints:
@@ -176,7 +176,8 @@ class Scorecard:
         """Per question and column, the state that `floor` takes if it is open, preferring real answers."""
         table, starts = self.folded(states)[1], self.offsets[:-1]
         lowest = table == np.minimum.reduceat(table, starts).repeat(np.diff(self.offsets), axis=0)
-        return np.maximum.reduceat(np.where(lowest, np.arange(len(table))[:, None], 0), starts) - starts[:, None]
+        slots: Ints = np.maximum.reduceat(np.where(lowest, np.arange(len(table))[:, None], 0), starts)
+        return slots - starts[:, None]
 
     def folded(self, states: Ints) -> tuple[Ints, Ints]:
         """A bias and points without terms, whose scores are at most this card's for any way to finish `states`.

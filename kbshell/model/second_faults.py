@@ -27,7 +27,7 @@ class SecondFaults:
     signs: Flags
 
     @classmethod
-    def of(cls, questions: Questionnaire, fitting: Fitting) -> "SecondFaults":
+    def of(cls, questions: Questionnaire, fitting: Fitting) -> SecondFaults:
         fit, accepts, starts = fitting.fit, fitting.fit.accepts.copy(), fitting.fit.offsets[:-1]
         for q in (q for q, question in enumerate(questions) if question.ordered):
             real, widened = fit.block(q)[:, 1:], accepts[:, fit.offsets[q] + 1 : fit.offsets[q + 1]]

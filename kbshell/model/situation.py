@@ -56,7 +56,7 @@ class Logic:
     def _circuit(self) -> Circuit:
         return Circuit(self.rules, self.rules.deciding_nodes)
 
-    def situation(self, given: Rows, tried: Flags | None = None) -> "Situation":
+    def situation(self, given: Rows, tried: Flags | None = None) -> Situation:
         """Apply the `assume` rules and `ask_if`. They have no cycles, so repeating them reaches a fixed point.
 
         The `tried` answers stand in for don't-knows, and `dont_know` is still true of them.

@@ -22,7 +22,7 @@ class Tallies:
     cases: Ints
 
     @classmethod
-    def of(cls, questions: Sequence[Question], cases: Examples, categories: int) -> "Tallies":
+    def of(cls, questions: Sequence[Question], cases: Examples, categories: int) -> Tallies:
         seen = np.concatenate(
             [
                 np.bincount(

@@ -45,7 +45,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "floor": np.floor,
     "truncate": np.trunc,
 }
-_COMPARISONS = {"<": np.less, "=<": np.less_equal, "=:=": np.equal}
+_COMPARISONS: dict[str, np.ufunc] = {"<": np.less, "=<": np.less_equal, "=:=": np.equal}
 _JOINS: dict[str, np.ufunc] = {"any": np.bitwise_or, "all": np.bitwise_and}
 
 
@@ -60,23 +60,23 @@ class Bounds(NamedTuple):
     possibly: Flags
 
     @classmethod
-    def nowhere(cls, *shape: int) -> "Bounds":
+    def nowhere(cls, *shape: int) -> Bounds:
         return cls(np.zeros(shape, bool), np.zeros(shape, bool))
 
-    def __and__(self, other: "Bounds") -> "Bounds":
+    def __and__(self, other: Bounds) -> Bounds:
         return Bounds(self.surely & other.surely, self.possibly & other.possibly)
 
-    def __or__(self, other: "Bounds") -> "Bounds":
+    def __or__(self, other: Bounds) -> Bounds:
         return Bounds(self.surely | other.surely, self.possibly | other.possibly)
 
-    def __invert__(self) -> "Bounds":
+    def __invert__(self) -> Bounds:
         return Bounds(~self.possibly, ~self.surely)
 
-    def any(self) -> "Bounds":
+    def any(self) -> Bounds:
         """Whether something in each row holds, as one column."""
         return Bounds(*(np.asarray(flags.any(axis=1, keepdims=True)) for flags in self))
 
-    def take(self, which: Ints | slice) -> "Bounds":
+    def take(self, which: Ints | slice) -> Bounds:
         return Bounds(self.surely[which], self.possibly[which])
 
     @property
@@ -226,4 +226,4 @@ def value_of(expression: Expression, rows: Rows) -> Floats:
     if not isinstance(expression, Operation):
         return np.array(float(expression))
     result = _OPERATORS[expression.operator](*(value_of(operand, rows) for operand in expression.operands))
-    return np.where(np.isfinite(result), result, np.nan)
+    return np.asarray(np.where(np.isfinite(result), result, np.nan))

@@ -127,7 +127,7 @@ class _Search:
         self._examples: list[dict[int, Answer]] = []
 
     def run(self) -> None:
-        stack = [(self.given.opened(self.unknown), np.arange(len(self.given)))]
+        stack: list[tuple[Rows, Ints]] = [(self.given.opened(self.unknown), np.arange(len(self.given)))]
         while stack:
             cases, owners = stack.pop()
             if len(cases) > self.ways.rows_at_once and owners[0] != owners[-1]:

@@ -105,7 +105,7 @@ class Fold:
     """A line that opens to show more. A terminal shows only the line."""
 
     line: str
-    inside: "Document"
+    inside: Document
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def prove_forced(system: System, reason: Answers, outcome: Leaders, plans: Plans
     A lead is None where a rule or a reference keeps the scores from mattering.
     """
     given, duels = (
-        list(map(_answer, system.questions, reason)),
+        list(map(_answer, system.questions, reason, strict=True)),
         [[*pair, _plan(system, plan)] for *pair, plan in plans.duels],
     )
     planned = [_plan(system, plans.rules), duels, _plan(system, plans.tried)]
@@ -44,7 +44,7 @@ def prove_forced(system: System, reason: Answers, outcome: Leaders, plans: Plans
 
 def prove_fitting(system: System, answers: Answers) -> tuple[list[int], list[int]]:
     """The categories with a reference that surely fits, and those that are surely ruled out."""
-    given = list(map(_answer, system.questions, answers))
+    given = list(map(_answer, system.questions, answers, strict=True))
     fitting, ruled_out = engine.call("prove", "fitting", _system(system), _rules(system), given)
     return fitting, ruled_out
 
@@ -53,7 +53,7 @@ def justify(system: System, answers: Answers, outcome: Leaders | None, nodes: Se
     """Why each node is true, false, unknown or still open. An `outcome` of None is itself still open."""
     if not nodes:
         return {}
-    given = list(map(_answer, system.questions, answers))
+    given = list(map(_answer, system.questions, answers, strict=True))
     steps = engine.call("prove", "proofs", _rules(system), given, "open" if outcome is None else outcome, nodes)
     return {node: Justified(status, grounds) for node, status, grounds in steps}
 

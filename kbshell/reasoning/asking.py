@@ -117,7 +117,7 @@ class Position:
         _, first, which, counts = np.unique(outcomes, return_index=True, return_inverse=True, return_counts=True)
         order = np.argsort(-counts, kind="stable")
         shares = counts[order] / (count + 1)  # Never quite certain.
-        return Forecast(rows, np.argsort(order)[which], [decision.leading(i) for i in first[order]], shares)
+        return Forecast(rows, np.argsort(order)[which], [decision.leading(i) for i in first[order].tolist()], shares)
 
     @property
     def leading(self) -> Leaders:

@@ -11,7 +11,7 @@ from kbshell.model.descriptions import References
 from kbshell.model.grades import favourable_last
 from kbshell.model.outcome import NO_CATEGORY
 from kbshell.model.questions import UNKNOWN
-from kbshell.model.rows import Examples, Floats, Ints, Rows, row_keys
+from kbshell.model.rows import Examples, Ints, Rows, row_keys
 from kbshell.model.system import System
 from kbshell.reasoning.changes import find_route
 
@@ -104,7 +104,7 @@ def worth_labelling(system: System, candidates: Rows, most: int = 5) -> Rows:
         return candidates.take(slice(0))
     scores = decision.contending_scores
     best = np.argsort(-scores, axis=1, kind="stable")[:, :2]
-    gap: Floats = -np.diff(np.take_along_axis(scores, best, axis=1))[:, 0]
+    gap: Ints = -np.diff(np.take_along_axis(scores, best, axis=1))[:, 0]
     known = np.isin(row_keys(candidates.states), row_keys(system.landmarks.rows.typical(system.questions).states))
     eligible = (
         decision.leaders.any(axis=1)

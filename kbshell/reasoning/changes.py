@@ -75,8 +75,8 @@ class _Search:
             if liked[q] not in (allowed := list(map(question.state, domains[q]))) and allowed:
                 liked[q] = allowed[0]
         self.start = completed(system, row, liked)
-        self.gains = np.zeros((len(self.price), len(self.rivals)), np.int64)
-        self.lead = np.zeros(len(self.rivals), np.int64)
+        self.gains: Ints = np.zeros((len(self.price), len(self.rivals)), np.int64)
+        self.lead: Ints = np.zeros(len(self.rivals), np.int64)
         self.assumable = list({*self.rules.assumptions, *system.questions.premises})
         matters = np.zeros(len(self.price), bool)
         if self.card:

@@ -24,12 +24,12 @@ class Contest:
     is_open: Flags
 
     @classmethod
-    def of(cls, situation: Situation) -> "Contest | None":
+    def of(cls, situation: Situation) -> Contest | None:
         fitting, standing = situation.fitting, situation.standing
         return cls(fitting, standing, situation.rows.states[0] == OPEN) if fitting and standing else None
 
     @classmethod
-    def in_any_way(cls, prospects: Prospects) -> "Contest | None":
+    def in_any_way(cls, prospects: Prospects) -> Contest | None:
         """Where a reference stays in the contest while real answers to the don't-knows could make it fit."""
         contest = cls.of(prospects.opened)
         return contest and cls(contest.fitting, contest.standing, prospects.situation.rows.states[0] == OPEN)
@@ -47,7 +47,8 @@ class Contest:
         of the `first` categories come before the others."""
         counts = self.awaited.sum(axis=1)
         order = np.lexsort((counts, ~np.isin(self.fitting.categories, first)))
-        found = np.nonzero(self.awaited[order[counts[order] > 0][:_MOST_TRIED]])[1].tolist()
+        waiting = order[counts.take(order) > 0][:_MOST_TRIED]
+        found = np.nonzero(self.awaited[waiting])[1].tolist()
         normal = self.fitting.with_normal if self.standing.departs.undecided[0, 0] else np.zeros(0, np.intp)
         return list(dict.fromkeys([*found, *normal[self.is_open[normal]].tolist()]))
 
@@ -90,7 +91,7 @@ class Contest:
         survival, left = self.fitting.survival, self.standing.left.possibly[0]
         bits = np.log2(max(1, left.sum()) / survival.accepts[left].sum(axis=0).clip(1))
         by_slot = chances[np.arange(chances.shape[1]) < np.diff(survival.offsets)[:, None]]
-        return np.add.reduceat(bits * by_slot, survival.offsets[:-1])
+        return np.asarray(np.add.reduceat(bits * by_slot, survival.offsets[:-1]))
 
     @property
     def is_stuck(self) -> bool:

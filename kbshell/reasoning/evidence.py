@@ -31,7 +31,7 @@ class Evidence:
     owners: Ints
 
     @classmethod
-    def of_descriptions(cls, system: System, states: Ints) -> "Evidence":
+    def of_descriptions(cls, system: System, states: Ints) -> Evidence:
         """By how often the expert says that each answer is given."""
         owners, blocks = system.references.categories, chances(system.form, system.references.rows)
         likelihoods = np.array([block[:, state] for block, state in zip(blocks, states.clip(UNKNOWN), strict=True)])
@@ -39,7 +39,7 @@ class Evidence:
         return cls(-np.log(np.bincount(owners)[owners]), added.astype(float), owners)
 
     @classmethod
-    def of_scores(cls, card: Scorecard, states: Ints, leaders: Leaders) -> "Evidence":
+    def of_scores(cls, card: Scorecard, states: Ints, leaders: Leaders) -> Evidence:
         """By the points that each answer adds to those of don't know. A combination's are shared among its answers."""
         states = states.clip(UNKNOWN)
         start = card.with_nothing_known

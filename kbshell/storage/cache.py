@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,10 +20,9 @@ from kbshell.storage import disk
 KEPT = 40
 """The newest entries that stay: enough for a dozen knowledge bases, each with its learned rules and an edit."""
 _DERIVING = ("model", "learning", "reasoning", "prolog", "storage", "tables", "explaining", "consulting")
-T = TypeVar("T")
 
 
-def cached(content: Iterable[bytes], derive: Callable[[], T]) -> T:
+def cached[T](content: Iterable[bytes], derive: Callable[[], T]) -> T:
     digest = hashlib.sha256(_code())
     for part in content:
         digest.update(b"%d:" % len(part))

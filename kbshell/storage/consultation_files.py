@@ -205,5 +205,5 @@ def _json(path: Path) -> Any:
     except json.JSONDecodeError as error:
         cause = re.sub(" at$", "", error.msg).lower()
         raise FileError(path, "unreadable_consultation", at_line(error.lineno), cause=f"{cause}.") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise FileError(path, "not_a_consultation") from None

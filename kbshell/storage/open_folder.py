@@ -30,7 +30,7 @@ class OpenFolder:
     audience: int = disk.ANYONE
 
     @classmethod
-    def to_read(cls, name: str | PathLike[str], create: bool = False) -> "OpenFolder":
+    def to_read(cls, name: str | PathLike[str], create: bool = False) -> OpenFolder:
         """With `create`, there need be no knowledge base there yet."""
         path = Path(name).expanduser()
         if create and not folders.exists(path) and not folders.shipped(name):
@@ -42,12 +42,12 @@ class OpenFolder:
         return cls(found, folders.read_contents(found))
 
     @classmethod
-    def to_change(cls, name: str | PathLike[str], create: bool = False) -> "OpenFolder":
+    def to_change(cls, name: str | PathLike[str], create: bool = False) -> OpenFolder:
         if folders.shipped(name):
             raise Shipped("shipped", name=str(name))
         return cls.to_read(name, create)
 
-    def save(self, contents: folders.Contents, summary: str, overwrite: bool = False) -> "OpenFolder":
+    def save(self, contents: folders.Contents, summary: str, overwrite: bool = False) -> OpenFolder:
         """Write all the files in one step, unless they have changed on the disk since they were read."""
         for name, data in contents.items():
             disk.check_size(self.path / name, len(data), folders.MOST_BYTES[name])

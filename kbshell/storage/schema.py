@@ -8,7 +8,7 @@ from dataclasses import asdict
 from functools import cache
 from graphlib import CycleError
 from itertools import chain, count, pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -40,7 +40,6 @@ _KEYS_OF_A_KIND = {"options": "choice", "ordered": "choice", "bands": "number", 
 KeyPath = tuple[str | int, ...]
 Written = str | bool | float
 """A cell in kb.toml, where it needn't be in quotes."""
-T = TypeVar("T")
 
 
 class Invalid(Error):
@@ -95,7 +94,7 @@ class FormEntry(Entry, kw_only=True):
     questions: list[QuestionEntry]
 
 
-def convert(data: Any, shape: type[T], keys_known: Sequence[str] = ()) -> T:
+def convert[T](data: Any, shape: type[T], keys_known: Sequence[str] = ()) -> T:
     """Plain data as `shape`, or Invalid. msgspec tells what is wrong, and where, only in the text of its error."""
     try:
         return msgspec.convert(data, shape)

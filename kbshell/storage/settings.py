@@ -44,7 +44,7 @@ def parse_settings(text: str, path: Path) -> Parsed:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise _syntax_error(error, text, path) from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise FileError(path, "toml_too_deep") from None
     try:
         check_format(data, FORMAT)
@@ -84,5 +84,5 @@ def _line_of(text: str, keys: KeyPath) -> int:
         for key in parents:
             section = section[key]  # type: ignore[index]
         return next(int(key[2:]) for key in section if re.fullmatch(r"__\d+", key))
-    except (tomllib.TOMLDecodeError, LookupError, StopIteration):
+    except tomllib.TOMLDecodeError, LookupError, StopIteration:
         return _line_of(text, keys[:-1])

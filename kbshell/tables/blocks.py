@@ -45,7 +45,7 @@ class Block:
     verbatim: list[str] | None = None
 
     @classmethod
-    def joined(cls, parts: Sequence["Block"]) -> "Block":
+    def joined(cls, parts: Sequence[Block]) -> Block:
         code_of: dict[str, int] = defaultdict(count().__next__)
         recodings = [np.array([code_of[text] for text in part.texts], np.int32) for part in parts]
         kind = np.int16 if len(code_of) < 2**15 else np.int32
@@ -58,7 +58,7 @@ class Block:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def take(self, which: Ints | Flags | slice) -> "Block":
+    def take(self, which: Ints | Flags | slice) -> Block:
         verbatim = self.verbatim[which] if self.verbatim and isinstance(which, slice) else None
         return Block(self.lines[which], self.codes[which], self.texts, self.widths[which], verbatim)
 
@@ -82,7 +82,7 @@ class Block:
         texts, which = self.column(position)
         return [texts[i] for i in which.tolist()]
 
-    def with_column(self, position: int, texts: list[str], which: Ints) -> "Block":
+    def with_column(self, position: int, texts: list[str], which: Ints) -> Block:
         """With other texts in one column, given as `column` gives them."""
         codes = self.codes.astype(np.int32)
         codes[:, position] = len(self.texts) + which

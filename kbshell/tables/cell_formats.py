@@ -22,7 +22,7 @@ class Area(NamedTuple):
     columns: range
 
     @classmethod
-    def at(cls, row: int, column: int, height: int = 1, width: int = 1) -> "Area":
+    def at(cls, row: int, column: int, height: int = 1, width: int = 1) -> Area:
         return cls(range(row, row + height), range(column, column + width))
 
 

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -23,7 +22,6 @@ from kbshell.tables.roundtrip import KEY_COLUMN
 from kbshell.tables.table import Table
 
 _UNREAD: Answer = DONT_KNOW
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +102,7 @@ class Reader:
             question if question.decimal or not mark else replace(question, decimal=mark) for question in self.questions
         ]
 
-    def _read_column(
+    def _read_column[T](
         self, block: Block, position: int, read: Callable[[str], T], unread: T, faults: dict[int, FileError]
     ) -> tuple[list[str], list[T], Ints]:
         """The distinct texts, their values, and each row's position among them. Faults are added to those of other

@@ -65,7 +65,7 @@ class Column:
     @classmethod
     def of(
         cls, block: Block, position: int, header: str, dont_know: Sequence[str] = (), options: Sequence[str] = ()
-    ) -> "Column":
+    ) -> Column:
         """`options` are real answers, even if they spell don't know."""
         texts, which = block.column(position)
         spellings: Counter[str] = Counter()
@@ -76,7 +76,7 @@ class Column:
         counts_up = counts_up and set(np.diff(list(map(int, numbers)))) == {1}
         return cls(position, header, Counter(), Counter(), counts_up).holding(spellings, dont_know, options)
 
-    def holding(self, spellings: Counter[str], dont_know: Sequence[str], options: Sequence[str]) -> "Column":
+    def holding(self, spellings: Counter[str], dont_know: Sequence[str], options: Sequence[str]) -> Column:
         """The same column with these cells."""
         real: Counter[str] = Counter()
         unknowns = set(map(words.fold, dont_know))

@@ -30,7 +30,6 @@ _STRETCH = 1 << 21
 """Characters parsed at a time. With half as many, `classify` took 7% longer in 8% less memory."""
 _CLOSING_LINE = "\0end"
 _INSIDE_QUOTES = '[^"]*(?:""[^"]*)*'
-"""Possessive repeats would go wrong on Python 3.11.2."""
 _CODED_TEXT = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Generic
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from kbshell.model.cell import BLANK
 from kbshell.model.definition import Form
 from kbshell.model.descriptions import References
 from kbshell.model.questions import Question
-from kbshell.model.rows import AnyLabelled, Examples, Flags
+from kbshell.model.rows import Examples, Flags, Labelled
 from kbshell.storage.schema import PRIORITY, checked
 from kbshell.tables.blocks import Block
 from kbshell.tables.cells import Reader, reader_for
@@ -41,7 +41,7 @@ class ColumnReading:
 
 
 @dataclass(frozen=True, eq=False)
-class Imported(Generic[AnyLabelled]):
+class Imported[AnyLabelled: Labelled[Any]]:
     """`skipped` holds the rows that were left out, by cause. An exported table has `keys`, by row, and
     `is_whole_export` if nothing else in it was left out."""
 
@@ -98,7 +98,9 @@ def _with_normal_answers(layout: Layout) -> Layout:
         source = replace(question.source, tick=written[0] if is_ticked else "")
         return replace(question, normal=normal, source=source) if normal else question
 
-    return replace(layout, form=layout.form.with_questions(map(with_normal, layout.asked, layout.form.questions)))
+    return replace(
+        layout, form=layout.form.with_questions(map(with_normal, layout.asked, layout.form.questions, strict=True))
+    )
 
 
 def _with_numbers_told_apart(layout: Layout, strict: bool) -> Layout:
@@ -110,7 +112,9 @@ def _with_numbers_told_apart(layout: Layout, strict: bool) -> Layout:
     return replace(layout, block=block)
 
 
-def _read(layout: Layout, read: Callable[[Reader, Block, Categories, Labels], AnyLabelled]) -> AnyLabelled:
+def _read[AnyLabelled: Labelled[Any]](
+    layout: Layout, read: Callable[[Reader, Block, Categories, Labels], AnyLabelled]
+) -> AnyLabelled:
     try:
         return read(
             Reader(layout.table, layout.form.questions, layout.asked),
@@ -122,7 +126,9 @@ def _read(layout: Layout, read: Callable[[Reader, Block, Categories, Labels], An
         raise _advised(error) from None
 
 
-def _answered(layout: Layout, rows: AnyLabelled, answered: Flags) -> tuple[Form, AnyLabelled]:
+def _answered[AnyLabelled: Labelled[Any]](
+    layout: Layout, rows: AnyLabelled, answered: Flags
+) -> tuple[Form, AnyLabelled]:
     """The rows that say something. A new category whose rows were all left out, such as a footer's, is none."""
     block, form = layout.block, layout.form
     written = np.array([bool(text.strip()) for text in block.texts])[block.codes[~answered][:, layout.asked]].any(
@@ -141,7 +147,7 @@ def _answered(layout: Layout, rows: AnyLabelled, answered: Flags) -> tuple[Form,
     )
 
 
-def _imported(layout: Layout, form: Form, rows: AnyLabelled) -> Imported[AnyLabelled]:
+def _imported[AnyLabelled: Labelled[Any]](layout: Layout, form: Form, rows: AnyLabelled) -> Imported[AnyLabelled]:
     table, roles = layout.table, layout.roles
     by_column: dict[int, list[Question]] = {}
     for at, question in zip(layout.asked, form.questions, strict=True):

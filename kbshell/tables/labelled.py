@@ -13,7 +13,7 @@ from kbshell.model.definition import Form
 from kbshell.model.descriptions import References
 from kbshell.model.outcome import NO_CATEGORY
 from kbshell.model.questions import spreadsheet_error
-from kbshell.model.rows import AnyLabelled, Examples, Ints, Labelled
+from kbshell.model.rows import Examples, Ints, Labelled
 from kbshell.storage.schema import OWN_COLUMNS, priority_column
 from kbshell.tables.blocks import Block
 from kbshell.tables.cells import Reader, reader_for
@@ -82,7 +82,7 @@ def read_references(table: Table, form: Form) -> References:
     return _own(table, form, labelled_references, table.find(priority_column(form)), may_be_blank=False)
 
 
-def _own(
+def _own[AnyLabelled: Labelled[Any]](
     table: Table,
     form: Form,
     read: Callable[[Reader, Block, Categories, Labels], AnyLabelled],

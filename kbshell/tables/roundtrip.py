@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO, Generic
+from typing import IO, Any
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from kbshell.model.definition import Form
 from kbshell.model.descriptions import References
 from kbshell.model.question_keys import KEYS, key_text, with_keys
 from kbshell.model.references import each_reference, identified
-from kbshell.model.rows import AnyLabelled
+from kbshell.model.rows import Labelled
 from kbshell.storage.schema import OWN_COLUMNS, checked, priority_column
 from kbshell.tables.blocks import Record
 from kbshell.tables.grids import Grid
@@ -88,7 +88,7 @@ def write_workbook(stream: IO[bytes], form: Form, references: References) -> Non
 
 
 @dataclass(frozen=True, eq=False)
-class Merge(Generic[AnyLabelled]):
+class Merge[AnyLabelled: Labelled[Any]]:
     """`lines` holds, for each example that the table supplied, its row there. `repeats` were there already."""
 
     examples: AnyLabelled
@@ -149,7 +149,7 @@ def edited_questions(path: Path, form: Form) -> Form:
     (_, header), *rows = _sheet(path, QUESTIONS_SHEET) or [(1, [])]
     exported = {cells[0]: dict(zip(KEYS, cells[1:], strict=False)) for cells in _exported(path, "question")}
     for line, cells in (row for row in rows if "".join(row[1]).strip()):
-        keys = dict(zip(map(words.fold, header), map(str.strip, cells), strict=False))
+        keys = dict(zip(map(words.fold, header), map(str.strip, cells), strict=True))
         id = keys.pop("id", "")
         try:
             if id not in exported:

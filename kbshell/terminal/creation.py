@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from kbshell.authoring import creating
 from kbshell.authoring.draft import Draft, Refused
@@ -18,7 +18,6 @@ from kbshell.presentation.language import later, say, sentences
 from kbshell.terminal.interview import Interview, RetracedInterview
 from kbshell.terminal.prompts import Objection, Prompter
 
-T = TypeVar("T")
 KINDS_PROMPT = later("Its answers: Enter for yes/no, number, number in cm, or options with commas:")
 
 
@@ -125,7 +124,9 @@ def _describe(draft: Draft, category: str, rules_only: bool, interview: Retraced
     return True
 
 
-def _sign(questions: Questionnaire, read: Callable[[Question, str], T], reply: str) -> tuple[Question, T | None] | None:
+def _sign[T](
+    questions: Questionnaire, read: Callable[[Question, str], T], reply: str
+) -> tuple[Question, T | None] | None:
     """A question by its number or id, and its answer if that follows."""
     if not reply:
         return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar, get_args
+from typing import get_args
 
 from kbshell.authoring.draft import ChangedOnDisk, Draft, Refused
 from kbshell.authoring.preview import Preview
@@ -43,9 +43,8 @@ class Leave(Exception):
     """Ends the editor."""
 
 
-Script = Generator[Ask | Menu, str, None]
+Script = Generator[Ask | Menu, str]
 Body = Callable[[EditorGrid, str], Script | None]
-B = TypeVar("B", bound=Body)
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ _MOVES = {
 }
 
 
-def action(*keys: str, label: str | None = None, help: str = "") -> Callable[[B], B]:
+def action[B: Body](*keys: str, label: str | None = None, help: str = "") -> Callable[[B], B]:
 
     def register(body: B) -> B:
         ACTIONS.append(Action(keys, keys[0] if label is None else label, help, body))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TypeVar
 
 from kbshell.errors import Error
 from kbshell.model import words
@@ -12,8 +11,6 @@ from kbshell.presentation.language import say
 from kbshell.terminal.drawing import show
 from kbshell.terminal.prompts import Objection, Prompter
 
-T = TypeVar("T")
-
 
 class Interview:
     def __init__(self, prompter: Prompter) -> None:
@@ -22,7 +19,7 @@ class Interview:
     def show(self, *blocks: Block) -> None:
         show(list(blocks), self.prompter.stream)
 
-    def ask(self, prompt: str, read: Callable[[str], T], options: Sequence[str] = ()) -> T:
+    def ask[T](self, prompt: str, read: Callable[[str], T], options: Sequence[str] = ()) -> T:
         while True:
             try:
                 return read(self._reply(prompt, options))
@@ -51,7 +48,7 @@ class Interview:
         prompt = question.text if question.is_binary else f"{question.text} ({question.expects})"
         return self.ask(prompt, question.read_typed, [*question.choices, words.DONT_KNOW])
 
-    def names(self, prompt: str, least: int, each: Callable[[str], T]) -> list[T]:
+    def names[T](self, prompt: str, least: int, each: Callable[[str], T]) -> list[T]:
         """Distinct names until an empty line. `prompt` is a sentence with a place for the `number` of each."""
         found: dict[str, T] = {}
         while (text := self.ask(say(prompt, number=len(found) + 1), str)) or len(found) < least:

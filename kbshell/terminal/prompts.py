@@ -52,7 +52,7 @@ class Prompter:
         return text
 
     @cached_property
-    def _session(self) -> "PromptSession[str]":
+    def _session(self) -> PromptSession[str]:
         from prompt_toolkit import PromptSession
         from prompt_toolkit.completion import Completer, Completion
         from prompt_toolkit.document import Document

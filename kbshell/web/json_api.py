@@ -51,7 +51,7 @@ class Asked:
     ranges: list[str]
 
     @classmethod
-    def of(cls, question: Question) -> "Asked":
+    def of(cls, question: Question) -> Asked:
         return cls(
             question.id,
             question.text,

@@ -8,7 +8,6 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial, wraps
 from pathlib import Path
-from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
 from fastapi import HTTPException
@@ -26,11 +25,9 @@ LOG = logging.getLogger("uvicorn.error")
 LONGEST_SUBJECT = 200
 _IN_MEMORY = 500
 _THREAD = ThreadPoolExecutor(1, "kbshell")
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
-def in_turn(handler: Callable[P, T]) -> Callable[P, Awaitable[T]]:
+def in_turn[**P, T](handler: Callable[P, T]) -> Callable[P, Awaitable[T]]:
     """Run a request's handler on the one thread, so that Prolog has a single engine and no changes interleave."""
 
     @wraps(handler)

@@ -328,7 +328,8 @@ def test_check_names_just_the_references_that_never_decide(seed):
         earlier = [
             other
             for other, place in rows
-            if place < rank or (place == rank and other != accepted and all(map(frozenset.issubset, other, accepted)))
+            if place < rank
+            or (place == rank and other != accepted and all(map(frozenset.issubset, other, accepted, strict=True)))
         ]
         fitting = map(described.applying, itertools.product(*own))
         return any(not any(all(a in other[q] for q, a in counted.items()) for other in earlier) for counted in fitting)

@@ -43,7 +43,10 @@ def test_idle_questions_change_no_route_however_many_there_are(seed):
     for answers in random.Random(seed).choices([answers for answers in brute.sets if answers[-1] == DK], k=3):
         for category in narrow.categories:
             reaching = (other for other in brute.sets if brute.outcomes[other] == (category,))
-            least = min((sum(map(str.__ne__, map(str, answers), map(str, other))) for other in reaching), default=None)
+            least = min(
+                (sum(map(str.__ne__, map(str, answers), map(str, other), strict=True)) for other in reaching),
+                default=None,
+            )
             found = wide.classify([*answers, *[DK] * 39]).why_not(category)
             assert (found.proved, len(found.changes) if found.reachable else None) == (True, least)
 

@@ -9,7 +9,7 @@ import click
 from kbshell.authoring.draft import Draft, draft_to_read, exclusive_draft
 from kbshell.authoring.preview import Preview
 from kbshell.authoring.saving import undo
-from kbshell.cli.options import Decorated, dry_run_option, json_option, kb_argument, split_list, with_options
+from kbshell.cli.options import dry_run_option, json_option, kb_argument, split_list, with_options
 from kbshell.cli.output import give
 from kbshell.model.question_keys import KEYS
 from kbshell.presentation.document import Text
@@ -22,7 +22,7 @@ from kbshell.terminal.prompts import Objection, Prompter
 _method_option = click.option("--method", help=say("the learning method to switch to"))
 
 
-def _reference_options(command: Decorated) -> Decorated:
+def _reference_options[Decorated: Callable[..., Any]](command: Decorated) -> Decorated:
     """What a reference holds besides its category."""
     options = [
         click.argument("pairs", metavar="[QUESTION=CELL]...", nargs=-1),

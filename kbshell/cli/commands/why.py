@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from kbshell.cli.options import Decorated, at_most_one, json_option, with_options
+from kbshell.cli.options import at_most_one, json_option, with_options
 from kbshell.cli.output import give, unfinished
 from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.listing import latest_finished
@@ -23,7 +23,7 @@ from kbshell.terminal.prompts import Objection
 _FLAGGED = [inquiry for inquiry in INQUIRIES if inquiry.flag]
 
 
-def _inquiry_options(command: Decorated) -> Decorated:
+def _inquiry_options[Decorated: Callable[..., Any]](command: Decorated) -> Decorated:
     """Each gives what was typed after its flag, or None without the flag."""
 
     def option(inquiry: Inquiry) -> Callable[[Decorated], Decorated]:

@@ -58,7 +58,7 @@ class Canvas:
         self.width, self._colour = width, colour
 
     @cached_property
-    def _console(self) -> "Console":
+    def _console(self) -> Console:
         """A first question seldom needs it, and so comes sooner."""
         from rich.console import Console
 
@@ -89,7 +89,7 @@ class Canvas:
     def _painted(self, text: str, style: str) -> str:
         return Style.parse(_STYLES[style]).render(text) if self._colour else text
 
-    def _rendered(self, renderable: "RenderableType", width: int) -> Iterator[str]:
+    def _rendered(self, renderable: RenderableType, width: int) -> Iterator[str]:
         def drawn(segment: Segment) -> str:
             return segment.style.render(segment.text) if self._colour and segment.style else segment.text
 
@@ -101,9 +101,9 @@ class Canvas:
         room, texts = self.width - cell_len(start), [one_line(text) for text, _ in parts]
         styles = [style for _, style in parts]
         if cell_len(" ".join(texts)) <= room:
-            lines: Iterable[str] = [" ".join(filter(None, map(self._painted, texts, styles)))]
+            lines: Iterable[str] = [" ".join(filter(None, map(self._painted, texts, styles, strict=True)))]
         else:
-            lines = self._wrapped(list(map(RichText, texts, map(_STYLES.__getitem__, styles))), room)
+            lines = self._wrapped(list(map(RichText, texts, map(_STYLES.__getitem__, styles), strict=True)), room)
         for line in lines:
             yield (start + line).rstrip()
             start = " " * cell_len(start)

@@ -26,7 +26,7 @@ def references_document(questions: Questionnaire, references: list[Reference]) -
         return [
             f"{reference.row} {reference.name}",
             reference.category,
-            *map(brief, questions, reference.answers.values()),
+            *map(brief, questions, reference.answers.values(), strict=True),
         ]
 
     def described(reference: Reference) -> Document:
