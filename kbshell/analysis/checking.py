@@ -1,7 +1,7 @@
 """Checking a knowledge base for errors and weak spots."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -20,6 +20,7 @@ from kbshell.model.questions import Answer
 from kbshell.model.references import Reference, reference_faults
 from kbshell.model.rows import Examples, Rows
 from kbshell.model.sampling import answer_sets
+from kbshell.model.scale import Scale
 from kbshell.model.system import System
 from kbshell.prolog.compiling import compile_rules
 from kbshell.reasoning import audit, coverage
@@ -65,6 +66,16 @@ class Check:
     proposals: list[Proposal]
     tests: list[Tested]
 
+    def with_part(self, folder: str, part: Check) -> Check:
+        """With the problems of a part too, whose rows are those of its own files."""
+
+        def located(problems: list[Problem]) -> list[Problem]:
+            return [
+                Problem(each.level, each.kind, Message("in_part", folder=folder, cause=each.cause)) for each in problems
+            ]
+
+        return replace(self, errors=self.errors + located(part.errors), warnings=self.warnings + located(part.warnings))
+
 
 def check_definition(folder: Path, definition: Definition) -> Check:
     problems = []
@@ -78,7 +89,7 @@ def check_definition(folder: Path, definition: Definition) -> Check:
     tests = run_tests(system, definition.tests)
     rows, whole = answer_sets(system.questions, system.domains)
     problems += [*reference_problems(definition, system), *_near_references(definition)]
-    if system.scorecard or system.fitting or not problems:
+    if system.scorecard or system.fitting or not (problems or system.only_shows_parts):
         decision = system.decide(rows)
         problems += [*_gaps(system), *_overlaps(system), *_accidental_defaults(system), *_idle_rules(system, decision)]
         problems += _weak_spots(system, examples, rows, decision, whole)
@@ -88,7 +99,7 @@ def check_definition(folder: Path, definition: Definition) -> Check:
         definition.form,
         [problem for problem in problems if problem.level == "error"],
         [problem for problem in problems if problem.level == "warning"],
-        list(_proposals(system, audit.worth_labelling(system, candidates))),
+        [] if system.points else list(_proposals(system, audit.worth_labelling(system, candidates))),
         tests,
     )
 
@@ -151,7 +162,7 @@ def _in_words(system: System, row: Rows) -> list[Message]:
     def said(q: int, answer: Answer) -> Message:
         question = system.questions[q]
         exact = q in system.rules.thresholds or q in system.rules.computed
-        text = question.write(answer) if exact else question.label(question.state(answer))
+        text = question.shown(answer) if exact else question.label(question.state(answer))
         return Message("question_answered", question=question.text, answer=text)
 
     return [said(q, answer) for q, answer in enumerate(row.answers(system.questions, 0)) if answer is not None]
@@ -201,22 +212,21 @@ def _weak_spots(system: System, examples: Examples, rows: Rows, decision: Decisi
             tied=tied,
         )
         yield Problem("warning", "ties", cause, example=questions.answers_in(rows, ties[0]))
-    if system.categories.ranked and system.training and (system.method != "graded" or system.fitting):
+    is_kept = system.method == "graded" and not (system.fitting or system.rules.deciding or questions.premises)
+    if system.scale and not is_kept:
         tried = rows if whole else rows.take(slice(_REVERSAL_WORK // len(questions) ** 2 + _FEWEST_TRIED))
-        yield from _reversals(
-            system, examples, tried, can_be_graded=not system.training.off_scale and system.method != "graded"
-        )
+        yield from _reversals(system, system.scale, tried)
 
 
-def _reversals(system: System, examples: Examples, rows: Rows, can_be_graded: bool) -> Iterator[Problem]:
-    found = audit.reversals(system, examples, rows)
+def _reversals(system: System, scale: Scale, rows: Rows) -> Iterator[Problem]:
+    found = audit.reversals(system, scale, rows)
     if found.example:
         before, after, q = found.example
         question = system.questions[q]
-        answer = question.write(system.questions.answers_in(after)[question.id])
+        answer = question.shown(system.questions.answers_in(after)[question.id])
         old, new = (system.categories[system.decide(row).categories[0]] for row in (before, after))
         cause = Message("reversals", count=found.count, steps=found.steps)
-        if can_be_graded:
+        if system.training and not system.training.off_scale and system.method != "graded":
             cause.advising(Message("use_graded"))
         cause.advising(Message("reversal", question=question.id, answer=answer, before=old, after=new))
         yield Problem("warning", "reversal", cause, example=system.questions.answers_in(before))

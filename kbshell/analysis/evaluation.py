@@ -12,7 +12,7 @@ from kbshell.learning.assembling import assemble, with_prior
 from kbshell.learning.described import exemplars
 from kbshell.learning.landmarks import sampled
 from kbshell.learning.trials import FOLDS, can_cross_validate, folds, wilson, with_wrong_answers
-from kbshell.model.definition import METHODS, TEXTBOOK_METHODS, Definition
+from kbshell.model.definition import LEARNED_METHODS, TEXTBOOK_METHODS, Definition
 from kbshell.model.ground_rules import Rules
 from kbshell.model.questions import OPEN, Answer
 from kbshell.model.rows import Answers, Examples, Ints
@@ -104,9 +104,9 @@ def evaluate(
     counts = _confusion(own)
     names = [*form.categories, NO_VERDICT]
     usable = (
-        METHODS
+        LEARNED_METHODS
         if definition.references.rows.is_plain.all()
-        else [name for name in METHODS if name not in TEXTBOOK_METHODS]
+        else [name for name in LEARNED_METHODS if name not in TEXTBOOK_METHODS]
     )
     methods = [name for name in usable if compare and system.training and (form.categories.ranked or name != "graded")]
     result = _accuracy(system.method, counts)

@@ -65,7 +65,7 @@ def keeper(folder: str | PathLike[str]) -> Callable[[Definition], None]:
 
     def keep(definition: Definition) -> None:
         nonlocal opened
-        opened = opened.save(render(definition, None, replace(opened, contents={}), {}), str(Message("created")))
+        opened = opened.save(render(definition, None, replace(opened, contents={}), {}), Message("created"))
 
     return keep
 
@@ -74,7 +74,10 @@ def copy(source: str | PathLike[str], folder: str | PathLike[str]) -> Path:
     """Start a knowledge base as a copy of another, which may be a shipped one."""
     original = OpenFolder.to_read(source)
     place = replace(vacant(folder), audience=folders.audience_of(original.path))
-    return place.save(original.contents, str(Message("copied", name=Path(source).name))).path
+    saved = place.save(original.contents, Message("copied", name=Path(source).name)).path
+    for part in original.part_paths:
+        copy(part.absolute(), saved / part.relative_to(original.path))
+    return saved
 
 
 def add_description(draft: Draft, category: str, cells: Mapping[str, object]) -> None:

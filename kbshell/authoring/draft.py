@@ -24,6 +24,7 @@ from kbshell.model.questionnaire import GivenAnswers
 from kbshell.model.questions import Kind, Question
 from kbshell.model.references import Reference, Which, each_reference, identified, position_of
 from kbshell.prolog import rewriting
+from kbshell.speaking import ENGLISH, speaking
 from kbshell.storage.folders import RULES
 from kbshell.storage.open_folder import ChangedOnDisk as ChangedOnDisk
 from kbshell.storage.open_folder import OpenFolder, exclusively
@@ -259,7 +260,11 @@ class Draft:
         """Raise Refused if a reference would lose its category. Faults that were saved already don't count."""
         if fresh := self.revision.problems_since(self._saved) if self.folder.contents else self.revision.problems:
             raise Refused(
-                fresh, "margin" if all(problem.kind in ("not learned", "not plain") for problem in fresh) else ""
+                fresh,
+                "margin"
+                if not self.definition.is_by_points
+                and all(problem.kind in ("not learned", "not plain") for problem in fresh)
+                else "",
             )
 
     def preview(self) -> Preview:
@@ -271,9 +276,10 @@ class Draft:
         self.validate()
         before = self._saved.definition if self.folder.contents else None
         contents = render(self.definition, before, self.folder, self.revision.origins.questions)
-        summary = Message("edits", edits=list(dict.fromkeys(self._summaries))) if self._done else Message("created")
+        with speaking(ENGLISH):
+            summary = Message("edits", edits=list(dict.fromkeys(self._summaries))) if self._done else Message("created")
         saved = parse(replace(self.folder, contents=contents))  # Nothing is written that wouldn't open again.
-        folder = self.folder.save(contents, str(summary), overwrite)
+        folder = self.folder.save(contents, summary, overwrite)
         self._open(folder, replace(saved, references=replace(saved.references, ids=self._references.ids)))
 
     @property
@@ -348,5 +354,9 @@ def edit(kb: str | PathLike[str]) -> Iterator[Draft]:
 
 
 def check(kb: str | PathLike[str]) -> Check:
-    """Check a folder or a shipped name. It need not be fit to load."""
-    return draft_to_read(kb).check()
+    """Check a folder or a shipped name, with its parts. It need not be fit to load."""
+    opened = draft_to_read(kb)
+    result = opened.check()
+    for question, folder in zip(opened.form.parts, opened.folder.part_paths, strict=True):
+        result = result.with_part(question.of, check(folder.absolute()))
+    return result

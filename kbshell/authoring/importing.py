@@ -11,6 +11,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from kbshell.authoring.file_contents import render
+from kbshell.authoring.ordering import with_ordered_options
 from kbshell.consulting.knowledge_base import KnowledgeBase
 from kbshell.consulting.parsing import parse
 from kbshell.errors import Error, FileError, Message
@@ -94,13 +95,14 @@ def import_table(
         )
         merging = _with_references if binding else _with_cases
         definition, imported, merge = merging(before, table, Choices(**choices), again)
+        definition = with_ordered_options(definition, before.form if before else None, Choices(**choices).ordered)
         changes = merge.added + merge.updated + merge.removed
         is_same = before and not changes and definition.form == before.form
         contents = folder.contents if is_same else render(definition, before, folder, {})
         result = KnowledgeBase(replace(folder, contents=contents))
         if not dry_run:
             summary = Message("imported_references" if binding else "imported_cases", n=changes, file=path.name)
-            replace(folder, audience=disk.audience_of(path)).save(contents, str(summary))
+            replace(folder, audience=disk.audience_of(path)).save(contents, summary)
             if binding and imported.is_whole_export and holds_only_references(path):
                 results.mark_replaceable(path)
     return ImportResult(
@@ -110,7 +112,10 @@ def import_table(
         added=merge.added,
         updated=merge.updated,
         removed=merge.removed,
-        columns=imported.readings,
+        columns=[
+            replace(each, questions=[definition.form.questions.named(q.id) for q in each.questions])
+            for each in imported.readings
+        ],
         skipped=imported.skipped | ({Skip.ALREADY_THERE: merge.repeats} if merge.repeats else {}),
         encoding=table.legacy_encoding,
         cells=_cell_readings(definition.form, imported.examples) if binding else [],

@@ -57,7 +57,7 @@ def preview(folder: Path, edits: list[str], saved: Revision, edited: Revision) -
     comparison = _Comparison(saved.system, edited.system, edited.origins)
     consultations, off_scale = (
         list(comparison.consultations(folder)),
-        edited.system.training.off_scale if edited.system.training else [],
+        edited.system.training.off_scale if edited.system.training and edited.system.method == "margin" else [],
     )
     tests, fault = edited.definition.tests, edited.definition.tests_fault
     now, then = run_tests(edited.system, tests), comparison.tests_passed(saved.definition.tests)

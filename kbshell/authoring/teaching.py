@@ -13,6 +13,7 @@ from kbshell.model.fitting import accepted_states
 from kbshell.model.questions import Answer, Question
 from kbshell.model.references import Reference
 from kbshell.model.words import DONT_KNOW
+from kbshell.speaking import ENGLISH, speaking
 
 
 class Teaching:
@@ -63,7 +64,8 @@ class Teaching:
             for twin in twins:
                 self._draft.set_reference(twin, category=self.category)
         else:
-            name = consultation.subject or str(Message("taught_on", date=consultation.date[:10]))
+            with speaking(ENGLISH):
+                name = consultation.subject or str(Message("taught_on", date=consultation.date[:10]))
             notes = "; ".join(f"{id}: {note}" for id, note in consultation.notes.items())
             first = float(self._draft.definition.references.rows.priorities.min(initial=NO_PRIORITY))
             self._draft.add_reference(

@@ -9,8 +9,10 @@ from collections.abc import Sequence
 import click
 
 from kbshell.cli.command_group import CommandGroup, LazyCommands
+from kbshell.cli.options import language_option
 from kbshell.errors import Error
 from kbshell.presentation.language import say
+from kbshell.speaking import LANGUAGE, speaking
 from kbshell.terminal.drawing import tell
 
 BAD_INPUT = 2
@@ -28,6 +30,7 @@ PIPE_CLOSED = 141
         "KB is a knowledge base: a folder, or a shipped name."
     ),
 )
+@language_option
 @click.pass_context
 def kbshell(context: click.Context) -> None:
     if context.invoked_subcommand is None:
@@ -37,7 +40,12 @@ def kbshell(context: click.Context) -> None:
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Run one command line, and return its exit status."""
+    """Run one command line, and return its exit status. The language that it chooses ends with it."""
+    with speaking(LANGUAGE.get()):
+        return _run(arguments)
+
+
+def _run(arguments: Sequence[str]) -> int:
     try:
         with kbshell.make_context("kbshell", list(arguments)) as context:
             return kbshell.invoke(context) or 0

@@ -6,11 +6,21 @@ from typing import Any
 
 import click
 
+from kbshell.model.definition import language_named
 from kbshell.presentation.language import say
+from kbshell.speaking import LANGUAGE
 from kbshell.terminal.prompts import Objection
 
 kb_argument = click.argument("kb")
 json_option = click.option("--json", "as_json", is_flag=True, help=say("print one JSON object"))
+language_option = click.option(
+    "--language",
+    metavar="CODE",
+    expose_value=False,
+    is_eager=True,
+    callback=lambda _, __, code: code and LANGUAGE.set(language_named(code)),
+    help=say("en or ru (default: the knowledge base's own)"),
+)
 dry_run_option = click.option("--dry-run", is_flag=True, help=say("only show what would change"))
 _COLUMN_OPTIONS = {
     "--keep COLUMN": say("take a column that would be left out"),

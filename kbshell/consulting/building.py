@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kbshell.consulting.fingerprints import fingerprint
-from kbshell.errors import FileError, at_rows
+from kbshell.errors import FileError, Message, at_rows
 from kbshell.learning.assembling import assemble, with_prior
 from kbshell.model.definition import Definition
 from kbshell.model.references import reference_faults
@@ -21,8 +21,16 @@ def build(folder: Path, definition: Definition) -> System:
         positions, cause = fault
         raise FileError.caused_by(folder / REFERENCES, cause, at_rows(*(references.lines[i] for i in positions)))
     rules = compile_rules(definition.rules, definition.form, str(folder / RULES))
-    if not (len(references) or (len(definition.cases) and not definition.form.strict) or rules.conclusions):
-        raise FileError(folder / REFERENCES, "nothing_to_decide_from")
+    if not (
+        definition.is_by_points
+        or definition.form.parts
+        or len(references)
+        or (len(definition.cases) and not definition.form.strict)
+        or rules.conclusions
+    ):
+        nothing = FileError(folder / REFERENCES, "nothing_to_decide_from")
+        has_points = any(question.points for question in definition.form.questions)
+        raise nothing.advising(Message("choose_points")) if has_points else nothing
     tallies = (
         Tallies.of(definition.form.questions, definition.cases, len(definition.form.categories))
         if len(definition.cases)

@@ -54,7 +54,7 @@ class Certainty(RuleQueries):
     @cached_property
     def possible(self) -> list[str]:
         """Where rules or references leave the result open, the categories that it could be."""
-        if self.provisional or not self._prospects.unknown.any():
+        if self.provisional or not (self._prospects.unknown.any() or self._system.points):
             return self.outcome.possible
         [possible] = still_possible(self._system, self._prospects, self._system.marked(self._leaders), self._hinges)
         return list(compress(self.form.categories, possible))
@@ -124,6 +124,8 @@ class Certainty(RuleQueries):
         if self._system.decide(completed(self._system, self._row, np.ones_like(self._row.states[0]))).too_many[0]:
             return NoVerdict.TOO_MANY_UNKNOWN
         if self._system.ways.logic.is_rules_only and self._prospects.results.possibly[0, :-1].any():
+            return NoVerdict.DEPENDS
+        if self._system.points and self.possible:
             return NoVerdict.DEPENDS
         fitting = self._system.fitting
         if fitting and is_normal and self.hinges_on and not self._row.real[0, fitting.with_normal].any():

@@ -1,7 +1,8 @@
 """A consultation: questions put one at a time, until the verdict is settled."""
 
+import re
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import asdict, replace
 from datetime import datetime
@@ -13,6 +14,7 @@ from kbshell.consulting.certainty import Estimate
 from kbshell.consulting.edition import Edition
 from kbshell.consulting.entries import Entries, merged
 from kbshell.consulting.verdict import Verdict
+from kbshell.consulting.whole import verdict_at
 from kbshell.errors import AnswerError, Error, FileError
 from kbshell.explaining.outlook import Candidates, Outlook, Purpose, candidates, outlook, purpose
 from kbshell.explaining.rule_queries import RuleQueries
@@ -21,7 +23,7 @@ from kbshell.model.outcome import Leaders
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer, Question
 from kbshell.model.rows import Answers
-from kbshell.reasoning.asking import Position
+from kbshell.reasoning.stages import Stage
 from kbshell.storage import consultation_files
 from kbshell.storage.consultation_files import Saved, SavedAnswer, SavedVerdict
 
@@ -45,18 +47,19 @@ class Consultation:
     instead, and the change stays, `unsaved` until a later save works. All else changes only through its methods.
     """
 
-    def __init__(self, kb: Edition, mode: Mode | None = None, subject: str = "") -> None:
+    def __init__(self, kb: Edition, mode: Mode | None = None, subject: str = "", date: str = "") -> None:
+        """`date` is that of the answers, if it isn't now."""
         mode = mode_named(kb.form.mode if mode is None else mode)
         self.on_unsaved: Callable[[FileError], None] | None = None
         self._kb, self._id = kb, secrets.token_hex(8)
-        self._date = datetime.now().astimezone().isoformat(timespec="seconds")
+        self._date = _read_date(date) if date.strip() else datetime.now().astimezone().isoformat(timespec="seconds")
         self._entries = Entries({}, frozenset(), {}, mode, False, subject)
         self._path: Path | None = None
         self._in_file: Entries | None = None
         self._unsaved = self._in_order = False
         self._put_off: tuple[int, ...] = ()
         self._guess: _Guess | None = None
-        self._last_choice: tuple[object, Question | None] | None = None
+        self._last_stage: Stage | None = None
         self._last_verdict: tuple[object, Verdict] | None = None
 
     @classmethod
@@ -117,22 +120,20 @@ class Consultation:
         """The question to ask now, or None when the consultation is finished."""
         if self._entries.stopped or self._standing_guess:
             return None
-        key = (self.mode, self._in_order, self._given, self._put_off)
-        if self._last_choice is None or self._last_choice[0] != key:
-            q = self._position.next_question(self.mode, self._in_order, self._put_off)
-            self._last_choice = key, None if q is None else self._questions[q]
-        return self._last_choice[1]
+        q = self._stage.next_question(self.mode, self._in_order, self._put_off)
+        return None if q is None else self._questions[q]
 
     @property
     def has_verdict(self) -> bool:
         """Whether it is finished, or what is left to ask can't alter the verdict."""
-        return self.next_question() is None or self._position.settled is not None
+        return self.next_question() is None or self._stage.settled is not None
 
     def verdict(self) -> Verdict:
         """The verdict that the whole questionnaire would give or, until that is settled, a provisional one."""
         key = (self.kb, self._given, self._standing_guess)
         if self._last_verdict is None or self._last_verdict[0] != key:  # A verdict remembers its explanation.
-            self._last_verdict = key, self._fresh_verdict()
+            guess = self._standing_guess
+            self._last_verdict = key, verdict_at(self._stage, (guess.leaders, guess.estimate) if guess else None)
         return self._last_verdict[1]
 
     def reached_verdict(self) -> Verdict:
@@ -143,18 +144,33 @@ class Consultation:
 
     def why_asked(self) -> Purpose:
         """What the answer to the next question would decide, and the rules that need it."""
-        return purpose(self._position, self._waiting())
+        stage, q = self._stage.asking(self._waiting(), self.mode)
+        return purpose(stage.position, q, hidden=not self.shows_candidates)
 
     def outlook(self) -> Outlook:
-        return outlook(self._position, self.mode)
+        return outlook(self._being_asked.position, self._stage.remaining(self.mode), hidden=not self.shows_candidates)
 
     def candidates(self) -> Candidates:
-        """Which categories lead, and which are left. Raises Error if kb.toml hides them."""
-        return candidates(self._position)
+        """Which categories lead, and which are left, in the part that is being asked. Raises Error if kb.toml hides
+        them."""
+        if not self.shows_candidates:
+            raise Error("candidates_hidden")
+        return candidates(self._being_asked.position)
+
+    @property
+    def shows_candidates(self) -> bool:
+        return not (self.kb.form.hide_candidates or self._being_asked.hierarchy.form.hide_candidates)
+
+    def parts_asking(self, question: Question) -> list[str]:
+        """The titles of the part that has a question, and of any part of that which does."""
+        return self._stage.hierarchy.titles_of(self._questions.position(question.id))
 
     def rule_queries(self) -> RuleQueries:
-        """For `how`, `prove` and `trace`, also before there is a verdict."""
-        return self.verdict() if self.has_verdict else RuleQueries(self.kb.system, self._given, None)
+        """For `how`, `prove` and `trace`, also before there is a verdict. They go to the part that is being asked."""
+        stage = self._being_asked
+        if self.has_verdict and stage is self._stage:
+            return self.verdict()
+        return RuleQueries(stage.hierarchy.system, stage.own_answers, None)
 
     def as_dict(self) -> dict[str, Any]:
         """The verdict and the consultation's own particulars, as JSON data."""
@@ -163,8 +179,13 @@ class Consultation:
 
     def answer(self, id: str, value: object) -> None:
         """Give an answer, or change one and keep the others. It may be whatever a table cell may hold."""
-        question = self.question(id)
-        self._change(answers=self.answers | {question.id: question.read(value)})
+        self.answer_all({id: value})
+
+    def answer_all(self, values: Mapping[str, object]) -> None:
+        questions = {self.question(id): value for id, value in values.items()}
+        self._change(
+            answers=self.answers | {question.id: question.read(value) for question, value in questions.items()}
+        )
 
     def fill(self, values: Sequence[object]) -> None:
         """Answer from a list in question order, which may stop short. Answers that aren't needed are kept too."""
@@ -219,9 +240,10 @@ class Consultation:
         self._in_order = True
 
     def answers_for(self, questions: Questionnaire, with_assumed: bool = False) -> dict[str, Answer]:
-        """The answers that a changed questionnaire takes."""
+        """The answers that a changed questionnaire takes, with the parts' grades if it asks for those."""
         assumed = {each.question: each.answer for each in self.verdict().assumed} if with_assumed else {}
-        return questions.take_over(assumed | self.answers, lambda id: self.question(id).text)
+        grades = {id: grade for id, grade in self._grades().items() if id in questions.positions}
+        return questions.take_over(assumed | self.answers, lambda id: self.question(id).text) | grades
 
     def moved_to(self, kb: Edition) -> Consultation:
         """A new, unsaved consultation with the same answers and notes, on a changed knowledge base."""
@@ -277,23 +299,28 @@ class Consultation:
         return tuple(map(self._entries.answers.get, self._questions.positions))
 
     @property
-    def _position(self) -> Position:
-        return self.kb.positions.after(self._given)
+    def _stage(self) -> Stage:
+        last = self._last_stage
+        if last is None or last.stages is not self.kb.stages or last.answers != self._given:
+            last = self._last_stage = self.kb.stages.after(self._given)
+        return last
+
+    @property
+    def _being_asked(self) -> Stage:
+        """The whole or, while one of its questions is waiting, a part."""
+        is_in_a_part = self._stage.hierarchy.parts and self.next_question()
+        return self._stage.asking(self._waiting(), self.mode)[0] if is_in_a_part else self._stage
+
+    def _grades(self) -> dict[str, Answer]:
+        """Of the parts that are finished."""
+        own = self.kb.system.questions.by_id(self._stage.own_answers)
+        return {
+            id: own[id] for id, part in self._stage.parts.items() if id in own and part.next_question(self.mode) is None
+        }
 
     @property
     def _standing_guess(self) -> _Guess | None:
         return self._guess if self._guess and self._guess.answers == self._given else None
-
-    def _fresh_verdict(self) -> Verdict:
-        position = self._position
-        if position.settled is not None:
-            return self.kb.verdict(self._given, position.settled)
-        if not position.row.real.any():
-            return self.kb.verdict(self._given, (), Estimate(0.0))
-        guess = self._standing_guess or _Guess(
-            self._given, position.leading, Estimate(position.confidence, position.is_calibrated)
-        )
-        return self.kb.verdict(*guess)
 
     def _waiting(self) -> int:
         if (question := self.next_question()) is None:
@@ -336,7 +363,7 @@ class Consultation:
             question, answer = self.question(disputed[0]), self.answers.get(disputed[0])
             if answer is None:
                 raise AnsweredElsewhere("taken_back_elsewhere", question=question.text)
-            raise AnsweredElsewhere("answered_elsewhere", question=question.text, answer=question.write(answer))
+            raise AnsweredElsewhere("answered_elsewhere", question=question.text, answer=question.shown(answer))
 
     def _as_saved(self, kb: Edition) -> Saved:
         entries, result = self._entries, None
@@ -348,6 +375,7 @@ class Consultation:
                 tied=verdict.tied,
                 possible=verdict.outcome.possible,
                 advice=verdict.advice,
+                parts=self._grades(),
                 confidence=confidence,
                 calibrated=verdict.provisional and verdict.calibrated,
             )
@@ -370,3 +398,14 @@ class Consultation:
             snapshot_id=kb.snapshot_id,
             snapshot=kb.snapshot,
         )
+
+
+def _read_date(text: str) -> str:
+    """In ISO form, and without a time unless it has one."""
+    try:
+        moment = datetime.fromisoformat(
+            re.sub(r"^(\d\d?)\.(\d\d?)\.(\d{4})", lambda d: f"{d[3]}-{d[2]:0>2}-{d[1]:0>2}", text.strip())
+        )
+    except ValueError:
+        raise AnswerError("bad_date", text=text) from None
+    return moment.isoformat(timespec="seconds").removesuffix("T00:00:00")

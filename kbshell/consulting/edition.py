@@ -5,17 +5,17 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from kbshell.consulting.certainty import Estimate
 from kbshell.consulting.publishing import published
 from kbshell.consulting.verdict import Verdict
+from kbshell.consulting.whole import verdict_at
 from kbshell.errors import AnswerError
 from kbshell.model.definition import Form
-from kbshell.model.outcome import Leaders, Outcome
+from kbshell.model.hierarchy import Hierarchy
+from kbshell.model.outcome import Outcome
 from kbshell.model.questionnaire import GivenAnswers
 from kbshell.model.questions import Question
-from kbshell.model.rows import Answers
 from kbshell.model.system import System
-from kbshell.reasoning.asking import Positions
+from kbshell.reasoning.stages import Stages
 from kbshell.storage.folders import folder_name
 from kbshell.storage.snapshots import snapshot_id, to_snapshot
 
@@ -27,13 +27,14 @@ class Edition:
     """
 
     def __init__(self, system: System, source: str, snapshot: Any = None, original: Edition | None = None) -> None:
-        self.system: System = replace(system, prior=original.system.prior) if original else system
+        self.system: System = _with_priors(system, original.system) if original else system
         self.source, self._snapshot, self._original = source, snapshot, original
-        self.positions = Positions(self.system)
+        self.stages = Stages(Hierarchy.of(self.system))
 
     @property
     def form(self) -> Form:
-        return self.system.form
+        """Where it has parts, its questions are all that people answer, in place of those that the parts do."""
+        return self.stages.hierarchy.form
 
     @property
     def title(self) -> str:
@@ -73,17 +74,13 @@ class Edition:
             return self
         return self.published if self.published.snapshot_id == id else None
 
-    def verdict(self, answers: Answers, leaders: Leaders, estimate: Estimate | None = None) -> Verdict:
-        return Verdict(self.system, answers, leaders, estimate)
-
     def classify(self, answers: GivenAnswers) -> Verdict:
         """The verdict for answers in question order, or by id. A mapping may omit answers that can't matter."""
         given = self.form.questions.read(answers)
-        leaders = self.positions.after(given).settled
-        if leaders is None:
+        if (stage := self.stages.after(given)).settled is None:
             missing = [q.id for q, answer in zip(self.questions, given, strict=True) if answer is None]
             raise AnswerError("missing_answers", questions=missing)
-        return self.verdict(given, leaders)
+        return verdict_at(stage)
 
     def outcome_for(self, answers: Mapping[str, object]) -> Outcome | None:
         """None if these answers don't settle it. Answers to questions that it doesn't have are ignored."""
@@ -91,3 +88,8 @@ class Edition:
             return self.classify({q.id: answers[q.id] for q in self.questions if q.id in answers}).outcome
         except AnswerError:
             return None
+
+
+def _with_priors(system: System, original: System) -> System:
+    parts = {id: _with_priors(part, original.parts[id]) for id, part in system.parts.items()}
+    return replace(system, prior=original.prior, parts=parts)

@@ -1,12 +1,13 @@
 """Telling whether a knowledge base has changed, by what its files mean.
 
-Trained weights can't tell, since they differ between processors. Names, notes, comments, spelling and the order of
-rows don't count, since no verdict depends on them.
+Trained weights can't tell, since they differ between processors. Names, notes, comments, spelling, the language and
+the order of rows don't count, since no verdict depends on them.
 """
 
 import hashlib
 import json
-from dataclasses import astuple
+from collections.abc import Mapping
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,8 @@ from kbshell.storage.schema import entry_of, to_plain
 
 
 def fingerprint(definition: Definition) -> str:
-    method = astuple(definition.method)
-    return _digest(definition.form, definition.rules, [definition.references, definition.cases], method)
+    *method, cuts = astuple(definition.method)
+    return _digest(definition.form, definition.rules, [definition.references, definition.cases], [*method, *cuts])
 
 
 def same_source(one: System, other: System) -> bool:
@@ -35,8 +36,21 @@ def _visible(system: System) -> str:
 
 
 def _digest(form: Form, rules: str, examples: list[Labelled[Any]], further: object) -> str:
-    described = [to_plain(entry_of(form)), without_layout(rules), list(map(len, examples)), further]
+    described = [
+        to_plain(entry_of(replace(form, language=""))),
+        without_layout(rules),
+        list(map(len, examples)),
+        further,
+    ]
     digest = hashlib.sha256(json.dumps(described, sort_keys=True).encode())
     for part in examples:
         digest.update(np.sort(part.identity_array()).tobytes())
     return digest.hexdigest()[:20]
+
+
+def with_parts(system: System, parts: Mapping[str, System]) -> System:
+    """Its fingerprint stands for theirs too."""
+    every = "".join(each.fingerprint for each in (system, *parts.values()))
+    return (
+        replace(system, parts=parts, fingerprint=hashlib.sha256(every.encode()).hexdigest()[:20]) if parts else system
+    )

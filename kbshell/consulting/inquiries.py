@@ -1,8 +1,10 @@
 """What can be asked about a consultation. presentation/inquiry_table.py offers these to every interface."""
 
 from kbshell.consulting.consultation import Consultation
+from kbshell.consulting.verdict import Verdict
 from kbshell.explaining.alternatives import Contributions, WhyNot
 from kbshell.explaining.explanation import Explanation
+from kbshell.explaining.improvement import Improvement
 from kbshell.explaining.outlook import Candidates, Purpose
 from kbshell.explaining.proof_steps import Proof
 from kbshell.explaining.rule_queries import Solution
@@ -17,8 +19,16 @@ def candidates(consultation: Consultation) -> Candidates:
     return consultation.candidates()
 
 
-def why(consultation: Consultation) -> Explanation:
-    return consultation.reached_verdict().why()
+def verdict(consultation: Consultation, part: str = "") -> Verdict:
+    return consultation.reached_verdict().part(part)
+
+
+def why(consultation: Consultation, part: str = "") -> Explanation:
+    return verdict(consultation, part).why()
+
+
+def improve(consultation: Consultation, part: str = "") -> Improvement:
+    return verdict(consultation, part).improve()
 
 
 def why_not(consultation: Consultation, category: str) -> WhyNot:

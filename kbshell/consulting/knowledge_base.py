@@ -3,6 +3,7 @@
 Whatever only some commands need is imported where it is used, since a cached one needs no reader or trainer.
 """
 
+from collections.abc import Collection
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -10,11 +11,12 @@ from typing import TYPE_CHECKING
 
 from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.edition import Edition
+from kbshell.consulting.fingerprints import with_parts
 from kbshell.errors import Error
 from kbshell.model.definition import Definition, Mode, method_named
 from kbshell.model.system import System
 from kbshell.model.training import Observer
-from kbshell.storage import folders
+from kbshell.storage import disk, folders
 from kbshell.storage.cache import cached
 from kbshell.storage.open_folder import OpenFolder
 
@@ -28,13 +30,16 @@ class KnowledgeBase(Edition):
     """An edition that has its files too, and so its cases.
 
     `training` is None with rules only, or `strict`. `misses` are the references that aren't reproduced.
+    `parts` are the knowledge bases in its subfolders, by the ids of the questions that they answer.
     """
 
     def __init__(self, opened: OpenFolder, method: str = "") -> None:
         """`method` overrides the one in kb.toml."""
         self.folder, self._opened, self._method = opened.path, opened, method
-        self._key = [
+        parts = [KnowledgeBase(OpenFolder.at(path)) for path in opened.part_paths]
+        self._key: list[bytes] = [
             method.encode(),
+            *(each for part in parts for each in (b"part", *part._key)),
             *(
                 part
                 for name, data in sorted(opened.contents.items())
@@ -42,7 +47,11 @@ class KnowledgeBase(Edition):
                 for part in (name.encode(), data)
             ),
         ]
-        super().__init__(cached(self._key, self._trained), folders.source_of(opened.path))
+        system = cached(self._key, self._trained)
+        self.parts = {question.id: part for question, part in zip(system.form.parts, parts, strict=True)}
+        super().__init__(
+            with_parts(system, {id: part.system for id, part in self.parts.items()}), folders.source_of(opened.path)
+        )
         self.training, self.method = self.system.training, self.system.method
         self.misses = list(self.system.misses)
 
@@ -62,9 +71,9 @@ class KnowledgeBase(Edition):
 
         return build(self.folder, self.definition)
 
-    def consult(self, mode: Mode | None = None, subject: str = "") -> Consultation:
-        """By default, in the mode that kb.toml names."""
-        return Consultation(self, mode, subject)
+    def consult(self, mode: Mode | None = None, subject: str = "", date: str = "") -> Consultation:
+        """By default, in the mode that kb.toml names, and dated now."""
+        return Consultation(self, mode, subject, date)
 
     def learned_rules(self) -> LearnedRules:
         """A complete and consistent rule system for the references and cases."""
@@ -73,7 +82,7 @@ class KnowledgeBase(Edition):
             from kbshell.explaining.learned_rules import learn_rules
             from kbshell.learning.described import exemplars
 
-            return learn_rules(self.form, exemplars(self.system, self.definition), self.definition.cases)
+            return learn_rules(self.system.form, exemplars(self.system, self.definition), self.definition.cases)
 
         return cached([b"learned rules", *self._key], learn)
 
@@ -83,7 +92,20 @@ class KnowledgeBase(Edition):
         """The verdicts of a CSV file's or a workbook's rows, which are read as the result is used."""
         from kbshell.analysis.classification import Classification
 
-        return Classification(self.system, Path(table), why, sheet, encoding)
+        return Classification(self.stages.hierarchy, Path(table), why, sheet, encoding)
+
+    def consultations_in(
+        self,
+        table: str | PathLike[str],
+        rows: Collection[int] = (),
+        subjects: Collection[str] = (),
+        sheet: str = "",
+        encoding: str = "",
+    ) -> list[Consultation]:
+        """A table's rows as unsaved consultations: all, or only these `rows` or `subjects`."""
+        from kbshell.consulting.table_rows import consultations_in
+
+        return consultations_in(self, Path(table), rows, subjects, sheet, encoding)
 
     def evaluate(
         self, test: str | PathLike[str] | None = None, compare: bool = False, sheet: str = "", encoding: str = ""
@@ -110,14 +132,24 @@ class Followed:
 
     def __init__(self, name: str | PathLike[str]) -> None:
         self._folder = folders.find(name).absolute()
-        self._stamp = folders.stamp(self._folder)
+        self._stamp = _stamp(self._folder)
         self.kb = load(self._folder)
 
     def refresh(self) -> None:
         """Raises Error once for each change that can't be loaded."""
-        if (stamp := folders.stamp(self._folder)) != self._stamp:
+        if (stamp := _stamp(self._folder)) != self._stamp:
             self._stamp = stamp
             self.kb = load(self._folder)
+
+
+def _stamp(folder: Path) -> object:
+    """A value that differs after any change to a knowledge base or its parts."""
+    own, settings = folders.stamp(folder), folder / folders.SETTINGS
+    try:
+        opened = OpenFolder(folder, {settings.name: disk.read_bytes(settings, folders.MOST_BYTES[settings.name])})
+        return own, list(map(_stamp, opened.part_paths))
+    except Error:
+        return own
 
 
 def is_knowledge_base(name: str | PathLike[str]) -> bool:

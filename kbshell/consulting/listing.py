@@ -1,14 +1,15 @@
 """The consultations in the sessions folder."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from kbshell.errors import Error, FileError
+from kbshell.model import words
 from kbshell.model.outcome import Outcome
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer
@@ -30,6 +31,7 @@ class Listing(Outcome):
     finished: bool = False
     provisional: bool = False
     problem: str = ""
+    parts: dict[str, Answer] = field(default_factory=dict)
 
 
 def discard_unanswered(paths: list[Path], age: float = 3600) -> list[Path]:
@@ -54,6 +56,17 @@ def latest_finished() -> str:
     return finished[-1]
 
 
+def finished_about(subjects: Sequence[str], source: str = "") -> list[str]:
+    """The files of these subjects' finished consultations: on one knowledge base, if a `source` is given."""
+    finished = [each for each in saved_consultations() if each.finished and source in ("", each.knowledge_base)]
+    files: list[str] = []
+    for subject in subjects:
+        if not (own := [each.file for each in finished if words.fold(each.subject) == words.fold(subject)]):
+            raise Error("no_such_subject", name=subject, known=sorted({each.subject for each in finished} - {""}))
+        files += own
+    return list(dict.fromkeys(files))
+
+
 def _listing(path: Path) -> Listing:
     nothing = Outcome.led_by([])
     try:
@@ -67,6 +80,7 @@ def _listing(path: Path) -> Listing:
         subject=saved.subject,
         knowledge_base=saved.knowledge_base,
         answered=len(saved.answers),
+        parts=saved.verdict.parts if saved.verdict else {},
         finished=bool(saved.verdict),
         provisional=bool(saved.verdict and saved.verdict.confidence is not None),
     )
@@ -93,4 +107,5 @@ def past_answers(folder: Path, questions: Questionnaire) -> Iterator[PastAnswers
 
     for path, saved in consultation_files.of_knowledge_base(folders.source_of(folder)):
         given = {entry.question: entry.answer for entry in saved.answers}
+        given |= saved.verdict.parts if saved.verdict else {}
         yield PastAnswers(path.stem, saved.subject, questions.take_over(given, partial(text_of, path, saved)))

@@ -9,11 +9,12 @@ from kbshell.model.cell_text import is_cell
 from kbshell.model.definition import Definition, Form
 from kbshell.model.descriptions import References
 from kbshell.model.rows import Examples
+from kbshell.model.scale import scale_of
 from kbshell.storage import disk
 from kbshell.storage.folders import CASES, MOST_BYTES, REFERENCES, RULES, SETTINGS, TESTS
 from kbshell.storage.open_folder import OpenFolder
 from kbshell.storage.schema import MOST_OPTIONS
-from kbshell.storage.settings import Parsed, parse_settings
+from kbshell.storage.settings import Parsed, Part, parse_settings
 from kbshell.tables.grids import Grid
 from kbshell.tables.headers import open_table
 from kbshell.tables.labelled import read_examples, read_references
@@ -21,13 +22,19 @@ from kbshell.tables.table import Table
 
 
 def title_of(folder: Path) -> str:
-    path = folder / SETTINGS
-    return parse_settings(disk.decode(disk.read_bytes(path, MOST_BYTES[SETTINGS]), path), path).form.title
+    return settings_of(
+        OpenFolder(folder, {SETTINGS: disk.read_bytes(folder / SETTINGS, MOST_BYTES[SETTINGS])})
+    ).form.title
 
 
 def settings_of(opened: OpenFolder) -> Parsed:
     path = opened.path / SETTINGS
-    return parse_settings(disk.decode(opened.contents[SETTINGS], path), path)
+    return parse_settings(disk.decode(opened.contents[SETTINGS], path), path, _part)
+
+
+def _part(folder: Path) -> Part:
+    definition = parse(OpenFolder.at(folder))
+    return Part(definition.form, scale_of(definition))
 
 
 def parse(opened: OpenFolder) -> Definition:

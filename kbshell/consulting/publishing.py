@@ -17,4 +17,5 @@ def published(system: System) -> System:
     if "notes" not in system.form.publish:
         references = replace(references, notes=[""] * len(references))
         rules = replace(rules, source=without_comments(rules.source))
-    return replace(system, references=references, typical=typical, rules=rules, training=None, misses=())
+    parts = {id: published(part) for id, part in system.parts.items()}
+    return replace(system, references=references, typical=typical, rules=rules, training=None, misses=(), parts=parts)

@@ -1,21 +1,22 @@
 """A result with its answers. It is decided in model/deciding.py."""
 
 from collections.abc import Iterable
-from dataclasses import fields
 from functools import cached_property
 
 import numpy as np
 
 from kbshell.consulting.certainty import Certainty, Estimate
-from kbshell.consulting.summary import Assumption, RuleNote, Score, Summary
+from kbshell.consulting.summary import Assumption, RuleNote, Score
 from kbshell.explaining.explanation import Nearest
 from kbshell.explaining.proof_steps import effect_text
 from kbshell.model.cell_text import cell_value
 from kbshell.model.ground_rules import Effect, EffectKind
 from kbshell.model.outcome import Leaders
+from kbshell.model.points import Total, points_by_state, total_of
 from kbshell.model.questionnaire import Questionnaire
-from kbshell.model.questions import Answer
+from kbshell.model.questions import UNKNOWN, Answer
 from kbshell.model.rows import Answers
+from kbshell.model.scale import Scale
 from kbshell.model.system import System
 from kbshell.model.truth import Truth
 from kbshell.model.words import DONT_KNOW
@@ -33,7 +34,12 @@ class Result(Certainty):
     @property
     def answers(self) -> dict[str, Answer]:
         """The given answers by question id. A question that wasn't asked isn't there."""
-        return self.form.questions.by_id(self._answers)
+        return self._system.questions.by_id(self._answers)
+
+    @property
+    def counted(self) -> dict[str, Answer]:
+        """The answers as they count, with those that rules assume."""
+        return self._system.questions.answers_in(self._situation.rows)
 
     @cached_property
     def scores(self) -> dict[str, Score]:
@@ -44,6 +50,33 @@ class Result(Certainty):
         pairs = zip(self.form.categories, lows, highs, strict=True)
         is_known = lows == highs  # Either every score is a number, or every score is a range.
         return {name: low if is_known else (low, high) for name, low, high in pairs}
+
+    @cached_property
+    def total(self) -> Total | None:
+        """The sum of the points, under that method."""
+        if (points := self._system.points) is None:
+            return None
+        [low], [high] = points.ranges(self._situation)
+        return total_of(low, high)
+
+    @property
+    def cuts(self) -> tuple[float, ...]:
+        """The total at which each category after the first starts."""
+        return self._system.points.cuts if self._system.points else ()
+
+    @property
+    def points(self) -> dict[str, float]:
+        """What each real answer earns, where its question has points."""
+        counted = zip(self._system.questions, self._situation.rows.states[0].tolist(), strict=True)
+        return {
+            question.id: float(points_by_state(question)[state])
+            for question, state in counted
+            if self._system.points and question.points and state > UNKNOWN
+        }
+
+    @property
+    def scale(self) -> Scale | None:
+        return self._system.scale
 
     @property
     def advice(self) -> list[str]:
@@ -118,7 +151,7 @@ class Result(Certainty):
     def nearest(self) -> Nearest | None:
         if (found := self._closest) is None:
             return None
-        marks, questions = self._system.landmarks, self.form.questions
+        marks, questions = self._system.landmarks, self._system.questions
         is_typical = found.index >= len(self._system.references)
         says = {
             question.id: cell_value(question, cell)
@@ -129,9 +162,6 @@ class Result(Certainty):
         differences = {id: needs[id] for id in (questions[q].id for q in found.differs) if id in needs}
         category = self.form.categories[marks.categories[found.index]]
         return Nearest(marks.names[found.index], category, found.distance, differences, found.fits, says)
-
-    def summary(self) -> Summary:
-        return Summary(**{field.name: getattr(self, field.name) for field in fields(Summary)})
 
     @cached_property
     def _closest(self) -> Closest | None:

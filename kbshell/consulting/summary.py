@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from kbshell.explaining.explanation import Nearest
 from kbshell.model.ground_rules import EffectKind
 from kbshell.model.outcome import NoVerdict, Outcome
+from kbshell.model.points import Total
 from kbshell.model.questions import Answer
 
 Score = float | tuple[float, float]
@@ -55,3 +56,5 @@ class Summary(Outcome):
     ruled: list[RuleNote]
     unknown_rules: list[RuleNote]
     not_applicable: list[str]
+    total: Total | None
+    parts: dict[str, Summary]

@@ -1,23 +1,29 @@
 """What can be asked about a result."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cached_property
 
 import numpy as np
 
 from kbshell.consulting.result import Result
-from kbshell.errors import Error
+from kbshell.consulting.summary import Summary
+from kbshell.errors import AnswerError, Error
 from kbshell.explaining.alternatives import Contributions, WhyNot, contributions, why_not
 from kbshell.explaining.explanation import Explanation, KeyForce, key_force, with_proof
-from kbshell.explaining.gist import Gist, Weighing
+from kbshell.explaining.gist import Gist, Weighing, gist_of_points
+from kbshell.explaining.improvement import Improvement, can_improve, improvement
 from kbshell.explaining.proof_steps import Proof
 from kbshell.explaining.remarks import Remark, Remarks
 from kbshell.explaining.what_if import Changes, WhatIf
+from kbshell.model import words
 from kbshell.model.conditions import Finding
+from kbshell.model.hierarchy import Hierarchy
 from kbshell.model.outcome import NoVerdict
 from kbshell.model.questions import Answer
+from kbshell.reasoning.stages import Stage, Stages
 
 _NO_ANSWER_STANDS_OUT = (
+    NoVerdict.ONLY_PARTS,
     NoVerdict.TOO_EARLY,
     NoVerdict.NOTHING_KNOWN,
     NoVerdict.NOTHING_WRONG,
@@ -33,6 +39,61 @@ class Verdict(Result):
     def __repr__(self) -> str:
         return f"Verdict(category={self.category!r}, tied={self.tied!r})"
 
+    @property
+    def parts(self) -> dict[str, Verdict]:
+        """The verdict of each part that applies, by the id of the question that it answers."""
+        return {}
+
+    def part(self, name: str) -> Verdict:
+        """A part at any depth, by its id, its title, or a path such as finance.cash. No name gives this verdict."""
+        return self.every_part()[self.path_of(name)][1] if name.strip() else self
+
+    def ids_in(self, part: str) -> dict[str, str]:
+        """What this verdict calls each question of a part, and each part of that."""
+        path, hierarchy = self.path_of(part), self._stage.hierarchy
+        ids = {id: id for id in hierarchy.questions.positions}
+        for step in path.split("."):
+            ids, hierarchy = {own: ids[outer] for own, outer in hierarchy.ids_of(step).items()}, hierarchy.parts[step]
+        return {inner: f"{path}.{inner}" for inner in self.part(path).every_part()} | ids
+
+    def path_of(self, name: str) -> str:
+        parts, wanted = self.every_part(), words.fold(name)
+        named = (path for path, (title, _) in parts.items() if wanted in (path.rpartition(".")[2], words.fold(title)))
+        if (path := wanted if wanted in parts else next(named, None)) is None:
+            raise AnswerError("no_part" if parts else "no_parts", name=name, known=list(parts))
+        return path
+
+    def every_part(self) -> dict[str, tuple[str, Verdict]]:
+        """By path, with its title. Each comes just before its own parts."""
+        found = {}
+        for id, part in self.parts.items():
+            found[id] = self._system.questions.named(id).text, part
+            found |= {f"{id}.{path}": deeper for path, deeper in part.every_part().items()}
+        return found
+
+    def summary(self) -> Summary:
+        values = {field.name: getattr(self, field.name) for field in fields(Summary)}
+        return replace(Summary(**values), parts={id: part.summary() for id, part in self.parts.items()})
+
+    def improve(self) -> Improvement:
+        """The fewest favourable changes that reach a better grade, and what is weakest beyond them."""
+        if self.provisional:
+            raise Error("not_settled")
+        return self._improvement
+
+    @property
+    def can_improve(self) -> bool:
+        """Whether `improve` has a grade to start from."""
+        return not self.provisional and can_improve(self._stage)
+
+    @cached_property
+    def _improvement(self) -> Improvement:
+        return improvement(self._stage)
+
+    @cached_property
+    def _stage(self) -> Stage:
+        return Stages(Hierarchy.of(self._system)).after(self._answers)
+
     def why(self) -> Explanation:
         """The key answers, the answers that force this outcome, and the proofs, from SWI-Prolog."""
         return self._explanation
@@ -42,6 +103,8 @@ class Verdict(Result):
         """The part of `why` that takes no search for a reason."""
         if self.no_verdict in _NO_ANSWER_STANDS_OUT:
             return Gist()
+        if self._system.points and not self._situation.concluded.surely[0, 0]:
+            return gist_of_points(self.counted, self.points)
         weighing = Weighing(self._remarks, self._leaders, self.by_descriptions)
         also, ruled_out = (tuple(map(self.form.categories.position, names)) for names in (self.also, self.ruled_out))
         return weighing.gist(also, ruled_out)
@@ -82,14 +145,14 @@ class Verdict(Result):
 
     @cached_property
     def turning_points(self) -> list[WhatIf]:
-        """A few single changes that would break a tie, raise a grade, or give a verdict where there is none."""
+        """A few single changes that would break a tie, or give a verdict where there is none."""
         if self.provisional or self.possible:
             return []
         if self.tied:
             return self._changes.breaking_a_tie()
         if self.no_verdict in NOTHING_MATCHES:
             return self._changes.giving_a_verdict(list(map(self.form.questions.position, self.gist.key)))
-        return self._changes.raising_the_grade() if self.category and self.form.categories.ranked else []
+        return []
 
     @property
     def computed_on(self) -> list[str]:
@@ -114,7 +177,7 @@ class Verdict(Result):
             findings=self.proved_findings,
             nearest=self.nearest,
         )
-        if self.provisional or self.no_verdict == NoVerdict.TOO_MANY_UNKNOWN:
+        if self.provisional or self.no_verdict == NoVerdict.TOO_MANY_UNKNOWN or (self._system.points and self.possible):
             return replace(why, answers=self._pointing())
         return with_proof(why, self._system, self._answers, self._leaders)
 
@@ -125,7 +188,7 @@ class Verdict(Result):
             return self.answers
         gains = card.leads(self._leaders[0]).gains(states).sum(axis=1)
         return (
-            self.form.questions.by_id(
+            self._system.questions.by_id(
                 tuple(a if gain > 0 else None for a, gain in zip(self._answers, gains, strict=True))
             )
             or self.answers

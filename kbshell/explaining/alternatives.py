@@ -1,6 +1,6 @@
 """Why not another category, and what each answer contributed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from kbshell.explaining.proof_steps import Proof, proofs
 from kbshell.model.outcome import Leaders
 from kbshell.model.questions import OPEN, Answer
 from kbshell.model.rows import Answers
-from kbshell.model.scorecard import terms_held
+from kbshell.model.scorecard import conditions_of, terms_held
 from kbshell.model.system import System
 from kbshell.reasoning.forcing import Claim
 from kbshell.reasoning.nearest import closest_of
@@ -26,7 +26,7 @@ class WhyNot:
     Of a provisional verdict's own category nothing is proved, and `changes` would make it certain.
 
     On a ranked scale, changes that go its way are preferred even if it takes more of them. Where there are none such,
-    the changes reach it only by a `quirk` of the scores.
+    the changes reach it only by a `quirk` of the scores. `parts` has the grades of the parts that stand against it.
     """
 
     category: str
@@ -36,6 +36,7 @@ class WhyNot:
     changes: dict[str, Answer]
     proved: bool
     quirk: bool = False
+    parts: dict[str, Answer] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ def contributions(system: System, answers: Answers, leader: int, rival: int) -> 
     gains = card.gains(states)[:, 0].tolist()
     found = [([q], gains[q]) for q in np.flatnonzero(states != OPEN).tolist()]
     held = np.flatnonzero(terms_held(card.terms, row.states)[0])
-    found += [([q for q, _ in card.terms[t]], int(card.term_points[t, 0])) for t in held]
+    found += [(list(conditions_of(card.terms[t])), int(card.term_points[t, 0])) for t in held]
     start = int(card.with_nothing_known[0])
     known = start + sum(gain for _, gain in found)
     parts = [

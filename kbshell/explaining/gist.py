@@ -1,5 +1,6 @@
 """The short of why: the key answers, what speaks against the verdict, and what sets it apart from the runner-up."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
@@ -7,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from kbshell.explaining.remarks import Remark, Remarks
+from kbshell.model.grade_limits import GradeLimits
 from kbshell.model.outcome import Leaders
 from kbshell.model.questions import UNKNOWN, Answer
 from kbshell.reasoning.evidence import Evidence
@@ -40,6 +42,13 @@ class Gist:
     also_signs: dict[str, list[Sign]] = field(default_factory=dict)
 
 
+def gist_of_points(answers: Mapping[str, Answer], points: Mapping[str, float]) -> Gist:
+    """Every answer that earns points is a sign, and those that earn most are the key. A total of none has all."""
+    earning = sorted(filter(points.get, points), key=lambda id: -abs(points[id])) or list(points)
+    signs = [Sign(id, answers[id], [Remark("earns", "", points[id])]) for id in earning]
+    return Gist(key={sign.question: sign.answer for sign in signs[:FEW]}, signs=signs)
+
+
 class Weighing:
     """The answers that `remarks` are on, weighed `by_descriptions` or else by the scores. Where a rule decides, they
     need no weighing."""
@@ -55,7 +64,7 @@ class Weighing:
         key, names = self._key(), self._system.categories
         signs = [self._sign(q, self._on_key_answer(q, key[:place])) for place, q in enumerate(key)]
         gist = Gist(key={sign.question: sign.answer for sign in signs}, signs=signs)
-        if not self._evidence or len(self._leaders) != 1:
+        if not self._evidence or len(self._leaders) != 1 or self._capping:
             return gist
         rival = self._runner_up(self._evidence, also, ruled_out)
         return replace(
@@ -96,18 +105,37 @@ class Weighing:
         return convincing(evidence, list(dict.fromkeys(first + order)), leaders, at_least=len(first))
 
     def _lifting(self, order: list[int]) -> list[int]:
-        """On a scale, the first answer that lifts the grade from the last."""
-        if len(self._system.categories) - 1 in self._leaders:
+        """On a scale, the first answer that lifts the grade from the worst."""
+        if not self._system.scale or self._system.scale.worst in self._leaders or self._capping:
             return []
         return [q for q in order if self._system.leanings.of_answer(q, self._answers[q]) > 0][:1]
+
+    @cached_property
+    def _capping(self) -> list[int]:
+        """On a scale, the answers with which a reference allows no better grade than this one."""
+        system, situation = self._system, self._situation
+        if not system.scale or system.by_fit or self._above is None:
+            return []
+        references, fit = system.references, system.all_fitting.fit
+        caps = GradeLimits(system.questions, system.scale, references).only_caps
+        fits = fit.passing(situation.rows.states, situation.skipped.surely).surely[0]
+        found = np.flatnonzero(caps & fits & np.isin(references.categories, self._leaders)).tolist()
+        return [q for q in self._counting if fit.tests[found[0], q]] if found else []
+
+    @cached_property
+    def _above(self) -> int | None:
+        """The next better grade, if there is one."""
+        scale = self._system.scale
+        better = min((scale.above(c) for c in self._leaders), key=len, default=[]) if scale else []
+        return better[0] if better else None
 
     @cached_property
     def _holding_down(self) -> list[int]:
         """On a scale, the answer that does most to keep it from the grade above. That grade's reference is asked
         first."""
-        leanings, above = self._system.leanings, min(self._leaders) - 1
-        if not (self._system.categories.ranked and self._evidence) or above < 0:
-            return []
+        leanings, above = self._system.leanings, self._above
+        if above is None or not self._evidence or self._capping:
+            return self._capping
         leaning = {q: leanings.of_answer(q, self._answers[q]) for q in self._counting}
         improvable = [q for q in leaning if leaning[q] < np.nanmax(leanings.by_state[q])]
         objected_to = [q for q in improvable if (said := self._remarks.on(q, above)) and said.is_against]
@@ -124,16 +152,18 @@ class Weighing:
         evidence, leaders, names = self._evidence, self._leaders, self._system.categories
         if evidence is None:
             return self._conditions.get(q) or (self._remarks.obstacle(q, leaders) if leaders else None)
-        if q in self._holding_down:
-            return Remark("holds below", names[min(leaders) - 1])
+        if q in self._capping:
+            return Remark("caps", names[leaders[0]])
+        if q in self._holding_down and self._above is not None:
+            return Remark("holds below", names[self._above])
         own = self._remarks.on(q, leaders[0]) if len(leaders) == 1 else None
         if own and not own.is_against:
             return own
         by_rule = self._remarks.obstacle(q, leaders) if self._system.rules.exclusions else None
         if by_rule and by_rule.kind == "rules out":
             return by_rule
-        if leaning := self._system.leanings.of_answer(q, self._answers[q]):
-            return Remark("leans", names[0 if leaning > 0 else -1])
+        if (scale := self._system.scale) and (leaning := self._system.leanings.of_answer(q, self._answers[q])):
+            return Remark("leans", names[scale.best if leaning > 0 else scale.worst])
         rival = evidence.set_back(before, q, leaders)
         return None if rival is None else self._against_rival(q, rival, own)
 

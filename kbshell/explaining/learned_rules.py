@@ -6,6 +6,7 @@ import numpy as np
 
 from kbshell.errors import Message
 from kbshell.learning.induction import Condition, Induced, contradictory, induce
+from kbshell.model import words
 from kbshell.model.definition import Form
 from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.ranges import Range
@@ -74,7 +75,8 @@ def described(form: Form, rule: Induced) -> LearnedRule:
 def _phrased(question: Question, q: int, conditions: list[Condition]) -> tuple[Message | str, str]:
     """All that a rule asks of one question, in words and in Prolog."""
     if exact := next((condition for condition in conditions if condition.test == "is"), None):
-        return (answer := question.label(exact.state)), answer_goal(question, answer)
+        answer = (words.DONT_KNOW, *question.offered)[exact.state]
+        return question.shown(answer), answer_goal(question, answer)
     if not question.takes_numbers:
         options = [question.label(condition.state) for condition in conditions]
         return Message("none_of", options=options), other_answer_goal(question, options)

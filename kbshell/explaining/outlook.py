@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from itertools import compress, pairwise
 
-from kbshell.errors import Error
 from kbshell.explaining.proof_steps import effect_text
 from kbshell.model.conditions import Finding, Rule
 from kbshell.model.ground_rules import EffectKind
@@ -72,18 +71,16 @@ class Purpose:
     untried: int = 0
 
 
-def outlook(position: Position, mode: str) -> Outlook:
-    leading = {} if position.system.form.hide_candidates else _leading(position)
-    return Outlook(dict(list(leading.items())[:_MOST_CANDIDATES]), position.remaining(mode))
+def outlook(position: Position, remaining: int, hidden: bool) -> Outlook:
+    return Outlook({} if hidden else dict(list(_leading(position).items())[:_MOST_CANDIDATES]), remaining)
 
 
 def candidates(position: Position) -> Candidates:
     system, names = position.system, list(position.system.categories)
-    if system.form.hide_candidates:
-        raise Error("candidates_hidden")
     left = position.prospects.results.possibly[0, :-1]
     if position.situation.obeyed.surely[0, 0]:  # What comes first for want of an answer rules nothing out.
         left = system.situation(position.row.opened(position.row.states == UNKNOWN)).results.possibly[0, :-1]
+    left = left & system.within_range(position.situation)[0]
     leading = _leading(position) if system.scorecard and position.row.real.any() else {}
     return Candidates(leading, list(compress(names, left)), list(compress(names, ~left)))
 
@@ -94,9 +91,9 @@ def _leading(position: Position) -> dict[str, float]:
     return {names[outcome[0]]: share for outcome, share in pairs if len(outcome) == 1 and share >= 0.01}
 
 
-def purpose(position: Position, q: int) -> Purpose:
+def purpose(position: Position, q: int, hidden: bool) -> Purpose:
     system, question = position.system, position.system.questions[q]
-    if system.form.hide_candidates:
+    if hidden:
         return Purpose(question.id, [], [], hidden=True)
     consequences, answers = [], system.domains[q] if position.settled is None else ()
     for answer in answers[:_MOST_ANSWERS]:

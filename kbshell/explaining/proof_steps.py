@@ -74,7 +74,7 @@ def effect_text(system: System, effect: Effect) -> str:
         return system.categories[effect.target]
     if effect.kind == "assume":
         question = system.questions[effect.target]
-        return f"{question.text} {question.write(effect.value)}"
+        return f"{question.text} {question.shown(effect.value)}"
     node = system.rules.nodes[effect.node]
     return node.text if effect.kind == "finding" and isinstance(node, Finding) else str(effect.value)
 
@@ -141,7 +141,7 @@ def _test_step(system: System, row: Rows, node: Test, depth: int, truth: Status)
             return Step(depth, "comparison", truth, text, answers=looked_at)
         case IsOption(q, state):
             return Step(depth, "answer", truth, system.questions[q].label(state), answers=looked_at)
-    tested = Message("a_number") if isinstance(node, IsNumber) else words.DONT_KNOW
+    tested = Message("a_number") if isinstance(node, IsNumber) else Message(words.DONT_KNOW)
     return Step(depth, "answer", truth, str(tested), answers=looked_at)
 
 
@@ -149,7 +149,7 @@ def _formula(system: System, expression: Expression, outermost: bool = False) ->
     if isinstance(expression, Value):
         return system.questions[expression.question].id
     if not isinstance(expression, Operation):
-        return words.write_number(expression)
+        return words.shown_number(expression)
     operator, is_function = expression.operator, expression.operator.isalpha()
     operands = [_formula(system, operand, outermost=is_function) for operand in expression.operands]
     if is_function:

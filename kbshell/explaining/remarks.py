@@ -20,7 +20,7 @@ from kbshell.reasoning.nearest import closest_of
 
 RemarkKind = Literal[
     "always", "expected", "usually", "sometimes", "example", "seen", "finding", "needed", "nearly", "leans",
-    "holds below", "worse for",
+    "holds below", "caps", "earns", "worse for",
     "rules out", "differs", "rarely", "seldom seen", "unexplained", "fails rule", "counts against",
 ]  # fmt: skip
 _AGAINST = get_args(RemarkKind)[get_args(RemarkKind).index("rules out") :]
@@ -91,6 +91,8 @@ class Remarks:
         return Remark("unexplained", name) if is_abnormal else None
 
     def _ruled_out_by(self, q: int) -> set[int]:
+        if not self.system.by_fit:
+            return set()
         owners = self.system.references.categories
         spared = self.system.all_fitting.survival.block(q)[:, self._states[q]]
         return set(owners.tolist()) - set(owners[spared].tolist())

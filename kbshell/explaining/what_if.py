@@ -26,7 +26,7 @@ class WhatIf(Outcome):
     likely results, or with no scores all that are possible. None stands for no verdict.
 
     It isn't `proved` to be unsettled if the search gave up before it found two results. It is a `quirk` of the scores
-    if the grade moves against the way that the answer leans.
+    if the grade moves against the way that the answer leans. `parts` has the new grade of each part that moves.
     """
 
     question: str
@@ -35,6 +35,7 @@ class WhatIf(Outcome):
     proved: bool = True
     could_be: list[str | None] = field(default_factory=list)
     quirk: bool = False
+    parts: dict[str, str | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ class Changes:
             return found
         needed = position.next_question("settled")
         depends_on = None if needed is None else system.questions[needed].id
-        return replace(found, depends_on=depends_on, proved=not position.settling.gave_up, could_be=_could_be(position))
+        return replace(found, depends_on=depends_on, proved=not position.settling.gave_up, could_be=could_be(position))
 
     def unsettling(self, questions: Iterable[int]) -> Iterator[WhatIf]:
         """Every change to one of these, if it was answered, after which the outcome is no longer certain."""
@@ -86,15 +87,6 @@ class Changes:
         found = [each for each in self._to_real_answers(order[:_MOST_TRIED]) if each.category in tied]
         return [each for each in found if not each.quirk] or found
 
-    def raising_the_grade(self) -> list[WhatIf]:
-        """Among the changes that lean furthest towards the first grade."""
-        leanings, domains = self.system.leanings, self.system.domains
-        reach = {q: max(leanings.of_change(q, given, a) for a in domains[q]) for q, given in self._answered.items()}
-        furthest = sorted((q for q in reach if reach[q] > 0), key=lambda q: -reach[q])[:_MOST_TRIED]
-        found = self._to_real_answers(furthest)
-        better = list(self.system.categories)[: self.outcome[0]]
-        return [each for each in found if each.category in better and not each.quirk]
-
     def giving_a_verdict(self, questions: Sequence[int]) -> list[WhatIf]:
         """Among the last of these questions, which in a key are the most particular."""
         found = self._to_real_answers(questions[-_MOST_TRIED:])
@@ -109,13 +101,11 @@ class Changes:
 
     def _giving(self, q: int, answer: Answer, leaders: Leaders) -> WhatIf:
         system = self.system
-        quirk = system.scorecard is not None and system.leanings.is_contrary(
-            q, self.answers[q], answer, self.outcome, leaders
-        )
+        quirk = system.scorecard is not None and system.is_contrary(q, self.answers[q], answer, self.outcome, leaders)
         return WhatIf(**vars(system.form.outcome(leaders)), question=system.questions[q].id, answer=answer, quirk=quirk)
 
 
-def _could_be(position: Position) -> list[str | None]:
+def could_be(position: Position) -> list[str | None]:
     names = position.system.categories
     if not position.system.scorecard:
         return list(compress(names, position.prospects.results.possibly[0, :-1])) or [None]

@@ -12,9 +12,11 @@ from kbshell.learning.landmarks import in_canonical_order, reach, sampled, typic
 from kbshell.learning.methods import train
 from kbshell.model.definition import Definition
 from kbshell.model.ground_rules import Rules
+from kbshell.model.points import Points
 from kbshell.model.prior import Prior
 from kbshell.model.references import reference_faults
 from kbshell.model.rows import Examples
+from kbshell.model.scale import scale_of
 from kbshell.model.system import System
 from kbshell.model.training import Miss, MissCause
 
@@ -31,20 +33,37 @@ def assemble(definition: Definition, rules: Rules, memory: CaseMemory | None = N
         definition = replace(definition, references=sound)
     form, references, cases = definition.form, in_canonical_order(definition), definition.cases
     system = System(form, None, rules, references, typical_cases(definition), by_fit=not definition.is_textbook)
-    card, training = train(definition, memory) if (len(references) or len(cases)) and not form.strict else (None, None)
-    system = replace(system, scorecard=card, training=training, reach=reach(system, cases))
+    if definition.is_by_points:
+        points = Points.of(form, definition.method.cuts)
+        system = replace(system, scorecard=points.scorecard, points=points, scale=scale_of(definition))
+    elif (len(references) or len(cases)) and not form.strict:
+        card, training, scale = train(definition, memory)
+        keeps_limits = training.method == "graded" and not references.rows.has_priorities
+        system = replace(
+            system, scorecard=card, training=training, scale=scale, by_fit=system.by_fit and not keeps_limits
+        )
+    else:
+        system = replace(system, scale=scale_of(definition))
+    system = replace(system, reach=reach(system, cases))
     return replace(system, misses=tuple(_misses(system, definition)))
 
 
 def _misses(system: System, definition: Definition) -> Iterator[Miss]:
-    """Of the complete answer sets. What becomes of a description takes a search, which is the check's work."""
-    plain = definition.typical_references.take(np.flatnonzero(definition.references.rows.is_plain))
+    """Of the complete answer sets, and those that are off the scale. What becomes of any other description takes a
+    search, which is the check's work."""
+    references = definition.references
+    off_scale = system.training.off_scale if system.training and system.method == "graded" else []
+    plain = definition.typical_references.take(
+        np.flatnonzero(references.rows.is_plain | np.isin(references.lines, off_scale))
+    )
     decision = system.decide(plain.rows)
     missed = np.flatnonzero(decision.categories != plain.categories)
     unruled = replace(system, rules=Rules()).decide(plain.rows.take(missed)).categories if len(missed) else missed
     for i, without_rules in zip(missed.tolist(), unruled.tolist(), strict=True):
         own, gets = plain.categories[i], system.form.outcome(decision.leading(i))
         cause: MissCause = "overridden" if without_rules == own else "outranked" if system.by_fit else "not learned"
+        if plain.lines[i] in off_scale:
+            cause = "off scale"
         yield Miss(plain.lines[i], plain.names[i], system.categories[own], gets.leaders, cause == "overridden", cause)
 
 
@@ -52,7 +71,7 @@ def with_prior(system: System, definition: Definition) -> System:
     """Add what it takes to choose questions well. Every category is among the examples, however rare."""
     references, cases = definition.typical_references, definition.cases
     are_enough = len(cases) >= max(ENOUGH_FOR_CHANCES, _ENOUGH_A_CATEGORY * len(system.categories))
-    if system.categories.ranked and system.scorecard and not are_enough:
+    if system.scale and system.scorecard and not are_enough:
         return replace(system, prior=Prior.even(system.questions))
     if rests_on_descriptions(definition) or (len(references) and system.form.strict):
         return replace(system, prior=Prior.described(system.form, system.references, sampled(cases, _MOST_EXAMPLES)))

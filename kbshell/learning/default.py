@@ -1,4 +1,4 @@
-"""The default methods on answer sets: perceptrons with terms for what weights alone miss."""
+"""The `margin` method on answer sets: a perceptron with terms for what weights alone miss."""
 
 import hashlib
 from dataclasses import replace
@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from kbshell.learning import terms
-from kbshell.learning.calibration import ENOUGH_FOR_CHANCES, sharpness_on
 from kbshell.learning.encoding import Encoding
 from kbshell.learning.hiding import train_for_dont_know
 from kbshell.learning.lesson import Lesson
 from kbshell.learning.linear import Linear
-from kbshell.learning.margin import graded, margin, mend
+from kbshell.learning.margin import margin, mend
 from kbshell.learning.pruning import pruned
 from kbshell.model.rows import thinned
 from kbshell.model.scorecard import Scorecard
@@ -87,26 +86,3 @@ def _with_terms(lesson: Lesson) -> tuple[Encoding, Linear]:
             break
         encoding = replace(encoding, terms=(*encoding.terms, *fresh))
     return encoding, model
-
-
-def train_graded(lesson: Lesson) -> tuple[Scorecard, Linear]:
-    """Without cases, each answer is first held to the direction in which it goes with the grade."""
-    encoding, y, binding = Encoding(lesson.questions, balanced=True), lesson.categories, lesson.binding
-    x = encoding.vectors(lesson.states)
-    model = graded(
-        x[lesson.presented], y[lesson.presented], replace(lesson.options(x.shape[1]), dropout=0.0), lesson.count
-    )
-    if binding.any():
-        ordered = np.array([bool(question.ladder) for question in lesson.questions])[encoding.owners]
-        signs = np.sign(((y - y.mean()) @ x).round(4)) * ordered if binding.all() else None
-        held = signs is not None and mend(model, x, y, signs)
-        model = held or mend(model, x[binding], y[binding]) or model
-    score = encoding.scorecard(replace(model, bias=np.sort(model.bias)[::-1]))
-    # Doubled scores are even and the cuts are odd, so no score sits on a cut and grades never tie.
-    grades = np.arange(lesson.count)
-    bias = np.concatenate([[0], (2 * score.bias + 1).cumsum()])
-    points = 2 * score.points * grades
-    card = replace(score, points=points, bias=bias, term_points=points[:0], scale=2 * score.scale)
-    if (~binding).sum() >= ENOUGH_FOR_CHANCES:  # One weight an input is too few to learn the cases by heart.
-        card = replace(card, sharpness=sharpness_on(card, lesson.take(~binding), int((~binding).sum())))
-    return card, model

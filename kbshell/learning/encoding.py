@@ -10,7 +10,7 @@ import numpy as np
 from kbshell.learning.linear import Linear
 from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.rows import Floats, Ints
-from kbshell.model.scorecard import Scorecard, Term, slot_offsets, terms_held
+from kbshell.model.scorecard import Scorecard, Term, conditions_of, slot_offsets, terms_held
 from kbshell.model.words import DONT_KNOW, NO, YES
 
 _FINEST = 840  # Divisible by 1 to 8, so the even mix of that many options is exact.
@@ -129,6 +129,11 @@ def weight_table(
             inputs |= {f"{question.id}={question.label(state)}": points[state] for state in question.real_states}
         if with_dont_know and (beyond := points[UNKNOWN] - points[question.real_states].mean(axis=0)).any():
             unknowns[f"{question.id}={DONT_KNOW}"] = beyond
-    terms = [" & ".join(f"{questions[q].id}={questions[q].label(state)}" for q, state in term) for term in card.terms]
+    terms = [
+        " & ".join(
+            f"{questions[q].id}={' | '.join(map(questions[q].label, states))}" for q, states in conditions.items()
+        )
+        for conditions in map(conditions_of, card.terms)
+    ]
     weights = np.vstack([*inputs.values(), *unknowns.values(), card.term_points]).T
     return [*inputs, *unknowns, *terms], weights / card.scale, bias / card.scale

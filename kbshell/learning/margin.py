@@ -1,4 +1,4 @@
-"""The default perceptrons: `margin` for any categories, and `graded` for a ranked scale.
+"""Perceptrons on plain vectors: `margin` for any categories, and `graded` for a ranked scale.
 
 Both have a bias, centred inputs, seeded shuffles, a required margin and averaged weights, and correct a small
 batch of examples at a time. Several runs go side by side in one array and are averaged too.
@@ -119,13 +119,12 @@ def _perceptron(x: Floats, y: Ints, functions: int, biases: int, rule: Correctio
     return Linear(final, total_bias.sum(axis=(0, 1)) * unit - final @ centre, tuple(curve))
 
 
-def mend(model: Linear, x: Floats, y: Ints, signs: Floats | None = None) -> Linear | None:
+def mend(model: Linear, x: Floats, y: Ints) -> Linear | None:
     """Go on correcting until every example wins clearly, or give None if that doesn't happen within a bound.
 
     All the shortfalls are corrected at once, in proportion and with momentum, which finds narrow gaps far sooner
-    than single corrections do. `model` may be a graded function, whose weights then keep any `signs` given.
+    than single corrections do.
     """
-    is_graded = len(model.weights) == 1
     centre = x.mean(axis=0)
     inputs = (x - centre).astype(float)
     spread = max(
@@ -137,25 +136,17 @@ def mend(model: Linear, x: Floats, y: Ints, signs: Floats | None = None) -> Line
     for turn in range(int(np.clip(_MENDING_WORK / (x.size * len(model.weights)), 20, 3000))):
         ahead = state + turn / (turn + 3) * (state - previous)
         weights, bias = ahead[:-count].reshape(model.weights.shape), ahead[-count:]
-        if signs is not None:
-            weights[:] = np.where(weights * signs < 0, 0, weights)
         scores = inputs @ weights.T + bias
-        if is_graded:
-            side = np.where(y[:, None] > np.arange(count), 1, -1)
-            shortfall = (wanted - side * scores).clip(0)
-            moves = side * shortfall
-        else:
-            shortfall = (scores - scores[rows, y, None] + wanted).clip(0)
-            shortfall[rows, y] = 0
-            moves = -shortfall
-            moves[rows, y] = shortfall.sum(axis=1)
+        shortfall = (scores - scores[rows, y, None] + wanted).clip(0)
+        shortfall[rows, y] = 0
+        moves = -shortfall
+        moves[rows, y] = shortfall.sum(axis=1)
         if shortfall.max() < 0.9 * wanted:
             return Linear(weights, bias - weights @ centre, tuple(curve))
         curve.append(int(shortfall.any(axis=1).sum()))
-        moves /= 2 * (count if is_graded else 1 + (shortfall > 0).sum(axis=1).max())
-        shared = moves.sum(axis=1, keepdims=True) if is_graded else moves
+        moves /= 2 * (1 + (shortfall > 0).sum(axis=1).max())
         previous, state = (
             state,
-            ahead + np.concatenate([(shared.T @ inputs).ravel() / spread, moves.sum(axis=0) / len(x)]),
+            ahead + np.concatenate([(moves.T @ inputs).ravel() / spread, moves.sum(axis=0) / len(x)]),
         )
     return None

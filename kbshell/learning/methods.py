@@ -1,19 +1,24 @@
 """From a knowledge base's examples to its scorecard, by the method that it names."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from kbshell.learning import statistical, textbook
 from kbshell.learning.classic import classic
-from kbshell.learning.default import CaseMemory, train_graded, train_margin
+from kbshell.learning.default import CaseMemory, train_margin
 from kbshell.learning.described import HIDDEN, drawn_examples, rests_on_descriptions, train_described
 from kbshell.learning.encoding import Encoding, weight_table
+from kbshell.learning.grading import off_scale, train_graded
 from kbshell.learning.lesson import Lesson
 from kbshell.learning.linear import Linear
 from kbshell.model.definition import Definition
+from kbshell.model.grade_limits import GradeLimits
 from kbshell.model.rows import Examples, Ints, canonical_order
-from kbshell.model.scorecard import Scorecard, slot_offsets, wins
+from kbshell.model.scale import Scale, scale_of
+from kbshell.model.scorecard import Scorecard, slot_offsets
 from kbshell.model.situation import applying
 from kbshell.model.training import Observer, Training
 
@@ -21,29 +26,47 @@ MOST_INPUTS = 60_000_000
 """Cases beyond this many inputs in all are left out of training, by a seeded draw. They take 240 MB."""
 
 
-def train(
-    definition: Definition, memory: CaseMemory | None = None, observer: Observer | None = None
-) -> tuple[Scorecard, Training]:
-    form, references = definition.form, definition.references
-    name = definition.method.name or ("graded" if form.categories.ranked else "margin")
-    card, model = _train(definition, name, memory, observer)
-    off_scale = _missed_lines(definition, card) if name == "graded" else []
-    if off_scale:
-        name = "margin"
-        card, model = _train(definition, name, memory, None)
+class Trained(NamedTuple):
+    """Under `graded`, the scale may have lost the inferred directions that references go against."""
+
+    card: Scorecard
+    training: Training
+    scale: Scale | None
+
+
+def train(definition: Definition, memory: CaseMemory | None = None, observer: Observer | None = None) -> Trained:
+    """Where references don't fit one scale, `margin` takes over, unless the expert has said which answers are
+    better."""
+    form, references, scale = definition.form, definition.references, scale_of(definition)
+    name, converged = definition.method.name or ("graded" if form.categories.ranked else "margin"), True
+    missed: list[int] = []
+    if name == "graded":
+        card, curve, missed, scale = _graded(definition, scale or Scale.of(form, references, definition.cases))
+        if missed and not any(question.better for question in form.questions):
+            name = "margin"
+    if name != "graded":
+        card, model = _train(definition, name, memory, observer)
+        curve, converged = model.curve, model.converged
     with_dont_know = name == "margin" and (rests_on_descriptions(definition) or len(definition.cases) > 0)
     inputs, weights, bias = weight_table(form.questions, card, with_dont_know)
-    examples = len(references) + len(definition.cases)
-    return card, Training(
-        name, list(model.curve), model.converged, inputs, weights.tolist(), bias.tolist(), off_scale, examples
-    )
+    lines, examples = [references.lines[r] for r in missed], len(references) + len(definition.cases)
+    training = Training(name, list(curve), converged, inputs, weights.tolist(), bias.tolist(), lines, examples)
+    return Trained(card, training, scale)
 
 
-def _missed_lines(definition: Definition, card: Scorecard) -> list[int]:
-    """Those of the complete answer sets among the references that the scores don't reproduce."""
-    references = definition.references
-    won = wins(card.scores(definition.typical_references.rows.states), references.categories)
-    return [references.lines[i] for i in np.flatnonzero(~won & references.rows.is_plain).tolist()]
+def _graded(definition: Definition, scale: Scale) -> tuple[Scorecard, Sequence[int], list[int], Scale]:
+    """With the references that are missed. Where some directions are stated, the inferred ones give way to them."""
+    questions, references = definition.form.questions, definition.references
+
+    def attempt(scale: Scale) -> tuple[Scorecard, Sequence[int], list[int], Scale]:
+        card, curve = train_graded(definition, limits := GradeLimits(questions, scale, references))
+        return card, curve, [] if references.rows.has_priorities else off_scale(limits, card), scale
+
+    _, _, missed, _ = first = attempt(scale)
+    stated = tuple(question.direction for question in questions)
+    if missed and any(stated) and stated != scale.directions:
+        return min(first, attempt(replace(scale, directions=stated)), key=lambda result: len(result[2]))
+    return first
 
 
 def _train(
@@ -62,7 +85,6 @@ def _train(
     asked, named = list(range(len(form.questions))), list(range(len(form.categories)))
     if name != "classic":
         asked.sort(key=lambda q: form.questions[q].id)
-    if name not in ("classic", "graded"):
         named = sorted(np.flatnonzero(np.bincount(categories)).tolist(), key=lambda c: form.categories[c].casefold())
     place = np.zeros(len(form.categories), np.intp)
     place[named] = range(len(named))
@@ -93,8 +115,6 @@ def _by_method(
         )
         model = Linear(run.weights / run.scale, np.zeros(lesson.count), run.curve, run.converged)
         return encoding.exact_scorecard(run.weights, run.scale), model
-    if name == "graded":
-        return train_graded(lesson)
     if name == "margin" and lesson.count > 1:
         return train_margin(lesson, memory)
     x = encoding.vectors(lesson.states)

@@ -10,7 +10,8 @@ from kbshell.model import words
 
 @dataclass(frozen=True)
 class Categories:
-    """With `ranked`, they are the grades of a scale. `column` is their header in the user's own tables.
+    """With `ranked`, they are the grades of a scale. `column` is their header in the user's own tables. `best` is the
+    first or the last of them, where the expert has said which end is the better.
 
     Code names a category by its position, `c`.
     """
@@ -18,6 +19,7 @@ class Categories:
     names: tuple[str, ...]
     ranked: bool = False
     column: str = ""
+    best: str = ""
 
     def __getitem__(self, c: int) -> str:
         return self.names[c]

@@ -22,6 +22,7 @@ SEPARATOR = re.compile(r"( ?[|;/] ?|,? or |,? или | ?, ?)")
 NEGATION = re.compile(r"(?:not|не|anything but|other than|except|кроме)(?: |(?=\())(.+)", re.IGNORECASE)
 
 _NUMBER_SEPARATOR = re.compile(r"( ?[|;] ?|,? or |,? или | ?, )")  # Neither 1,5 nor 1/2 is a list.
+_OR_BETTER = re.compile(r"(.+) (?:or|and|или|и) (?:(better|лучше)|worse|хуже)")
 _MOST_PIECES = 12
 """An option with more separators than this in it can only stand alone in a cell."""
 NEAR_SYNONYMS = {
@@ -129,6 +130,9 @@ def _item(question: Question, word: str) -> list[Answer | Range] | None:
         if text and (question.spells(text) or text not in ANY_WORDS):
             with suppress(AnswerError):
                 return [question.read(text)]
+    if (graded := _OR_BETTER.fullmatch(word)) and question.direction:
+        is_upward = bool(graded[2]) == (question.direction > 0)
+        word = f"{'>=' if is_upward else '<='}{graded[1]}"
     if question.takes_numbers:
         found = split_range(word, lambda end: _number(question, end) is not None)
         return found and [_number_range(question, found)]
@@ -173,6 +177,8 @@ def _unreadable(question: Question, text: str) -> AnswerError:
     fault = AnswerError("not_a_cell", text=text, question=question.id)
     if sum(part in FREQUENCIES and not question.spells(part) for part in re.findall(r"\w+", word)) > 1:
         return fault.advising(Message("one_frequency"))
+    if _OR_BETTER.fullmatch(word) and not question.direction:
+        return fault.advising(Message("needs_better"))
     if question.choices and not question.ordered and split_range(word.split(" ")[-1], question.spells):
         return fault.advising(Message("range_needs_order"))
     if len(word) <= _LONGEST_GUESSED and (likely := _parsed(question, _corrected(question, word))):

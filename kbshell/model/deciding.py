@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kbshell.model.outcome import NO_CATEGORY, Leaders
+from kbshell.model.questions import OPEN
 from kbshell.model.rows import Flags, Ints, Rows
 from kbshell.model.scorecard import Scorecard
 from kbshell.model.situation import UNDECIDED, Situation
@@ -45,7 +46,7 @@ def decide(scorecard: Scorecard | None, ways: Ways, given: Rows) -> Decision:
     """Each way to answer the don't-knows gives the first true conclusion, or else the eligible categories. The scores
     choose among all that some way gives. A strict key leaves them all, and rules alone decide only if all ways agree.
 
-    There is no verdict without a real answer, or where assumptions clash.
+    There is no verdict without a real answer, where assumptions clash, or where a total's range crosses a cut.
     """
     situation = ways.logic.situation(given)
     scores = scorecard.scores(situation.rows.states) if scorecard else None
@@ -62,9 +63,21 @@ def decide(scorecard: Scorecard | None, ways: Ways, given: Rows) -> Decision:
         | (must_decide & surely[:, UNDECIDED])
         | ~prospects.common.any(axis=1)
     )
+    if scorecard and scorecard.takes_ranges:
+        is_void |= ~_lead_throughout(scorecard, situation, leaders, possibly[:, :-1])
     too_many = ~is_void & (unsure.any(axis=1) | (must_decide & possibly[:, UNDECIDED]))
     leaders[is_void | too_many] = False
     return Decision(leaders, scores, prospects, too_many)
+
+
+def _lead_throughout(card: Scorecard, situation: Situation, leaders: Flags, contending: Flags) -> Flags:
+    """Per row, whether its leader stays ahead whatever its don't-knows are."""
+    states, stays = situation.known_states, np.ones(len(leaders), bool)
+    in_doubt = leaders & (states == OPEN).any(axis=1, keepdims=True)
+    for leader in np.flatnonzero(in_doubt.any(axis=0)).tolist():
+        rows = in_doubt[:, leader]
+        stays[rows] = ((card.leads(leader).rough_floors(states[rows]) >= 0) | ~contending[rows]).all(axis=1)
+    return stays
 
 
 def worth_of_results(situation: Situation, categories: Ints | None = None) -> Ints:

@@ -101,6 +101,10 @@ class Descriptions:
         return np.asarray(self.each(lambda _, cell: cell.answer is not None).all(axis=1))
 
     @property
+    def has_priorities(self) -> bool:
+        return bool((self.priorities != NO_PRIORITY).any())
+
+    @property
     def state_frequencies(self) -> bool:
         """Whether most of them say how often some sign holds. Only then do chances follow from the expert's words."""
         says = self.each(lambda _, cell: cell.frequency in ("usually", "sometimes", "rarely"))

@@ -41,6 +41,7 @@ class Outcome:
 class NoVerdict(StrEnum):
     """Why there is neither a verdict nor a tie. Programs see these values, so they stay as they are."""
 
+    ONLY_PARTS = "only its parts are graded"
     TOO_EARLY = "the answers so far don't point to any category"
     ASSUMPTIONS_CLASH = "rules assume different answers to the same question"
     NOTHING_KNOWN = "every answer is don't know"

@@ -9,7 +9,22 @@ from kbshell.errors import Error
 from kbshell.model import words
 from kbshell.model.questions import Question
 
-KEYS = ("text", "help", "options", "normal", "ordered", "ask_if", "cost", "min", "max", "unit")
+KEYS = (
+    "text",
+    "help",
+    "options",
+    "normal",
+    "ordered",
+    "ask_if",
+    "cost",
+    "min",
+    "max",
+    "unit",
+    "better",
+    "advice",
+    "fixed",
+    "points",
+)
 
 _NEXT_PREMISE = re.compile(r"(?:[;,]| and) *(?=\w+ *=)")
 
@@ -21,7 +36,9 @@ def key_text(question: Question, key: str) -> str:
     value = getattr(question, key)
     if key == "ask_if":
         return "; ".join(f"{id} = {cell}" for id, cell in value)
-    if key == "ordered":
+    if key == "points":
+        return "; ".join(map(words.write_number, value))
+    if isinstance(value, bool):
         return words.YES if value else ""
     if value is None or (key, value) == ("cost", Question.cost):
         return ""
@@ -43,17 +60,24 @@ def _value(question: Question, key: str, given: object) -> Any:
         return _options(question, given)
     if key == "ask_if":
         return _premises(given)
+    if key == "points":
+        items = re.split(";" if ";" in given else ",", given.strip("[]")) if isinstance(given, str) else given
+        return tuple(_number(key, item, "") for item in cast(Iterable[object], items) if str(item).strip())
     word = words.fold(str(given))
-    if key == "ordered":
+    if key in ("ordered", "fixed"):
         if word and words.yes_or_no(word) not in (words.YES, words.NO):
             raise Error("key_takes_yes_or_no", key=key, text=given)
         return words.yes_or_no(word) == words.YES
     if key not in ("cost", "min", "max"):
         return str(given)
-    number = words.read_number(words.without_unit(word, question.unit).replace(",", "."), ".")
-    if word and number is None:
+    return _number(key, given, question.unit) if word else getattr(Question, key)
+
+
+def _number(key: str, given: object, unit: str) -> float:
+    number = words.read_number(words.without_unit(words.fold(str(given)), unit).replace(",", "."), ".")
+    if number is None:
         raise Error("key_takes_a_number", key=key, text=given)
-    return getattr(Question, key) if number is None else number
+    return number
 
 
 def _options(question: Question, given: object) -> tuple[str, ...]:

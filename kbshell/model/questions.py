@@ -19,10 +19,13 @@ from kbshell.errors import AnswerError, Message
 from kbshell.model import words
 from kbshell.model.ranges import Cut, Range
 from kbshell.model.words import DONT_KNOW, NO, YES
+from kbshell.speaking import in_local_figures
 
 Answer = str | float
 Kind = Literal["yes/no", "choice", "number"]
 OPEN, UNKNOWN = -1, 0
+DIRECTIONS = {YES: 1, "higher": 1, NO: -1, "lower": -1}
+"""The values of `better`, and whether each lies up or down a question's ladder."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class Question:
 
     `normal` is a cell's text, and `ask_if` pairs the ids of other questions with cells' texts. `ends` are those of
     the ranges that cells give for a number. They aren't stored, and they cut its bands further.
+    `better` is the favourable end of its answers, `advice` says how to get there, and a `fixed` answer can't be
+    changed. `points` has one figure per option or band. A choice with `of` is answered by the part in that subfolder.
     """
 
     id: str
@@ -72,6 +77,11 @@ class Question:
     max: float | None = None
     unit: str = ""
     ends: frozenset[Cut] = frozenset()
+    better: str = ""
+    advice: str = ""
+    fixed: bool = False
+    points: tuple[float, ...] = ()
+    of: str = ""
 
     @property
     def takes_numbers(self) -> bool:
@@ -126,6 +136,11 @@ class Question:
     def ladder(self) -> tuple[Answer, ...]:
         """The answers in rising order, or none if they have no order."""
         return (NO, DONT_KNOW, YES) if self.is_binary else self.options if self.takes_numbers or self.ordered else ()
+
+    @property
+    def direction(self) -> int:
+        """1 if it is stated to be better up its ladder, -1 if down, and otherwise 0."""
+        return DIRECTIONS.get(self.better, 0)
 
     @property
     def real_states(self) -> range:
@@ -187,8 +202,9 @@ class Question:
         """An answer from a person at a prompt or a page. Unlike a blank cell, a blank one is a slip."""
         if not text.strip():
             raise AnswerError("blank_answer", expects=self.expects)
+        shown = {words.fold(self.shown(answer)): answer for answer in (DONT_KNOW, *self.offered)}
         try:
-            return self.read(text)
+            return self.read(shown.get(words.fold(text), text))
         except AnswerError as error:
             if "question" not in error.details:
                 raise
@@ -216,13 +232,21 @@ class Question:
     @property
     def expects(self) -> Message:
         """The answers that this question takes."""
-        low, high = (None if limit is None else words.write_number(limit) for limit in (self.min, self.max))
+        low, high = (None if limit is None else words.shown_number(limit) for limit in (self.min, self.max))
         number = Message("a_number_within", low=low, high=high, unit=self.unit)
-        return Message("one_of", answers=[*(self.offered or [number]), DONT_KNOW])
+        return Message(
+            "one_of", answers=[*(map(self.shown, self.offered) if self.offered else [number]), self.shown(DONT_KNOW)]
+        )
 
     def write(self, answer: Answer) -> str:
         """An answer as text that `read` takes back."""
         return answer if isinstance(answer, str) else words.write_number(answer, self.decimal)
+
+    def shown(self, answer: Answer) -> str:
+        """An answer for people, in their language. The expert's own options stay as they are written."""
+        if not isinstance(answer, str):
+            return in_local_figures(self.write(answer))
+        return str(Message(answer)) if answer == DONT_KNOW or (self.is_binary and answer in self.offered) else answer
 
     def state(self, answer: Answer | None) -> int:
         """The state of an answer that `read` gave, or OPEN for None."""
@@ -235,8 +259,8 @@ class Question:
     def label(self, state: int) -> str:
         """A state in words: its option, or its band."""
         if state == UNKNOWN:
-            return DONT_KNOW
-        return self.band(state).in_words() if self.takes_numbers else self.offered[state - 1]
+            return self.shown(DONT_KNOW)
+        return self.band(state).in_words() if self.takes_numbers else self.shown(self.offered[state - 1])
 
     def band(self, state: int) -> Range:
         edges = (None, *self.edges, None)

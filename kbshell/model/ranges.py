@@ -55,11 +55,11 @@ class Range(NamedTuple):
         return f"{'(' if self.low.above else '['}{low}..{high}{']' if self.high.above else ')'}"
 
     def in_words(self) -> str:
-        low, high = (words.write_number(cut.value) if cut else "" for cut in self)
+        low, high = (words.shown_number(cut.value) if cut else "" for cut in self)
         takes_low, takes_high = bool(self.low and not self.low.above), bool(self.high and self.high.above)
         if low and high:
-            start = low if takes_low else Message("over", cut=low)
-            return low if low == high else str(Message("band_with_end" if takes_high else "band", low=start, high=high))
+            kind = "band" + "_above" * (not takes_low) + "_with_end" * takes_high
+            return low if low == high else str(Message(kind, low=low, high=high))
         if low:
             return str(Message("from" if takes_low else "over", cut=low))
         return str(Message("up_to" if takes_high else "under", cut=high) if high else Message("any_number"))

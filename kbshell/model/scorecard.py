@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from kbshell.model.questions import OPEN, UNKNOWN, Question
 from kbshell.model.rows import Flags, Floats, Ints
 
 Term = tuple[tuple[int, int], ...]
-"""A combination of answers, as (question, state) pairs. It earns its points when all of them are given."""
+"""A combination of answers, as (question, state) pairs. It earns its points when each of its questions has its
+state or, if it names several, one of them."""
 
 KNOTS = (0, 0.25, 0.8)
 """Shares of don't-knows. A lead is worth more or less as these grow."""
@@ -25,12 +27,20 @@ def slot_offsets(questions: Sequence[Question]) -> Ints:
     return np.cumsum([0, *(question.state_count for question in questions)])
 
 
+def conditions_of(term: Term) -> dict[int, list[int]]:
+    """The states that will do, per question."""
+    found: dict[int, list[int]] = {}
+    for q, state in term:
+        found.setdefault(q, []).append(state)
+    return found
+
+
 def terms_held(terms: Sequence[Term], states: Ints, or_open: bool = False) -> Flags:
     """Which terms each row satisfies or, with `or_open`, still may."""
     held = np.ones((len(terms), len(states)), bool)
     for flags, term in zip(held, terms, strict=True):
-        for q, state in term:
-            flags &= (states[:, q] == state) | (states[:, q] == OPEN) if or_open else states[:, q] == state
+        for q, named in conditions_of(term).items():
+            flags &= reduce(or_, (states[:, q] == state for state in named + [OPEN] * or_open))
     return held.T
 
 
@@ -40,7 +50,8 @@ class Scorecard:
 
     A score is the bias plus the points of the answers and of the terms they satisfy. `scale` points make one
     unit of the scores that users see. Where cases or stated frequencies tell what a lead is worth, `sharpness` is
-    its worth in log odds per unit, at each of the KNOTS.
+    its worth in log odds per unit, at each of the KNOTS. One that `takes_ranges` has no points of its own for don't
+    know, which could be any answer.
     """
 
     offsets: Ints
@@ -50,6 +61,7 @@ class Scorecard:
     term_points: Ints
     scale: float
     sharpness: tuple[float, ...] = ()
+    takes_ranges: bool = False
 
     def scores(self, states: Ints) -> Ints:
         """The scores of complete answer sets, a row each."""
@@ -160,12 +172,10 @@ class Scorecard:
         """
         table = self.folded(states)[1].astype(float)
         if self.terms:
-            term, q, _ = self._conditions
-            waiting, pending = self._pending(states)
-            shared = pending & (waiting[term] > 1)
+            waiting, term, q = self._shared(states)
             held = terms_held(self.terms, likely).mean(axis=0) / waiting.clip(1)
             credit = np.zeros((len(states), len(self.bias)))
-            np.add.at(credit, q[shared], (self.term_points.clip(0) * held[:, None])[term[shared]])
+            np.add.at(credit, q, (self.term_points.clip(0) * held[:, None])[term])
         chances = np.bincount((self.offsets[:-1] + likely.clip(0)).ravel(), minlength=len(table)) / len(likely)
         gains: Floats = np.add.reduceat(table * chances[:, None], self.offsets[:-1]) - np.minimum.reduceat(
             table, self.offsets[:-1]
@@ -187,7 +197,7 @@ class Scorecard:
         """
         if not self.terms:
             return self.bias, self.points
-        term, q, state = self._conditions
+        term, q, state = self._pairs
         waiting, pending = self._pending(states)
         shares = np.where(waiting == 1, self.term_points.T, np.minimum(self.term_points.T, 0) // waiting.clip(1))
         table = self.points.copy()
@@ -198,23 +208,35 @@ class Scorecard:
         """Per question, the points of the terms that it shares with another open question."""
         weight = np.zeros(len(states), np.int64)
         if self.terms:
-            term, q, _ = self._conditions
-            waiting, pending = self._pending(states)
-            shared = pending & (waiting[term] > 1)
-            np.add.at(weight, q[shared], np.abs(self.term_points[term[shared]]).sum(axis=1))
+            _, term, q = self._shared(states)
+            np.add.at(weight, q, np.abs(self.term_points[term]).sum(axis=1))
         return weight
 
     def _pending(self, states: Ints) -> tuple[Ints, Flags]:
-        """Per term its open conditions, or -1 if it has failed; per condition, whether a live term awaits it."""
-        term, q, state = self._conditions
+        """Per term its open questions, or -1 if it has failed; per pair, whether a live term awaits it."""
+        (term, q, state), starts = self._pairs, self._condition_starts
         is_open = states[q] == OPEN
-        waiting = np.bincount(term[is_open], minlength=len(self.terms))
-        waiting[term[~is_open & (states[q] != state)]] = -1
+        fails = ~np.logical_or.reduceat(is_open | (states[q] == state), starts)
+        owners = term[starts]
+        waiting = np.bincount(owners[is_open.take(starts)], minlength=len(self.terms))
+        waiting[owners[fails]] = -1
         return waiting, is_open & (waiting[term] > 0)
 
+    def _shared(self, states: Ints) -> tuple[Ints, Ints, Ints]:
+        """The open questions per term; and the term and question of each open condition that has another beside it."""
+        (term, q, _), (waiting, pending) = self._pairs, self._pending(states)
+        starts = self._condition_starts
+        shared = starts[(pending & (waiting.take(term) > 1)).take(starts)]
+        return waiting, term[shared], q[shared]
+
     @cached_property
-    def _conditions(self) -> Ints:
-        return np.array([(t, q, state) for t, term in enumerate(self.terms) for q, state in term]).T
+    def _pairs(self) -> Ints:
+        return np.array([(t, q, state) for t, term in enumerate(self.terms) for q, state in sorted(term)]).T
+
+    @cached_property
+    def _condition_starts(self) -> Ints:
+        """Where each term's pairs of one question start."""
+        return np.flatnonzero(np.diff(self._pairs[:2], prepend=-1).any(axis=0))
 
     @cached_property
     def _least(self) -> Ints:

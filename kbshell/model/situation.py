@@ -12,7 +12,8 @@ from kbshell.model.fitting import Fitting, Standing
 from kbshell.model.ground_rules import EffectKind, Rules
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import OPEN, UNKNOWN, Answer, Question
-from kbshell.model.rows import Flags, Floats, Rows
+from kbshell.model.rows import Flags, Floats, Ints, Rows
+from kbshell.model.scorecard import Scorecard
 from kbshell.model.truth import Bounds, Circuit, Truth
 from kbshell.model.words import DONT_KNOW
 
@@ -112,6 +113,15 @@ class Situation:
     @property
     def fitting(self) -> Fitting | None:
         return self.logic.fitting
+
+    @property
+    def known_states(self) -> Ints:
+        """With every don't-know open, except where a question doesn't apply."""
+        return self.rows.opened((self.rows.states == UNKNOWN) & ~self.skipped.surely).states
+
+    def states_for(self, card: Scorecard) -> Ints:
+        """The states over which a card's bounds are taken."""
+        return self.known_states if card.takes_ranges else self.rows.states
 
     @cached_property
     def standing(self) -> Standing | None:

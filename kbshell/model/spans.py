@@ -17,9 +17,12 @@ def spans(system: System, q: int, answers: Sequence[Answer]) -> list[Answer | Ra
     question = system.questions[q]
     if not question.takes_numbers or q in system.rules.computed:
         return list(answers)
-    around_thresholds = (Cut(value, above) for value in system.rules.thresholds.get(q, ()) for above in (False, True))
-    cuts = question.with_ends({*question.ends, *around_thresholds}).edges
+    return runs(system.edges(q), answers)
+
+
+def runs(cuts: Sequence[Cut], answers: Sequence[Answer]) -> list[Answer | Range]:
+    """The numbers among some answers as the fewest ranges between these cuts, and then the other answers."""
     starts, edges = [cut.start for cut in cuts], [None, *cuts, None]
     bands = sorted({bisect_right(starts, answer) for answer in answers if not isinstance(answer, str)})
-    runs = ([band for _, band in run] for _, run in groupby(enumerate(bands), lambda pair: pair[1] - pair[0]))
-    return [*(Range(edges[run[0]], edges[run[-1] + 1]) for run in runs), *(a for a in answers if isinstance(a, str))]
+    joined = ([band for _, band in run] for _, run in groupby(enumerate(bands), lambda pair: pair[1] - pair[0]))
+    return [*(Range(edges[run[0]], edges[run[-1] + 1]) for run in joined), *(a for a in answers if isinstance(a, str))]

@@ -1,6 +1,7 @@
 """A trained system."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -8,15 +9,18 @@ import numpy as np
 from kbshell.model.categories import Categories
 from kbshell.model.deciding import Decision, decide, worth_of_results
 from kbshell.model.definition import Form
-from kbshell.model.descriptions import NO_PRIORITY, References
+from kbshell.model.descriptions import References
 from kbshell.model.fitting import Fitting, covers_a_question
-from kbshell.model.grades import Leanings
 from kbshell.model.ground_rules import Rules
+from kbshell.model.leanings import Leanings
 from kbshell.model.outcome import Leaders
+from kbshell.model.points import Points
 from kbshell.model.prior import Prior
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer
+from kbshell.model.ranges import Cut
 from kbshell.model.rows import Answers, Examples, Flags, Ints, Rows
+from kbshell.model.scale import Scale
 from kbshell.model.scorecard import Scorecard, wins
 from kbshell.model.second_faults import SecondFaults
 from kbshell.model.situation import Logic, Situation
@@ -33,11 +37,13 @@ TYPICAL = "typical case"
 class System:
     """Everything that a verdict and its explanation depend on. With rules only or `strict`, there is no scorecard.
 
-    The `references` are in order of category. They decide `by_fit`, except under a textbook method and in a snapshot
-    of format 1. `typical` has a case for each category with no reference and enough cases. `reach` is the share of its
+    The `references` are in order of category. They decide `by_fit`, except under a textbook method or points, where
+    `graded` has put their limits into the scorecard, and in a snapshot of format 1.
+    `typical` has a case for each category with no reference and enough cases. `reach` is the share of its
     answers in which an ordinary case may differ from its category's landmark, or 0 with no cases.
     `fingerprint` stands for the files that it was trained from. A snapshot of format 1 has none. Nor does it try real
     answers in place of don't-knows, so that its verdicts stay as they were given.
+    `parts` are the systems that answer some of its questions, by their ids. It decides as if people gave those answers.
     No snapshot has the record of its `training`, or of the references that it `misses`.
     """
 
@@ -54,13 +60,16 @@ class System:
     misses: tuple[Miss, ...] = ()
     tries_dont_knows: bool = True
     tallies: Tallies | None = None
+    scale: Scale | None = None
+    points: Points | None = None
+    parts: Mapping[str, System] = field(default_factory=dict)
 
     @cached_property
     def expected(self) -> Prior:
         """What respondents are likely to answer. It chooses questions, and never bears on a settled verdict."""
         if self.prior:
             return self.prior
-        if self.categories.ranked and self.scorecard:
+        if self.scale and self.scorecard:
             return Prior.even(self.questions)
         if self.is_described:
             return Prior.described(self.form, self.references, self.typical)
@@ -74,9 +83,21 @@ class System:
     @cached_property
     def leanings(self) -> Leanings:
         """With no scale, no answer leans either way."""
-        if not self.categories.ranked:
+        if self.scale is None:
             return Leanings.none(self.questions)
-        return Leanings.of(self.form, self.references, self.landmarks.typical(self.questions))
+        is_one_score = self.points or (self.has_cases and not self.by_fit)
+        return Leanings.of(self.questions, self.scale, self.references, self.scorecard if is_one_score else None)
+
+    def is_contrary(self, q: int, before: Answer | None, after: Answer, old: Leaders, new: Leaders) -> bool:
+        """Whether a change leans one way while the grade goes the other."""
+        if not (self.scale and old and new):
+            return False
+        return self.leanings.of_change(q, before, after) * self.scale.rise(old, new) < 0
+
+    def within_range(self, situation: Situation) -> Flags:
+        """Per row, the categories that its total of points could be in. Without points, that is all."""
+        everything = np.ones((len(situation.rows), len(self.categories)), bool)
+        return self.points.within_range(situation) | situation.concluded.possibly if self.points else everything
 
     @cached_property
     def all_fitting(self) -> Fitting:
@@ -90,9 +111,8 @@ class System:
             return None
         if card and references.rows.is_plain.all() and not (questions.normals or questions.premises):
             states = references.rows.typical(questions).states
-            has_priorities = (references.rows.priorities != NO_PRIORITY).any()
             if (
-                not (has_priorities or self.rules.deciding)
+                not (references.rows.has_priorities or self.rules.deciding)
                 and not covers_a_question(questions, states)
                 and wins(card.scores(states), references.categories).all()
             ):
@@ -123,7 +143,14 @@ class System:
         return self.scorecard is None and self.fitting is not None
 
     @property
+    def only_shows_parts(self) -> bool:
+        """Whether it has parts, and nothing to grade the whole by."""
+        return bool(self.form.parts) and self.ways.logic.is_rules_only and not self.rules.conclusions
+
+    @property
     def method(self) -> str:
+        if self.points:
+            return "points"
         return self.training.method if self.training else "strict" if self.is_key else "rules only"
 
     def row(self, answers: Answers) -> Rows:
@@ -144,6 +171,13 @@ class System:
     @property
     def domains(self) -> tuple[tuple[Answer, ...], ...]:
         return self.ways.logic.domains
+
+    def edges(self, q: int) -> tuple[Cut, ...]:
+        """Where the references, the scores or the deciding rules tell a question's numbers apart."""
+        question, thresholds = self.questions[q], self.rules.thresholds.get(q, ())
+        return question.with_ends(
+            {*question.ends, *(Cut(value, above) for value in thresholds for above in (False, True))}
+        ).edges
 
     def truth(self, rows: Rows, leaders: Flags | None) -> Truth:
         """Of all the rules, for rows after assumptions."""

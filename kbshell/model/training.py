@@ -7,8 +7,8 @@ from typing import Literal
 from kbshell.errors import Message, at_rows
 from kbshell.model.rows import Floats
 
-MissCause = Literal["overridden", "outranked", "not learned"]
-"""By a rule; by another reference; and by a textbook method."""
+MissCause = Literal["overridden", "outranked", "not learned", "off scale"]
+"""By a rule; by another reference; by a textbook method or points; and by the order of a scale."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class Miss:
 
     def message(self, method: str) -> Message:
         row = Message("named_row", row=self.row, name=self.name) if self.name else at_rows(self.row)
-        kind, gets = "not_learned" if self.cause == "not learned" else self.cause, Message("outcome", leaders=self.gets)
+        kind = "other_total" if (method, self.cause) == ("points", "not learned") else self.cause.replace(" ", "_")
+        gets = Message("outcome", leaders=self.gets)
         return Message(kind, row=row, category=self.category, gets=gets, method=method)
 
 
@@ -32,8 +33,8 @@ class Miss:
 class Training:
     """How training went. `weights` has a row per category and a column per name in `inputs`.
 
-    `curve` holds the corrections of each pass, and `off_scale` the rows of the references that kept `graded` from
-    being used. `examples` counts the references and cases.
+    `curve` holds the corrections of each pass, and `off_scale` the rows of the references that don't fit one scale
+    with the others. `examples` counts the references and cases.
     """
 
     method: str

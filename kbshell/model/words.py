@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Literal
 
+from kbshell.speaking import in_local_figures
+
 Decimal = Literal["", ".", ","]
 YES, NO, DONT_KNOW = "yes", "no", "don't know"
 
@@ -132,6 +134,11 @@ def without_unit(word: str, unit: str) -> str:
 
 def is_number(word: str) -> bool:
     return read_number(word, ".") is not None
+
+
+def shown_number(number: float) -> str:
+    """For people, in their language."""
+    return in_local_figures(write_number(number))
 
 
 def write_number(number: float, decimal: str = "") -> str:

@@ -1,11 +1,16 @@
 """A document: what to say, without how to draw it."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from kbshell.presentation.language import say
+from kbshell.speaking import in_local_figures
+
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_MOST_STEPS = 12
 Tone = Literal["plain", "quiet", "warning"]
 
 
@@ -19,7 +24,7 @@ class Heading:
 class Text:
     """A paragraph, or with a `marker` an item of a list. `stress` ends the text, and `aside` follows it quietly.
 
-    Where it can, an item links to the page of the question whose id is its `link`.
+    Where it can, an item links to the page of the question or the part whose id is its `link`.
     """
 
     text: str
@@ -47,7 +52,11 @@ class Bar:
 
     @property
     def value(self) -> str:
-        figures = figure(self.low) if self.low == self.high else f"{figure(self.low)} to {figure(self.high)}"
+        figures = (
+            figure(self.low)
+            if self.low == self.high
+            else say("{low} to {high}", low=figure(self.low), high=figure(self.high))
+        )
         return self.written or figures
 
 
@@ -101,6 +110,31 @@ class Curve:
 
 
 @dataclass(frozen=True)
+class Track:
+    """Grades on a scale of `count`, as levels from 0 for the worst, in the order of their dates. It has none where
+    there is no grade. Its `link` is as a Text's."""
+
+    label: str
+    levels: Sequence[int]
+    count: int
+    written: str
+    depth: int = 0
+    link: str = ""
+
+    @property
+    def meter(self) -> str:
+        """The latest grade in characters."""
+        steps = min(self.count, _MOST_STEPS)
+        filled = math.ceil((self.levels[-1] + 1) * steps / self.count) if self.levels else 0
+        return "●" * filled + "○" * (steps - filled) if filled else ""
+
+
+@dataclass(frozen=True)
+class Tracks:
+    tracks: Sequence[Track]
+
+
+@dataclass(frozen=True)
 class Fold:
     """A line that opens to show more. A terminal shows only the line."""
 
@@ -115,7 +149,7 @@ class Contents:
     titles: Sequence[str]
 
 
-Block = Heading | Text | Bars | Table | Code | Fold | Facts | HeatMap | Curve | Contents
+Block = Heading | Text | Bars | Table | Tracks | Code | Fold | Facts | HeatMap | Curve | Contents
 """The last four are for reports only."""
 
 Document = list[Block]
@@ -133,11 +167,11 @@ def anchor(heading: str) -> str:
 
 def figure(value: float) -> str:
     """A score or weight, to four decimals at most."""
-    return f"{round(value, 4) + 0.0:.4f}".rstrip("0").rstrip(".")
+    return in_local_figures(f"{round(value, 4) + 0.0:.4f}".rstrip("0").rstrip("."))
 
 
 def percent(share: float, decimals: int = 1) -> str:
-    return f"{share:.{decimals}%}"
+    return in_local_figures(f"{share:.{decimals}%}")
 
 
 def bullet(text: str, aside: str = "") -> Text:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kbshell.consulting import inquiries
@@ -10,11 +10,12 @@ from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.verdict import Verdict
 from kbshell.errors import Error
 from kbshell.model.questionnaire import Questionnaire
-from kbshell.presentation.document import Document
+from kbshell.presentation.document import Document, Heading
 from kbshell.presentation.language import later
 from kbshell.presentation.wording import inquiry_words
 from kbshell.presentation.wording.change_words import what_if_document, why_not_document
 from kbshell.presentation.wording.explanation_words import proof_document, why_document
+from kbshell.presentation.wording.improvement_words import improvement_document
 from kbshell.presentation.wording.score_words import scores_document
 
 Completions = Iterable[tuple[str, str]]
@@ -42,7 +43,7 @@ class Inquiry:
     needs_verdict: bool = False
     choices: Callable[[Consultation], Completions] = lambda _: ()
     split: Callable[[str], Sequence[str]] = lambda typed: [typed]
-    ask_briefly: Callable[[Consultation], Any] | None = None
+    ask_briefly: Callable[..., Any] | None = None
 
     @property
     def path(self) -> str:
@@ -50,15 +51,23 @@ class Inquiry:
 
     def answer(self, consultation: Consultation, typed: str = "") -> Any:
         """The data for an argument as a person typed it."""
-        return self.ask(consultation, *(self.split(typed) if self.argument else ()))
+        return self.ask(consultation, *self._arguments(typed))
+
+    def _arguments(self, typed: str) -> Sequence[str]:
+        return self.split(typed) if self.argument else ()
 
     def answer_in_words(self, consultation: Consultation, typed: str = "") -> Document:
-        data = self.ask_briefly(consultation) if self.ask_briefly else self.answer(consultation, typed)
+        data = (self.ask_briefly or self.ask)(consultation, *self._arguments(typed))
         return self.document(consultation, data)
 
 
 def category_choices(consultation: Consultation) -> Completions:
     return ((name, "") for name in consultation.kb.categories)
+
+
+def part_choices(consultation: Consultation) -> Completions:
+    parts = consultation.verdict().every_part() if consultation.has_verdict else {}
+    return ((path, title) for path, (title, _) in parts.items())
 
 
 def answered_choices(consultation: Consultation) -> Completions:
@@ -67,7 +76,7 @@ def answered_choices(consultation: Consultation) -> Completions:
 
 def _split_change(typed: str) -> Sequence[str]:
     """A question and an answer, from "q yes" or "q=yes"."""
-    question, _, answer = re.sub(r"^(\w+)\s*=?\s*", r"\1 ", typed).partition(" ")
+    question, _, answer = re.sub(r"^([\w.]+)\s*=?\s*", r"\1 ", typed).partition(" ")
     if typed and not answer:
         raise Error("change_lacks_answer", question=question)
     return [question, answer] if typed else []
@@ -75,6 +84,20 @@ def _split_change(typed: str) -> Sequence[str]:
 
 def _on_verdict(word: Callable[[Verdict, Any], Document]) -> Callable[[Consultation, Any], Document]:
     return lambda consultation, data: word(consultation.verdict(), data)
+
+
+def _on_part(word: Callable[[Verdict], Document]) -> Callable[[Consultation, Verdict], Document]:
+    """A part's document has that part's title before its own."""
+
+    def document(consultation: Consultation, verdict: Verdict) -> Document:
+        first, *rest = word(verdict)
+        title = next((title for title, part in consultation.verdict().every_part().values() if part is verdict), "")
+        return [
+            replace(first, text=f"{title} — {first.text}") if title and isinstance(first, Heading) else first,
+            *rest,
+        ]
+
+    return document
 
 
 def _on_questions(word: Callable[[Questionnaire, Any], Document]) -> Callable[[Consultation, Any], Document]:
@@ -100,22 +123,41 @@ CANDIDATES = Inquiry(
 )
 WHY = Inquiry(
     "why",
-    later("why this is the verdict"),
+    later("why this is the verdict, or that of a part"),
     inquiries.why,
-    lambda _, verdict: why_document(verdict),
+    _on_part(why_document),
     key="why",
     needs_verdict=True,
     for_visitors=True,
-    ask_briefly=Consultation.reached_verdict,
+    flag="--part",
+    argument=later("[PART]"),
+    choices=part_choices,
+    ask_briefly=inquiries.verdict,
 )
 PROOF = Inquiry(
     "proof",
     later("the answers that force the verdict, and each step from them"),
     inquiries.why,
-    lambda consultation, _: proof_document(consultation.verdict()),
+    _on_part(proof_document),
     key="proof",
     needs_verdict=True,
     flag="--proof",
+    argument=later("[PART]"),
+    choices=part_choices,
+    ask_briefly=inquiries.verdict,
+)
+IMPROVE = Inquiry(
+    "improve",
+    later("the fewest changes that reach a better grade, and what else is weak"),
+    inquiries.improve,
+    _on_part(improvement_document),
+    key="improve",
+    needs_verdict=True,
+    flag="--improve",
+    argument=later("[PART]"),
+    for_visitors=True,
+    choices=part_choices,
+    ask_briefly=inquiries.verdict,
 )
 WHY_NOT = Inquiry(
     "why not",
@@ -125,7 +167,7 @@ WHY_NOT = Inquiry(
     key="why_not",
     needs_verdict=True,
     flag="--not",
-    argument="CATEGORY",
+    argument=later("CATEGORY"),
     for_visitors=True,
     choices=category_choices,
 )
@@ -137,7 +179,7 @@ WHAT_IF = Inquiry(
     key="what_if",
     needs_verdict=True,
     flag="--what-if",
-    argument="[QUESTION=ANSWER]",
+    argument=later("[QUESTION=ANSWER]"),
     for_visitors=True,
     choices=answered_choices,
     split=_split_change,
@@ -150,7 +192,7 @@ SCORES = Inquiry(
     key="contributions",
     needs_verdict=True,
     flag="--scores",
-    argument="[CATEGORY]",
+    argument=later("[CATEGORY]"),
     for_visitors=True,
     choices=category_choices,
 )
@@ -160,6 +202,7 @@ INQUIRIES = (
     WHY,
     WHY_NOT,
     WHAT_IF,
+    IMPROVE,
     PROOF,
     SCORES,
     Inquiry(
@@ -169,7 +212,7 @@ INQUIRIES = (
         _on_questions(inquiry_words.how_document),
         key="how",
         flag="--how",
-        argument="FINDING",
+        argument=later("FINDING"),
         choices=lambda consultation: ((name, "") for name in consultation.rule_queries().finding_names),
     ),
     Inquiry(
@@ -188,7 +231,7 @@ INQUIRIES = (
         _on_questions(inquiry_words.solutions_document),
         key="solutions",
         flag="--prove",
-        argument="GOAL",
+        argument=later("GOAL"),
     ),
     Inquiry(
         "rules",

@@ -6,23 +6,41 @@ A sentence is a whole one, with named places for its values. A place may say how
 
 import difflib
 import gettext
+import io
 import string
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from datetime import date
+from functools import cache
+from numbers import Real
 from typing import Any, Literal
 
-translations = gettext.translation("kbshell", Path(__file__).with_name("locale"), fallback=True)
+from kbshell.speaking import CATALOGUES, ENGLISH, in_local_figures, language
+
 _LONGEST_SHOWN = 60
 _MOST_LISTED = 12
 
 
+@cache
+def translations(code: str) -> gettext.NullTranslations:
+    """A catalogue is compiled as it is loaded, so that no compiled file can fall behind it."""
+    if code == ENGLISH:
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile
+
+    compiled = io.BytesIO()
+    with (CATALOGUES / f"{code}.po").open("rb") as file:
+        mofile.write_mo(compiled, pofile.read_po(file))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
+
+
 def say(sentence: str, /, **values: Any) -> str:
-    return _FORMATTER.vformat(translations.gettext(sentence), (), values)
+    return _FORMATTER.vformat(translations(language()).gettext(sentence), (), values)
 
 
 def say_n(singular: str, plural: str, n: int, /, **values: Any) -> str:
     """A sentence whose form depends on the number `n`."""
-    return _FORMATTER.vformat(translations.ngettext(singular, plural, n), (), {"n": n, **values})
+    return _FORMATTER.vformat(translations(language()).ngettext(singular, plural, n), (), dict(values, n=n))
 
 
 def later(sentence: str) -> str:
@@ -62,6 +80,18 @@ def listed(items: Iterable[object], last: Literal["and", "or"] = "and", most: in
     return say(phrase, first=", ".join(words[:-1]), last=words[-1])
 
 
+def date_words(day: str) -> str:
+    """From its ISO form, which English keeps."""
+    if language() == ENGLISH:
+        return day
+    from babel.dates import format_date
+
+    try:
+        return format_date(date.fromisoformat(day), "long", language())
+    except ValueError:  # A saved file may hold any text there.
+        return day
+
+
 def rows_phrase(rows: Sequence[int], most: int = 8) -> str:
     return say_n("row {rows}", "rows {rows}", len(rows), rows=listed(rows, most=most))
 
@@ -90,7 +120,9 @@ class _Formatter(string.Formatter):
                 return _clauses(value, most)
             return listed(map(quoted, value) if "quoted" in manner else value, "or" if "or" in manner else "and", most)
         write = {"quoted": quoted, "capital": capital}.get(format_spec)
-        return write(value) if write else format(value, format_spec)
+        if write:
+            return write(value)
+        return in_local_figures(format(value, format_spec)) if isinstance(value, Real) else format(value, format_spec)
 
 
 _FORMATTER = _Formatter()

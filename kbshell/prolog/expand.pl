@@ -36,7 +36,7 @@ bounded(Query, Result) :-
     predicate_property(kb_clauses:rule(_, _, _), number_of_clauses(Count)),
     Steps is 3_000_000 + 3_000 * Count,
     call_with_inference_limit(graph(Query, Result), Steps, Status),
-    (   Status == inference_limit_exceeded -> nb_getval(kb_line, Line), fault(Line, endless, []) ; true ).
+    (   Status == inference_limit_exceeded -> nb_getval(kb_line, Line), fault(Line, too_many_steps, []) ; true ).
 
 graph(Query, ok(Nodes, Effects, Solutions)) :-
     findall(Effect, effect(Effect), Effects),

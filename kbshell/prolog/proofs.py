@@ -11,6 +11,7 @@ from kbshell.model.outcome import Leaders
 from kbshell.model.plans import Plan, Plans, Split
 from kbshell.model.questions import UNKNOWN, Answer, Question
 from kbshell.model.rows import Answers, Flags
+from kbshell.model.scorecard import conditions_of
 from kbshell.model.system import System
 from kbshell.prolog import engine
 from kbshell.prolog.node_terms import node_term
@@ -70,8 +71,8 @@ def _plan(system: System, plan: Plan) -> object:
 def _system(system: System) -> list[object]:
     card = None
     if scorecard := system.scorecard:
-        terms = list(zip(scorecard.terms, scorecard.term_points, strict=True))
-        card = [scorecard.bias, np.diff(scorecard.offsets), scorecard.points.T, terms]
+        terms = list(zip((list(conditions_of(t).items()) for t in scorecard.terms), scorecard.term_points, strict=True))
+        card = [scorecard.bias, np.diff(scorecard.offsets), scorecard.points.T, terms, int(scorecard.takes_ranges)]
     named = system.rules.dont_knows_named
     concludes = [[effect.target, effect.node, named.get(i, [])] for i, effect in enumerate(system.rules.conclusions)]
     excludes = [[effect.target, effect.node] for effect in system.rules.exclusions]

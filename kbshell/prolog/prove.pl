@@ -41,8 +41,9 @@ fitting(System, Rules, Answers, [Fitting, RuledOut]) :-
 %   @arg System is [Count, Card, Concludes, Excludes, Domains, References, Tries]. Excludes holds [Category, Node], and
 %   Concludes [Category, Node, Named], with the questions of which it tests `dont_know`. References are `none`, or as
 %   kb_fitting has them. Tries is 1 if real answers are tried in place of don't-knows, and otherwise 0.
-%   @arg Card is `none` or [Bias, Sizes, Points, Terms]. Points has a list per category, which runs through
-%   the states of each question in turn, and Sizes says how many states each has.
+%   @arg Card is `none` or [Bias, Sizes, Points, Terms, Ranges]. Points has a list per category, which runs through
+%   the states of each question in turn, and Sizes says how many states each has. Terms holds [Conditions, Points], and
+%   a condition is [Q, States]. Ranges is 1 if a don't-know could have the points of any answer, and otherwise 0.
 %   @arg Plans is [RulesPlan, Duels, Other]. Duels holds [Leader, Rival, Plan], and the duels that it lacks have Other.
 
 forces(System, Rules, Answers, Leaders, [RulesPlan, Duels, Other], Leads) :-
@@ -130,12 +131,12 @@ category([Count|_], C) :- Last is Count - 1, between(0, Last, C).
 stays_ahead(System, _, Rival, _, World, Plan, none) :-
     kb_results:prospects(System, World, Plan, prospects(Results, _)),
     \+ kb_fitting:holds(Results, Rival, possibly), !.
-stays_ahead([_, [Bias, Sizes, Points, Terms]|_], Leader, Rival, Need, World, _, Lead) :-
+stays_ahead([_, [Bias, Sizes, Points, Terms, Ranges]|_], Leader, Rival, Need, World, _, Lead) :-
     own_and_rival(Bias, Leader, Rival, OwnBias, RivalBias),
     own_and_rival(Points, Leader, Rival, Own, Other),
     findall(Share, (lists:member(Term, Terms), share(Term, Leader, Rival, World, Share)), Shares),
     earned(Shares, held, OwnBias - RivalBias, Base),
-    worst(Sizes, Own, Other, 0, World, Shares, Base, Lead),
+    worst(Sizes, Own, Other, 0, World-Ranges, Shares, Base, Lead),
     Lead >= Need.
 
 own_and_rival(List, Leader, Rival, Own, Other) :- lists:nth0(Leader, List, Own), lists:nth0(Rival, List, Other).
@@ -147,13 +148,13 @@ share([Conditions, Points], Leader, Rival, World, Key-Share) :-
     Gain is Own - Other, Gain =\= 0,
     awaited(Conditions, World, Awaited),
     length(Awaited, Count),
-    (   Count =:= 0 -> Key = held ; lists:member(Key, Awaited) ),
+    (   Count =:= 0 -> Key = held ; lists:member([Q, States], Awaited), lists:member(State, States), Key = [Q, State] ),
     (   Count =< 1 -> Share = Gain ; Share is min(Gain, 0) div Count ).
 
 awaited([], _, []).
-awaited([[Q, State]|Conditions], World, Awaited) :-
+awaited([[Q, States]|Conditions], World, Awaited) :-
     kb_truth:effective(World, Q, Answer),
-    (   Answer == open -> Awaited = [[Q, State]|Rest] ; Answer = [State, _], Awaited = Rest ),
+    (   Answer == open -> Awaited = [[Q, States]|Rest] ; Answer = [State, _], memberchk(State, States), Awaited = Rest ),
     awaited(Conditions, World, Rest).
 
 earned([], _, Start, Total) :- Total is Start.
@@ -163,13 +164,16 @@ earned([Key-Share|Shares], Wanted, Start, Total) :-
 
 % Each given answer adds its own difference in points, and each open question the least that it could.
 worst([], [], [], _, _, _, Lead, Lead).
-worst([Size|Sizes], Own, Other, Q, World, Shares, Before, Lead) :-
+worst([Size|Sizes], Own, Other, Q, World-Ranges, Shares, Before, Lead) :-
     kb_truth:effective(World, Q, Answer),
-    (   Answer = [Given, _] -> true ; true ),
+    (   Answer = [0, _], Ranges =:= 1, \+ kb_truth:skipped(World, Q, surely) -> true
+    ;   Answer = [Given, _] -> true
+    ;   true
+    ),
     least(0, Size, Given, Q-Shares, Own-Other, Owns-Others, none, Points),
     After is Before + Points,
     Next is Q + 1,
-    worst(Sizes, Owns, Others, Next, World, Shares, After, Lead).
+    worst(Sizes, Owns, Others, Next, World-Ranges, Shares, After, Lead).
 
 % The least difference among a question's states, or that of the Given one if it is bound.
 least(Size, Size, _, _, Rest, Rest, Least, Least) :- !.

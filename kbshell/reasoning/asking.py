@@ -6,7 +6,7 @@ finish the answers. Once it is nearly certain, it is the one that does most to f
 
 import math
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
@@ -157,12 +157,13 @@ class Position:
 
     def next_question(self, mode: str, in_order: bool = False, put_off: Collection[int] = ()) -> int | None:
         """None when the consultation can stop. Questions that were `put_off` come last, in that order."""
-        reached = []
-        for q in to_ask(self.system, self.situation, self._wanted(mode, in_order)):
-            if q not in put_off:
-                return q
-            reached.append(q)
-        return next((q for q in put_off if q in reached), None)
+        if (key := (mode, in_order, tuple(put_off))) not in self._chosen:
+            self._chosen[key] = first_to_ask(to_ask(self.system, self.situation, self._wanted(mode, in_order)), put_off)
+        return self._chosen[key]
+
+    @cached_property
+    def _chosen(self) -> dict[object, int | None]:
+        return {}
 
     def remaining(self, mode: str) -> int:
         """About how many more questions it will take."""
@@ -335,6 +336,15 @@ class Position:
                 awaited.update(dict.fromkeys(awaited_by_rules(self.system, self.prospects, [effect]), 1))
             concluded |= effect.kind == "conclude" and truth.surely(effect)
         return sorted(awaited, key=lambda q: -awaited[q] / self.system.questions[q].cost)
+
+
+def first_to_ask(wanted: Iterable[int], put_off: Collection[int]) -> int | None:
+    reached = []
+    for q in wanted:
+        if q not in put_off:
+            return q
+        reached.append(q)
+    return next((q for q in put_off if q in reached), None)
 
 
 class Positions:

@@ -8,10 +8,9 @@ import numpy as np
 
 from kbshell.model.deciding import Decision
 from kbshell.model.descriptions import References
-from kbshell.model.grades import favourable_last
-from kbshell.model.outcome import NO_CATEGORY
 from kbshell.model.questions import UNKNOWN
-from kbshell.model.rows import Examples, Ints, Rows, row_keys
+from kbshell.model.rows import Examples, Floats, Ints, Rows, row_keys
+from kbshell.model.scale import Scale
 from kbshell.model.system import System
 from kbshell.reasoning.changes import find_route
 
@@ -70,28 +69,27 @@ def idle_questions(system: System, decision: Decision, whole: bool) -> list[int]
 
 @dataclass(frozen=True, eq=False)
 class Reversals:
-    """Of `steps` one-step changes towards the first grade, `count` move the verdict away from it."""
+    """Of `steps` one-step changes to a better answer, `count` lower the grade."""
 
     count: int
     steps: int
     example: tuple[Rows, Rows, int] | None
 
 
-def reversals(system: System, examples: Examples, rows: Rows) -> Reversals:
-    """An answer is favourable if, among the examples, it goes with the earlier grades."""
+def reversals(system: System, scale: Scale, rows: Rows) -> Reversals:
+    def levels(rows: Rows) -> Floats:
+        return scale.levels_of(system.decide(rows).categories)
+
     count = steps = 0
-    example = None
-    before = system.decide(rows).categories
+    example, before = None, levels(rows)
     for q, question in enumerate(system.questions):
-        if not (ladder := favourable_last(question, examples.rows.states[:, q], examples.categories)):
-            continue
         better = rows.copy()
-        for low, high in pairwise(ladder):
+        for low, high in pairwise(scale.ladder(q, question)):
             better.put(rows.states[:, q] == question.state(low), q, question, high)
-        moved = np.flatnonzero((better.states[:, q] != rows.states[:, q]) & (before != NO_CATEGORY))
-        after = system.decide(better.take(moved)).categories
-        worse = moved[after > before[moved]]
-        count, steps = count + len(worse), steps + int((after != NO_CATEGORY).sum())
+        moved = np.flatnonzero((better.states[:, q] != rows.states[:, q]) & ~np.isnan(before))
+        after = levels(better.take(moved))
+        worse = moved[after < before[moved]]
+        count, steps = count + len(worse), steps + int((~np.isnan(after)).sum())
         if len(worse) and example is None:
             example = rows.take(worse[:1]), better.take(worse[:1]), q
     return Reversals(count, steps, example)

@@ -11,7 +11,7 @@ import numpy as np
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Flags, Floats, Ints, Rows
 from kbshell.model.sampling import Domains
-from kbshell.model.scorecard import terms_held
+from kbshell.model.scorecard import Scorecard, terms_held
 from kbshell.model.situation import Situation
 from kbshell.model.system import System
 from kbshell.model.words import DONT_KNOW
@@ -81,7 +81,7 @@ class _Search:
         matters = np.zeros(len(self.price), bool)
         if self.card:
             now = self.card.points_for(self.start.states[0])
-            self.gains = np.maximum.reduceat(self.card.points, self.card.offsets[:-1]) - now
+            self.gains = np.maximum.reduceat(self._within_reach(self.card), self.card.offsets[:-1]) - now
             # For the bounds, a question that may be assumed or may not apply is always at its best.
             self.lead = self.card.bias + now.sum(axis=0) + self.gains[self.assumable].sum(axis=0)
             self.gains[self.assumable] = 0
@@ -102,6 +102,16 @@ class _Search:
         self.order = sorted(
             np.flatnonzero(matters).tolist(), key=lambda q: (q not in own, -self.price[q], -usefulness[q])
         )
+
+    def _within_reach(self, card: Scorecard) -> Ints:
+        """The points, with those of the start in place of any answer outside its domain. A question that is assumed or
+        doesn't apply can have any."""
+        points = card.points_for(self.start.states[0]).repeat(np.diff(card.offsets), axis=0)
+        for q, (question, domain) in enumerate(zip(self.system.questions, self.domains, strict=True)):
+            states = range(question.state_count) if q in self.assumable else map(question.state, domain)
+            slots = [card.offsets[q] + state for state in states]
+            points[slots] = card.points[slots]
+        return points
 
     def run(self, width: int) -> bool:
         """Improve on `best`. True if nothing that could be better was dropped."""

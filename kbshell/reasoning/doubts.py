@@ -79,6 +79,8 @@ def _suspects(system: System, opened: Rows, leaders: Flags) -> tuple[Flags, Ints
         suspects |= _awaited(system, situation, within_reach)
     unanswered = (count == 0) & ~situation.clash.surely & ~(opened.real & ~situation.assumed.possibly).any(axis=1)
     suspects[unanswered] = True
+    if system.points:
+        suspects[count == 0] |= system.points.totals.sways()[:, 0]
     for q, premises in system.questions.premises.items():
         suspects[:, list(premises)] |= situation.skipped.undecided[:, [q]]
     return suspects & ~situation.assumed.surely, worst

@@ -10,7 +10,7 @@ from kbshell.model.chances import chances
 from kbshell.model.outcome import Leaders
 from kbshell.model.questions import UNKNOWN
 from kbshell.model.rows import Floats, Ints
-from kbshell.model.scorecard import Scorecard, softmax, terms_held
+from kbshell.model.scorecard import Scorecard, conditions_of, softmax, terms_held
 from kbshell.model.system import System
 
 _LEAST_CHANCE = 1e-4
@@ -45,7 +45,8 @@ class Evidence:
         start = card.with_nothing_known
         added = card.gains(states).astype(float)
         for t in np.flatnonzero(terms_held(card.terms, states[None])[0]):
-            added[[q for q, _ in card.terms[t]]] += card.term_points[t] / len(card.terms[t])
+            questions = list(conditions_of(card.terms[t]))
+            added[questions] += card.term_points[t] / len(questions)
         scores = start + added.sum(axis=0)
         if card.sharpness:
             # A few answers alone are less sure than any that it was fitted on.

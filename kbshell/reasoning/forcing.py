@@ -99,7 +99,7 @@ class Claim:
         """The points that the first leader has to spare against each category, by the first bound."""
         if self.leads is None:
             return None
-        slack = self.leads.floor(situation.rows.states[0]) - 1
+        slack = self.leads.floor(situation.states_for(self.leads)[0]) - 1
         slack[list(self.outcome)] += 1
         return slack
 
@@ -130,7 +130,8 @@ class Claim:
             return None
         if (leader, rival) not in self._cards and self.system.scorecard:
             self._cards[leader, rival] = self.system.scorecard.leads(leader, [rival])
-        card, states = self._cards[leader, rival], prospects.situation.rows.states[0]
+        card = self._cards[leader, rival]
+        [states] = prospects.situation.states_for(card)
         if card.floor(states)[0] >= (rival not in self.outcome):
             return None
         worst, contest = card.lowest_states(states)[:, 0], Contest.in_any_way(prospects)

@@ -28,11 +28,14 @@ pairs; and the real answers of each question or pair."""
 def still_possible(system: System, prospects: Prospects, leaders: Flags, hinges: Hinges) -> Flags:
     """Per row, the categories that rules and references leave open.
 
-    That is all that a strict key leaves; with rules only, all that some way to answer the don't-knows gives; and with
-    scores, the same, provided that every way is decided before the scores, and that the result `hinges` on any.
-    Two faults at once leave nothing open.
+    That is all that a strict key leaves, or that a range of points spans; with rules only, all that some way to answer
+    the don't-knows gives; and with scores, the same, provided that every way is decided before the scores, and that the
+    result `hinges` on any. Two faults at once leave nothing open.
     """
     has_unknown = prospects.unknown.any(axis=1) & ~prospects.situation.clash.surely
+    if system.points:
+        spanned = system.within_range(prospects.situation) & prospects.results.possibly[:, :-1]
+        return np.asarray(spanned & ~leaders.any(axis=1, keepdims=True) & (spanned.sum(axis=1, keepdims=True) > 1))
     if system.ways.logic.is_rules_only:
         possible, some = np.zeros_like(leaders), np.flatnonzero(has_unknown & ~leaders.any(axis=1))
         named = system.prospects(prospects.given.take(some))
@@ -112,6 +115,8 @@ def left_after(system: System, row: Rows, *questions: int) -> Flags:
     for i, answers in enumerate(choices):
         for q, answer in zip(questions, answers, strict=True):
             rows.put(slice(i, i + 1), q, system.questions[q], answer)
-    left = system.prospects(rows).results.possibly
+    prospects = system.prospects(rows)
+    left = prospects.results.possibly
+    left[:, :-1] &= system.within_range(prospects.situation)
     left[:, UNDECIDED] &= system.ways.logic.is_rules_only
     return left

@@ -31,7 +31,7 @@ def sensible_route(system: System, answers: Answers, outcome: Leaders, target: i
     def cost(route: Rows) -> int:
         return sum(answers[q] is not None for q in changes(route))
 
-    is_scale = bool(system.categories.ranked and system.scorecard and outcome)
+    is_scale = bool(system.scale and system.scorecard and outcome)
     preferred = _towards_the_grade(system, answers, outcome, target) if is_scale else _as_described(system, row, target)
     for domains in preferred:
         if all(answer in domains[q] for q, answer in changes(shortest.row).items()):
@@ -47,7 +47,7 @@ def _towards_the_grade(system: System, answers: Answers, outcome: Leaders, targe
     """First as the grade is described, and then with real answers only. Last, a description may ask for a step back,
     where going only forward would pass its grade."""
     in_step = [
-        [answer for answer in domain if not system.leanings.is_contrary(q, answers[q], answer, outcome, (target,))]
+        [answer for answer in domain if not system.is_contrary(q, answers[q], answer, outcome, (target,))]
         for q, domain in enumerate(system.domains)
     ]
     described = list(_as_described(system, system.row(answers), target))

@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from kbshell.errors import Error
+from kbshell.speaking import ENGLISH, speaking
 from kbshell.storage import disk
 
 KEPT = 40
@@ -36,7 +37,8 @@ def cached[T](content: Iterable[bytes], derive: Callable[[], T]) -> T:
             if checksum == _checksum(key, pickled):
                 found: T = pickle.loads(pickled)
                 return found
-    value = derive()
+    with speaking(ENGLISH):
+        value = derive()
     with suppress(OSError, Error):  # A cache that can't be written only costs time.
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         pickled = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)

@@ -42,6 +42,7 @@ class SavedVerdict(Entry, kw_only=True):
     tied: list[str]
     possible: list[str] = []
     advice: list[str]
+    parts: dict[str, str | float] = {}
     confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
     calibrated: bool = False
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from kbshell.errors import Error
+from kbshell.errors import Error, Message
+from kbshell.speaking import ENGLISH, speaking
 from kbshell.storage import disk, folders, transactions
 
 
@@ -38,8 +39,21 @@ class OpenFolder:
                 if occupied.is_file():
                     raise Error("in_the_way", path=occupied)
             return cls(path, {})
-        found = folders.find(name)
-        return cls(found, folders.read_contents(found))
+        return cls.at(folders.find(name))
+
+    @classmethod
+    def at(cls, path: Path) -> OpenFolder:
+        return cls(path, folders.read_contents(path))
+
+    @property
+    def part_paths(self) -> list[Path]:
+        """The folders of the knowledge bases that answer some of its questions."""
+        settings, path = self.contents.get(folders.SETTINGS, b""), self.path / folders.SETTINGS
+        if b"verdict" not in settings:  # Most have none, and start sooner without a reader of TOML.
+            return []
+        from kbshell.storage.settings import part_folders
+
+        return part_folders(disk.decode(settings, path), path)
 
     @classmethod
     def to_change(cls, name: str | PathLike[str], create: bool = False) -> OpenFolder:
@@ -47,7 +61,7 @@ class OpenFolder:
             raise Shipped("shipped", name=str(name))
         return cls.to_read(name, create)
 
-    def save(self, contents: folders.Contents, summary: str, overwrite: bool = False) -> OpenFolder:
+    def save(self, contents: folders.Contents, summary: Message, overwrite: bool = False) -> OpenFolder:
         """Write all the files in one step, unless they have changed on the disk since they were read."""
         for name, data in contents.items():
             disk.check_size(self.path / name, len(data), folders.MOST_BYTES[name])
@@ -59,7 +73,9 @@ class OpenFolder:
             if changed and not overwrite:
                 raise ChangedOnDisk("changed_on_disk", files=changed)
             audience = self.audience & folders.audience_of(self.path)
-            transactions.commit(self.path, current, contents, summary, audience=audience)
+            with speaking(ENGLISH):
+                said = str(summary)
+            transactions.commit(self.path, current, contents, said, audience=audience)
         return OpenFolder(self.path, contents)
 
 

@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from graphlib import CycleError
 from itertools import chain, count, pairwise
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -16,13 +16,15 @@ from kbshell.errors import AnswerError, Error
 from kbshell.model import words
 from kbshell.model.categories import Categories
 from kbshell.model.cell_text import read_cell
-from kbshell.model.definition import Form, Mode, Publishable
+from kbshell.model.definition import Form, Mode, Publishable, language_named
+from kbshell.model.points import DECIMALS
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Kind, Question, Source
 
 MOST_QUESTIONS = 5_000
 MOST_CATEGORIES = 1_000
 MOST_OPTIONS = 500
+MOST_POINTS = 1_000_000
 OWN_COLUMNS = ("name", "category", "note")
 PRIORITY = "priority"
 
@@ -58,7 +60,8 @@ class QuestionEntry(Entry, kw_only=True):
     id: str
     text: str
     help: str = ""
-    kind: Kind = "yes/no"
+    kind: Literal["yes/no", "choice", "number", "verdict"] = "yes/no"
+    of: str = ""
     options: list[str | int] = []
     bands: list[float] = []
     decimal: words.Decimal = ""
@@ -75,6 +78,10 @@ class QuestionEntry(Entry, kw_only=True):
     cost: float = 1
     min: float | None = None
     max: float | None = None
+    better: Written = ""
+    advice: str = ""
+    fixed: bool = False
+    points: list[float] = []
 
 
 _BARE_QUESTION = QuestionEntry(id="", text="")
@@ -84,6 +91,8 @@ class FormEntry(Entry, kw_only=True):
     title: str = ""
     categories: list[str | int]
     ranked: bool = False
+    best: str | int = ""
+    language: str = ""
     dont_know: list[str] = []
     category_column: str = ""
     publish: list[Publishable] = []
@@ -165,6 +174,11 @@ def form_of(entry: FormEntry) -> Form:
     categories = Categories(
         _names(entry.categories, ("categories",), MOST_CATEGORIES), entry.ranked, entry.category_column
     )
+    if entry.best != "":
+        with _at("best"):
+            categories = replace(categories, best=categories.spelled(str(entry.best)))
+        if categories.best not in (categories[0], categories[-1]):
+            raise Invalid(("best",), "best_not_an_end", first=categories[0], last=categories[-1])
     if not 1 <= len(entry.questions) <= MOST_QUESTIONS:
         raise Invalid(("questions",), "question_count", most=MOST_QUESTIONS)
     questions: dict[str, Question] = {}
@@ -178,6 +192,8 @@ def form_of(entry: FormEntry) -> Form:
     for name, text in entry.advice.items():
         with _at("advice", name):
             advice.append((categories.spelled(name), text.strip()))
+    with _at("language"):
+        language = entry.language and language_named(entry.language)
     title, said = words.tidy(entry.title), tuple(pair for pair in advice if pair[1])
     return Form(
         title,
@@ -188,6 +204,7 @@ def form_of(entry: FormEntry) -> Form:
         entry.mode,
         said,
         entry.hide_candidates,
+        language,
     )
 
 
@@ -230,7 +247,8 @@ def entry_of(form: Form) -> FormEntry:
             id=question.id,
             text=question.text,
             help=question.help,
-            kind=question.kind,
+            kind="verdict" if question.of else question.kind,
+            of=question.of,
             options=list(question.choices),
             bands=list(question.bands),
             decimal=question.decimal,
@@ -241,6 +259,10 @@ def entry_of(form: Form) -> FormEntry:
             cost=question.cost,
             min=question.min,
             max=question.max,
+            better=question.better,
+            advice=question.advice,
+            fixed=question.fixed,
+            points=list(question.points),
             **asdict(question.source),
         )
         for question in form.questions
@@ -249,6 +271,8 @@ def entry_of(form: Form) -> FormEntry:
         title=form.title,
         categories=list(form.categories),
         ranked=form.categories.ranked,
+        best=form.categories.best,
+        language=form.language,
         category_column=form.categories.column,
         publish=list(form.publish),
         strict=form.strict,
@@ -265,10 +289,13 @@ def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -
         raise Invalid((*keys, "id"), "bad_id", id=entry.id)
     if not entry.text.strip():
         raise Invalid((*keys, "text"), "no_question_text")
-    for key, kind in _KEYS_OF_A_KIND.items():
-        if getattr(entry, key) != getattr(_BARE_QUESTION, key) and entry.kind != kind:
-            raise Invalid((*keys, key), "key_of_other_kind", key=key, needs=kind)
-    choices = _names(entry.options, (*keys, "options"), MOST_OPTIONS) if entry.kind == "choice" else ()
+    if entry.of and entry.kind != "verdict":
+        raise Invalid((*keys, "of"), "key_of_other_kind", key="of", needs="verdict")
+    kind: Kind = "choice" if entry.kind == "verdict" else entry.kind
+    for key, needed in _KEYS_OF_A_KIND.items():
+        if getattr(entry, key) != getattr(_BARE_QUESTION, key) and kind != needed:
+            raise Invalid((*keys, key), "key_of_other_kind", key=key, needs=needed)
+    choices = _names(entry.options, (*keys, "options"), MOST_OPTIONS) if kind == "choice" else ()
     if {words.DONT_KNOW, "?"} & set(map(words.fold, choices)):
         raise Invalid((*keys, "options"), "dont_know_as_option")
     if (entry.tick or entry.cross or entry.item) and entry.kind != "yes/no":
@@ -283,10 +310,10 @@ def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -
     limits = [limit for limit in (entry.min, entry.max) if limit is not None]
     if not all(map(math.isfinite, limits)) or limits != sorted(set(limits)):
         raise Invalid((*keys, "min" if entry.max is None else "max"), "bad_limits")
-    return Question(
+    question = Question(
         id=entry.id,
         text=words.tidy(entry.text),
-        kind=entry.kind,
+        kind=kind,
         help=entry.help.strip(),
         choices=choices,
         bands=tuple(entry.bands),
@@ -300,7 +327,32 @@ def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -
         min=entry.min,
         max=entry.max,
         unit=entry.unit,
+        better=words.fold(_cell_text(entry.better)),
+        advice=entry.advice.strip(),
+        fixed=entry.fixed,
+        points=tuple(entry.points),
+        of=entry.of,
     )
+    _check_grading(question, keys)
+    return question
+
+
+def _check_grading(question: Question, keys: KeyPath) -> None:
+    ends = (words.YES, words.NO) if question.is_binary else ("higher", "lower")
+    if question.better and not question.ladder:
+        raise Invalid((*keys, "better"), "better_without_order")
+    if question.better not in ("", *ends):
+        raise Invalid((*keys, "better"), "wrong_better", ends=ends)
+    count = len(question.offered) or len(question.bands) + 1
+    if question.points and len(question.points) != count:
+        kind = "points_per_band" if question.takes_numbers else "points_per_option"
+        raise Invalid((*keys, "points"), kind, count=count, options=question.offered)
+    check_points(question.points, (*keys, "points"))
+
+
+def check_points(points: Sequence[float], keys: KeyPath) -> None:
+    if not all(abs(each) <= MOST_POINTS and round(each, DECIMALS) == each for each in points):
+        raise Invalid(keys, "bad_points", name=keys[-1], most=MOST_POINTS, decimals=DECIMALS)
 
 
 def _cell_text(value: Written) -> str:

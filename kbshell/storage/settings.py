@@ -2,14 +2,30 @@
 
 import re
 import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 
 from kbshell.errors import Error, FileError, at_line
 from kbshell.model.definition import Form, Method, method_named
-from kbshell.storage.schema import Entry, FormEntry, Invalid, KeyPath, QuestionEntry, check_format, convert, form_of
+from kbshell.model.points import points_fault
+from kbshell.model.scale import Scale
+from kbshell.storage import disk
+from kbshell.storage.folders import SETTINGS, exists, knowledge_bases_in
+from kbshell.storage.schema import (
+    Entry,
+    FormEntry,
+    Invalid,
+    KeyPath,
+    QuestionEntry,
+    check_format,
+    check_points,
+    convert,
+    form_of,
+)
 
 FORMAT = 2
 """In format 1, references are complete answer sets, in which a blank or a dash is don't know."""
@@ -21,6 +37,7 @@ class LearningEntry(Entry, kw_only=True):
     c: Annotated[float, msgspec.Meta(ge=0.0001, le=100)] = Method.c
     passes: Annotated[int, msgspec.Meta(ge=1, le=100_000)] | None = None
     seed: Annotated[int, msgspec.Meta(ge=0)] = Method.seed
+    cuts: list[float] = []
 
 
 class Settings(FormEntry, kw_only=True):
@@ -37,7 +54,31 @@ class Parsed(NamedTuple):
     format: int
 
 
-def parse_settings(text: str, path: Path) -> Parsed:
+class Part(NamedTuple):
+    """What a knowledge base needs to know of one that answers a question for it."""
+
+    form: Form
+    scale: Scale | None
+
+
+def parse_settings(text: str, path: Path, open_part: Callable[[Path], Part]) -> Parsed:
+    with _reading(text, path) as data:
+        for q, folder in _part_folders(data, path.parent).items():
+            _fill_in(data, q, folder, open_part(folder))
+        settings = convert(data, Settings, _KEYS)
+        form = form_of(settings)
+        return Parsed(form, _method(settings.learning, form), settings.format)
+
+
+def part_folders(text: str, path: Path) -> list[Path]:
+    """In the order of their questions."""
+    with _reading(text, path) as data:
+        return list(_part_folders(data, path.parent).values())
+
+
+@contextmanager
+def _reading(text: str, path: Path) -> Iterator[dict[str, Any]]:
+    """Gives the file's data, and names the line of any fault that is found in it."""
     try:
         if _ENDLESS_KEY.search(text):  # tomllib takes quadratic time over one.
             raise RecursionError
@@ -48,15 +89,59 @@ def parse_settings(text: str, path: Path) -> Parsed:
         raise FileError(path, "toml_too_deep") from None
     try:
         check_format(data, FORMAT)
-        settings = convert(data, Settings, _KEYS)
-        learning = settings.learning
-        try:
-            method = method_named(learning.method)
-        except Error as error:
-            raise Invalid(("learning", "method"), error.kind, **error.details) from None
-        return Parsed(form_of(settings), Method(method, learning.c, learning.passes, learning.seed), settings.format)
+        yield data
     except Invalid as invalid:
         raise FileError.caused_by(path, invalid, at_line(_line_of(text, invalid.keys))) from None
+
+
+def _part_folders(data: dict[str, Any], folder: Path) -> dict[int, Path]:
+    """By question. Each lies strictly inside the folder, so that no part can lead back to it."""
+    found: dict[int, Path] = {}
+    questions = data.get("questions")
+    for q, entry in enumerate(questions if isinstance(questions, list) else ()):
+        if not (isinstance(entry, dict) and entry.get("kind") == "verdict"):
+            continue
+        keys, name = ("questions", q, "of"), entry.get("of")
+        if not (isinstance(name, str) and name.strip() and name.isprintable()):
+            raise Invalid(keys, "part_unnamed")
+        with disk.reporting(folder / SETTINGS):
+            part, whole = (folder / name).resolve(), folder.resolve()
+            if whole.is_relative_to(part):
+                raise Invalid(keys, "part_is_a_circle", name=name)
+            if not part.is_relative_to(whole):
+                raise Invalid(keys, "part_outside", name=name)
+            if not exists(part):
+                raise Invalid(keys, "part_missing", name=name, known=[each.name for each in knowledge_bases_in(folder)])
+        if (inside := folder / part.relative_to(whole)) in found.values():
+            raise Invalid(keys, "part_twice", name=name)
+        found[q] = inside
+    return found
+
+
+def _fill_in(data: dict[str, Any], q: int, folder: Path, part: Part) -> None:
+    """A part gives its question its options, and by default its text. The first lends its categories to a knowledge
+    base that names none."""
+    entry, names, scale = data["questions"][q], part.form.categories, part.scale
+    if "options" in entry:
+        raise Invalid(("questions", q, "options"), "part_with_options")
+    better = "" if scale is None else "higher" if scale.best_is_last else "lower"
+    supplied = {"text": part.form.title or folder.name, "ordered": scale is not None, "better": better}
+    data["questions"][q] = supplied | entry | {"options": list(names)}
+    if "categories" not in data:
+        data["categories"] = list(names)
+        if scale and data.setdefault("ranked", True):
+            data.setdefault("best", names[scale.best])
+
+
+def _method(entry: LearningEntry, form: Form) -> Method:
+    try:
+        name = method_named(entry.method)
+    except Error as error:
+        raise Invalid(("learning", "method"), error.kind, **error.details) from None
+    check_points(entry.cuts, ("learning", "cuts"))
+    if name == "points" and (fault := points_fault(form, entry.cuts)):
+        raise Invalid(("learning", "cuts" if fault.kind == "bad_cuts" else "method"), fault.kind, **fault.details)
+    return Method(name, entry.c, entry.passes, entry.seed, tuple(entry.cuts))
 
 
 def _syntax_error(error: tomllib.TOMLDecodeError, text: str, path: Path) -> FileError:

@@ -17,6 +17,13 @@ def write_settings(text: str, before: Definition | None, after: Definition, rena
         return tomlkit.dumps({key: _value(value) for key, value in new.items() if value})
     document = tomlkit.parse(text)
     old_questions, new_questions = {entry["id"]: entry for entry in old.pop("questions")}, new.pop("questions")
+    if "categories" not in document and (before.form.categories, before.form.parts[0]) != (
+        after.form.categories,
+        *after.form.parts[:1],
+    ):
+        old = {
+            key: value for key, value in old.items() if key in document or key not in ("categories", "ranked", "best")
+        }  # They were borrowed.
     _update(document, old | {"format": document["format"]}, new)
     tables: Any = document["questions"]
     kept = {renamed.get(entry["id"], entry["id"]) for entry in new_questions}
@@ -35,10 +42,16 @@ def write_settings(text: str, before: Definition | None, after: Definition, rena
 
 def _plain(definition: Definition) -> dict[str, Any]:
     method, form = definition.method, to_plain(entry_of(definition.form))
-    learning = to_plain(LearningEntry(method=method.name, c=method.c, passes=method.passes, seed=method.seed))
+    learning = to_plain(
+        LearningEntry(
+            method=method.name, c=method.c, passes=method.passes, seed=method.seed, cuts=_whole(list(method.cuts))
+        )
+    )
     questions = form.pop("questions")
     for entry in questions:
-        entry |= {key: _whole(entry[key]) for key in ("bands", "cost", "min", "max") if key in entry}
+        entry |= {key: _whole(entry[key]) for key in ("bands", "cost", "min", "max", "points") if key in entry}
+        for key in ("options", "ordered", "better") if "of" in entry else ():  # The part supplies them.
+            entry.pop(key, None)
         if "ask_if" in entry:
             premises, entry["ask_if"] = entry["ask_if"], tomlkit.inline_table()
             entry["ask_if"].update(premises)
@@ -61,7 +74,7 @@ def _whole(value: Any) -> Any:
 def _update(table: Any, old: dict[str, Any], new: dict[str, Any]) -> None:
     for key in {**old, **new}:
         if key not in new:
-            del table[key]
+            table.pop(key, None)
         elif key == "learning" and key in table:
             _update(table[key], old[key], new[key])
         elif new[key] == old.get(key):

@@ -10,33 +10,41 @@ from typing import Annotated, Any
 import msgspec
 import numpy as np
 
-from kbshell.errors import Error
+from kbshell.errors import Error, Message
 from kbshell.model.bands import with_range_ends
 from kbshell.model.cell_text import read_cell
 from kbshell.model.definition import Form
 from kbshell.model.descriptions import NO_PRIORITY, Descriptions, References
 from kbshell.model.ground_rules import Rules
+from kbshell.model.points import Points
 from kbshell.model.references import each_reference
+from kbshell.model.rows import Examples
+from kbshell.model.scale import Scale
 from kbshell.model.scorecard import KNOTS, Scorecard, slot_offsets
 from kbshell.model.system import TYPICAL, System
 from kbshell.model.tallies import Tallies
 from kbshell.storage.schema import Entry, FormEntry, Invalid, convert, entry_of, form_of, to_plain
 
-Points = list[Annotated[int, msgspec.Meta(ge=-(2**52), le=2**52)]]
+_Whole = list[Annotated[int, msgspec.Meta(ge=-(2**52), le=2**52)]]
 
 
 class _Scorecard(Entry, kw_only=True):
     scale: Annotated[float, msgspec.Meta(gt=0)]
-    bias: Points
-    points: list[Points]
+    bias: _Whole
+    points: list[_Whole]
     terms: list[list[tuple[int, int]]] = []
-    term_points: list[Points] = []
+    term_points: list[_Whole] = []
     sharpness: list[Annotated[float, msgspec.Meta(ge=0, le=1e9)]] = []
 
 
 class _Tallies(Entry, kw_only=True):
-    seen: list[Points]
-    cases: Points
+    seen: list[_Whole]
+    cases: _Whole
+
+
+class _Scale(Entry, kw_only=True):
+    best_is_last: bool
+    directions: list[Annotated[int, msgspec.Meta(ge=-1, le=1)]]
 
 
 class _Reference(Entry, kw_only=True):
@@ -59,10 +67,13 @@ class _Snapshot(Entry, kw_only=True):
     reach: float = 0.0
     fingerprint: str = ""
     tallies: _Tallies | None = None
+    scale: _Scale | None = None
+    cuts: list[float] = []
+    parts: dict[str, Any] = {}
 
 
 def to_snapshot(system: System) -> Any:
-    card, marks, tallies = system.scorecard, system.landmarks, system.tallies
+    card, marks, tallies, scale = system.scorecard, system.landmarks, system.tallies, system.scale
     scorecard = (
         None
         if card is None
@@ -94,6 +105,9 @@ def to_snapshot(system: System) -> Any:
         reach=system.reach,
         fingerprint=system.fingerprint,
         tallies=_Tallies(seen=tallies.seen.tolist(), cases=tallies.cases.tolist()) if tallies else None,
+        scale=_Scale(best_is_last=scale.best_is_last, directions=list(scale.directions)) if scale else None,
+        cuts=list(system.points.cuts) if system.points else [],
+        parts={id: to_snapshot(part) for id, part in system.parts.items()},
     )
     return to_plain(snapshot)
 
@@ -107,10 +121,15 @@ def from_snapshot(data: Any, compile_rules: Callable[[str, Form], Rules]) -> Sys
         references = _references(written, form)
         form = with_range_ends(form, references)
         typical = _references([each for each in snapshot.references if each.name == TYPICAL], form)
-        card = _scorecard(snapshot.scorecard, form) if snapshot.scorecard else None
+        points = Points.of(form, snapshot.cuts) if snapshot.cuts else None
+        card = points.scorecard if points else _scorecard(snapshot.scorecard, form) if snapshot.scorecard else None
+        scale = _scale(snapshot.scale, form, References.joined([references, typical]))
         tallies = _tallies(snapshot.tallies, form) if snapshot.tallies else None
     except (Error, ValueError) as error:
         raise Invalid((), "snapshot_inconsistent", cause=error) from None
+    parts = {id: from_snapshot(part, compile_rules) for id, part in snapshot.parts.items()}
+    if {id: part.categories.names for id, part in parts.items()} != {q.id: q.choices for q in form.parts}:
+        raise Invalid((), "snapshot_inconsistent", cause=Message("other_parts"))
     rules, cases = compile_rules(snapshot.rules, form), typical.typical(form.questions)
     return System(
         form,
@@ -123,6 +142,9 @@ def from_snapshot(data: Any, compile_rules: Callable[[str, Form], Rules]) -> Sys
         fingerprint=snapshot.fingerprint,
         tries_dont_knows=bool(snapshot.fingerprint),
         tallies=tallies,
+        scale=scale,
+        points=points,
+        parts=parts,
     )
 
 
@@ -145,7 +167,7 @@ def _scorecard(entry: _Scorecard, form: Form) -> Scorecard:
     offsets, count = slot_offsets(form.questions), len(form.categories)
     sizes = dict(enumerate(np.diff(offsets).tolist()))
     for term in entry.terms:
-        if not term or len(dict(term)) < len(term) or not all(0 <= state < sizes.get(q, 0) for q, state in term):
+        if not term or len(set(term)) < len(term) or not all(0 <= state < sizes.get(q, 0) for q, state in term):
             raise Error("no_such_combination")
     return Scorecard(
         offsets,
@@ -161,6 +183,14 @@ def _scorecard(entry: _Scorecard, form: Form) -> Scorecard:
 def _tallies(entry: _Tallies, form: Form) -> Tallies:
     slots, count = slot_offsets(form.questions)[-1], len(form.categories)
     return Tallies(np.array(entry.seen, np.int64).reshape(slots, count), np.array(entry.cases, np.int64).reshape(count))
+
+
+def _scale(entry: _Scale | None, form: Form, landmarks: References) -> Scale | None:
+    """An earlier snapshot has none, and its landmarks tell."""
+    if entry is None:
+        return Scale.of(form, landmarks, Examples.none(form.questions)) if form.categories.ranked else None
+    directions = (own * bool(question.ladder) for own, question in zip(entry.directions, form.questions, strict=True))
+    return Scale(len(form.categories), entry.best_is_last, tuple(directions))
 
 
 def snapshot_id(snapshot: Any) -> str:

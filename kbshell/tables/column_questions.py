@@ -26,6 +26,7 @@ class Choices:
     choice: Sequence[str] = ()
     number: Sequence[str] = ()
     multi: Sequence[str] = ()
+    ordered: Sequence[str] = ()
     dont_know: Sequence[str] = ()
     option: Sequence[str] = ()
     decimal: words.Decimal = ""

@@ -224,7 +224,9 @@ def _with_categories(
     if len(before) + len(fresh) < 2:
         raise FileError(table.path, "one_category", name=column.header)
     header = form.categories.column or ("" if words.fold(column.header) == "category" else column.header)
-    return replace(form, categories=Categories((*before, *fresh), is_ranked, header))
+    return replace(
+        form, categories=Categories((*before, *fresh), is_ranked, header, "" if ranked else form.categories.best)
+    )
 
 
 def with_a_category(block: Block, position: int, form: Form, width: int, skipped: Skipped) -> Block:

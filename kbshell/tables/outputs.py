@@ -11,6 +11,7 @@ from typing import IO, Any
 import numpy as np
 
 from kbshell.errors import Error
+from kbshell.model import words
 from kbshell.model.rows import Ints
 from kbshell.tables.blocks import MOST_COLUMNS, Block, from_literal
 from kbshell.tables.csv_writing import csv_cell
@@ -22,13 +23,19 @@ _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,10})(\.[0-9]{1,4})?")
 
 @dataclass(frozen=True, eq=False)
 class Coded:
-    """A column as its distinct values, each None, text or a list of texts, and each row's position among them."""
+    """A column as its distinct values, each None, a number, text or a list of texts, and each row's position among
+    them."""
 
     values: Sequence[Any]
     which: Ints
 
     def texts(self) -> list[str]:
-        return ["; ".join(value) if isinstance(value, list) else value or "" for value in self.values]
+        return [words.write_number(cell) if isinstance(cell, float) else cell for cell in self.cells()]
+
+    def cells(self) -> list[str | float]:
+        return [
+            "; ".join(value) if isinstance(value, list) else "" if value is None else value for value in self.values
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +87,7 @@ def write_xlsx(stream: IO[bytes], header: Sequence[str], batches: Iterable[Batch
         line = 0
         for batch in batches:
             own = [float(t) if _PLAIN_NUMBER.fullmatch(t) else from_literal(t) for t in batch.block.texts]
-            for row in batch.rows(own, (column.texts() for column in batch.added)):
+            for row in batch.rows(own, (column.cells() for column in batch.added)):
                 sheet.write_row(line := line + 1, 0, row)
 
 

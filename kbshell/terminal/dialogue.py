@@ -43,9 +43,9 @@ class Dialogue:
         show(document, self.prompter.stream if self.quiet else None)
 
     def answer(self, question: Question, text: str) -> None:
-        question.read_typed(text)  # A slip must leave the question on the screen.
+        answer = question.read_typed(text)  # A slip must leave the question on the screen.
         self.changing = None
-        self.consultation.answer(question.id, text)
+        self.consultation.answer(question.id, answer)
 
     def move_to(self, kb: Edition) -> bool:
         """Go on with the same answers on this knowledge base, if it has changed. What was saved so far stays."""

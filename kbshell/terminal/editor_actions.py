@@ -71,6 +71,10 @@ _KEY_PROMPTS = {
     "unit": later("Its unit:"),
     "min": later("The least number that it takes:"),
     "max": later("The greatest number that it takes:"),
+    "better": later("Which answers are better: yes, no, higher or lower (empty to infer it):"),
+    "advice": later("What to do when this answer is the one to improve:"),
+    "fixed": later("Is it an answer that can't be changed? (yes or no)"),
+    "points": later("The points of its answers, in order, with semicolons:"),
 }
 _MOVES = {
     **{"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1), "tab": (0, 1), "s-tab": (0, -1)},
@@ -272,7 +276,9 @@ def _questions(grid: EditorGrid, _: str) -> Script:
 
 def _set_key(draft: Draft, question: Question) -> Script:
     own = {"yes/no": (), "choice": ("options", "ordered"), "number": ("unit", "min", "max")}[question.kind]
-    keys = {str(number): key for number, key in enumerate(("normal", "ask_if", "cost", "help", *own), 1)}
+    by_points = draft.definition.is_by_points
+    graded = ("better", "advice", "fixed") * (draft.form.categories.ranked or by_points) + ("points",) * by_points
+    keys = dict(zip("123456789ab", ("normal", "ask_if", "cost", "help", *own, *graded), strict=False))
     now = [[number, key, key_text(question, key)] for number, key in keys.items()]
     key = keys[(yield Menu(keys, [Heading(question.text), Table(["", say("key"), say("now")], now)]))]
     draft.set_question(question.id, **{key: (yield Ask(say(_KEY_PROMPTS[key]), key_text(question, key)))})

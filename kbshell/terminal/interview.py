@@ -46,7 +46,7 @@ class Interview:
 
     def answer(self, question: Question) -> Answer:
         prompt = question.text if question.is_binary else f"{question.text} ({question.expects})"
-        return self.ask(prompt, question.read_typed, [*question.choices, words.DONT_KNOW])
+        return self.ask(prompt, question.read_typed, [*question.choices, question.shown(words.DONT_KNOW)])
 
     def names[T](self, prompt: str, least: int, each: Callable[[str], T]) -> list[T]:
         """Distinct names until an empty line. `prompt` is a sentence with a place for the `number` of each."""

@@ -37,6 +37,11 @@ class Command:
     argument: str = ""
     choices: Callable[[Consultation], Completions] = lambda _: ()
 
+    @property
+    def typed(self) -> str:
+        """Its name in the language that is spoken. The English one works in all."""
+        return say(self.name)
+
 
 COMMANDS: dict[str, Command] = {}
 _ALIASES = {
@@ -62,33 +67,43 @@ def _command(
 
 def find(line: str) -> tuple[Command | None, str]:
     """The command that a line starts with, and the rest of the line."""
+    names = _ALIASES | {_plain(command.typed): command.name for command in COMMANDS.values()}
     for length in (2, 1):
         parts = line.split(maxsplit=length)
-        name, rest = " ".join(parts[:length]).casefold(), "".join(parts[length:])
-        found = COMMANDS.get(_ALIASES.get(name, name))
+        name, rest = _plain(" ".join(parts[:length])), "".join(parts[length:])
+        found = COMMANDS.get(names.get(name, name))
         if found and (found.argument or not rest):
             return found, rest
     return None, ""
 
 
+def _plain(name: str) -> str:
+    return name.casefold().replace("ё", "е")
+
+
 def completions(dialogue: Dialogue, typed: str) -> Completions:
     if question := dialogue.question:
-        yield from ((answer, "") for answer in (*question.offered, DONT_KNOW))
+        yield from ((question.shown(answer), "") for answer in (*question.offered, DONT_KNOW))
     for found in COMMANDS.values():
-        if typed.casefold().startswith(f"{found.name} "):
-            yield from ((f"{found.name} {choice}", about) for choice, about in found.choices(dialogue.consultation))
+        if typed.casefold().startswith(f"{found.typed} "):
+            yield from ((f"{found.typed} {choice}", about) for choice, about in found.choices(dialogue.consultation))
         else:
-            yield found.name, say(found.help)
+            yield found.typed, say(found.help)
 
 
-@_command("why", later("why this question is asked, or why this is the verdict"))
-def _why(dialogue: Dialogue, _: str) -> None:
+@_command("why", later("why this question is asked, or why this is the verdict"), WHY.argument, WHY.choices)
+def _why(dialogue: Dialogue, part: str) -> None:
     if dialogue.consultation.next_question():
         dialogue.show(*WHY_ASKED.answer_in_words(dialogue.consultation))
     else:
-        _inquire(WHY, dialogue, "")
+        _inquire(WHY, dialogue, part)
         if dialogue.prompter.interactive:
-            dialogue.show(Text(""), remark(say("For more, type why not and a category, what if, or proof."), depth=0))
+            parts = list(dialogue.consultation.verdict().part(part).parts)
+            more = sentences(
+                say("For more, type why not and a category, what if, or proof.") * (not part),
+                parts and say("For a part, type why and its name: {parts:or}.", parts=parts),
+            )
+            dialogue.show(*([Text(""), remark(more, depth=0)] if more else []))
 
 
 def _inquire(inquiry: Inquiry, dialogue: Dialogue, argument: str) -> None:
@@ -145,7 +160,7 @@ def _back(dialogue: Dialogue, _: str) -> None:
 @_command(
     "change",
     later("change one answer, by its number or id, and keep the others"),
-    "[QUESTION [ANSWER]]",
+    later("[QUESTION [ANSWER]]"),
     answered_choices,
 )
 def _change(dialogue: Dialogue, argument: str) -> None:
@@ -164,7 +179,7 @@ def _change(dialogue: Dialogue, argument: str) -> None:
             dialogue.changing = question
 
 
-@_command("note", later("add a note to the last answer, or to the one named"), "[QUESTION:] TEXT")
+@_command("note", later("add a note to the last answer, or to the one named"), later("[QUESTION:] TEXT"))
 def _note(dialogue: Dialogue, argument: str) -> None:
     given = list(dialogue.consultation.answers)
     word, colon, rest = argument.partition(": ")
@@ -176,7 +191,7 @@ def _note(dialogue: Dialogue, argument: str) -> None:
     dialogue.show(remark(say("Noted on answer {number}.", number=given.index(question.id) + 1), depth=0))
 
 
-@_command("teach", later("add these answers as a reference of the right category"), "CATEGORY", category_choices)
+@_command("teach", later("add these answers as a reference of the right category"), later("CATEGORY"), category_choices)
 def _teach(dialogue: Dialogue, argument: str) -> None:
     from kbshell.presentation.wording.editing_words import undo_hint
     from kbshell.terminal.changing import teach
@@ -190,7 +205,7 @@ def _teach(dialogue: Dialogue, argument: str) -> None:
             dialogue.move_to(load(folder))
 
 
-@_command("report", later("write a report, as .html or .md"), "[FILE]")
+@_command("report", later("write a report, as .html or .md"), later("[FILE]"))
 def _report(dialogue: Dialogue, argument: str) -> None:
     from kbshell.report.files import report
 
@@ -213,7 +228,10 @@ def _help(dialogue: Dialogue, _: str) -> None:
         Heading(say("Answers")),
         Text(say("yes (y, 1, да), no (n, 0, нет) or don't know (?, dk, 0.5, не знаю). Tab completes."), depth=1),
         Heading(say("Commands")),
-        Table([say("type"), say("to get")], [[f"{c.name} {c.argument}", say(c.help)] for c in COMMANDS.values()]),
+        Table(
+            [say("type"), say("to get")],
+            [[sentences(c.typed, c.argument and say(c.argument)), say(c.help)] for c in COMMANDS.values()],
+        ),
         remark(say("If a command is also an answer to the question, put / before it.")),
     )
 

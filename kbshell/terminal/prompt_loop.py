@@ -9,7 +9,9 @@ from kbshell.model.questions import Question
 from kbshell.presentation.document import Document, Heading, Text, remark, warning
 from kbshell.presentation.language import did_you_mean, later, say, sentences
 from kbshell.presentation.wording.answer_words import with_unit
-from kbshell.presentation.wording.consultation_words import state_words
+from kbshell.presentation.wording.consultation_words import part_path
+from kbshell.presentation.wording.improvement_words import has_plan
+from kbshell.presentation.wording.part_words import result_words
 from kbshell.presentation.wording.verdict_words import verdict_document
 from kbshell.terminal import prompt_commands
 from kbshell.terminal.dialogue import Dialogue, tell_unsaved
@@ -51,7 +53,7 @@ def converse(dialogue: Dialogue) -> None:
 
 def _handle(dialogue: Dialogue, line: str) -> bool:
     """Act on a line. True if it was a command, after which the question is put again."""
-    question, names = dialogue.question, list(prompt_commands.COMMANDS)
+    question, names = dialogue.question, [command.typed for command in prompt_commands.COMMANDS.values()]
     if not line:
         if question:
             raise Objection(say("Please answer {expects}, or type help.", expects=question.expects))
@@ -90,7 +92,12 @@ def not_a_command(typed: str, hint: str) -> str:
 def _show_question(dialogue: Dialogue, question: Question) -> None:
     answers = dialogue.consultation.answers
     number = list(answers).index(question.id) + 1 if question.id in answers else len(answers) + 1
-    document: Document = [Heading(f"{number}. {question.text}")]
+    part = part_path(dialogue.consultation, question)
+    before = [part_path(dialogue.consultation, dialogue.consultation.question(id)) for id in list(answers)[-1:]]
+    document: Document = (
+        [Heading(part or dialogue.consultation.kb.title, main=True)] if [part] != (before or [""]) else []
+    )
+    document.append(Heading(f"{number}. {question.text}"))
     if question.help:
         document.append(remark(question.help))
     if not question.is_binary or not answers:
@@ -111,6 +118,8 @@ def _show_verdict(dialogue: Dialogue) -> None:
         hint = say("Type why for more, continue to settle it, help or quit.")
     elif verdict.conflicts:
         hint = say("Type why for more, change to mend the contradiction, help or quit.")
+    elif has_plan(verdict):
+        hint = say("Type why for more, improve for what else is weak, change to alter an answer, help or quit.")
     else:
         hint = say("Type why for more, change to alter an answer, help or quit.")
     dialogue.show(Text(""), remark(hint, depth=0))
@@ -121,18 +130,22 @@ def _toolbar(dialogue: Dialogue) -> str:
     answered = say("{n} of {total} answered", n=len(consultation.answers), total=len(consultation.kb.questions))
     if question is None:
         verdict = consultation.verdict()
-        last = "continue" if verdict.provisional else "help"
-        return f" {state_words(verdict.outcome, verdict.provisional)} | {answered} | why, why not, what if, {last}"
+        commands = _named("why", "why not", "what if", "continue" if verdict.provisional else "help")
+        return " " + " | ".join(filter(None, [result_words(verdict), answered, commands]))
     ahead = " | ".join(
         filter(None, [say("about {n} to go", n=consultation.outlook().remaining), _standing(consultation)])
     )
     keys = say("y yes, n no, ? don't know") if question.is_binary else say("Tab completes, ? don't know")
-    commands = "why, back, skip, done" + ", candidates" * (not consultation.kb.form.hide_candidates)
-    return f" {answered} | {ahead}\n {keys} | {commands}, help"
+    commands = _named("why", "back", "skip", "done", *["candidates"] * consultation.shows_candidates, "help")
+    return f" {answered} | {ahead}\n {keys} | {commands}"
+
+
+def _named(*commands: str) -> str:
+    return ", ".join(prompt_commands.COMMANDS[name].typed for name in commands)
 
 
 def _standing(consultation: Consultation) -> str:
-    if consultation.kb.form.hide_candidates or not consultation.answers:
+    if not consultation.shows_candidates or not consultation.answers:
         return ""
     candidates = consultation.candidates()
     if candidates.leading:

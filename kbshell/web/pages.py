@@ -11,13 +11,16 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.resuming import Today, today
+from kbshell.consulting.verdict import Verdict
 from kbshell.errors import AnswerError, Message
 from kbshell.model.definition import Mode
+from kbshell.model.outcome import NoVerdict
 from kbshell.model.questions import Question
 from kbshell.model.words import DONT_KNOW
-from kbshell.presentation.document import Document, Text
+from kbshell.presentation.document import Document, Heading, Text
 from kbshell.presentation.inquiry_table import (
     CANDIDATES,
+    IMPROVE,
     INQUIRIES,
     PROOF,
     SCORES,
@@ -30,7 +33,9 @@ from kbshell.presentation.inquiry_table import (
 from kbshell.presentation.language import capital, later, say
 from kbshell.presentation.renderers.html import as_html, environment
 from kbshell.presentation.wording.answer_words import with_unit
-from kbshell.presentation.wording.consultation_words import today_document
+from kbshell.presentation.wording.consultation_words import part_path, today_document
+from kbshell.presentation.wording.improvement_words import has_plan, plan_document
+from kbshell.presentation.wording.part_words import linked_from, part_heading
 from kbshell.presentation.wording.report_words import consultation_report
 from kbshell.presentation.wording.verdict_words import headline, verdict_document
 from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
@@ -40,6 +45,7 @@ TABS = {
     WHY.path: later("Why"),
     WHY_NOT.path: later("Why not"),
     WHAT_IF.path: later("What if"),
+    IMPROVE.path: later("Improve"),
     "/answers": later("Answers"),
     "/report": later("Report"),
 }
@@ -95,6 +101,9 @@ def pages(store: Store) -> APIRouter:
         last: bool = False,
     ) -> Response:
         consultation = store[id]
+        is_real = question in consultation.kb.form.questions.positions
+        if not is_real and consultation.has_verdict and question in consultation.verdict().every_part():
+            return RedirectResponse(f"{_address(request, id)}{WHY.path}?{urlencode({'part': question})}", 303)
         asked = consultation.question(question)
         problem = say("Only this question is left.") if last else "" if refused is None else _refusal(asked, refused)
         inquiry = WHY_ASKED if why else CANDIDATES if candidates else None
@@ -116,7 +125,7 @@ def pages(store: Store) -> APIRouter:
         elif typed.strip() or not action:
             if _refusal(asked, typed):
                 return _redirect(request, id, asked, refused=typed[:_LONGEST_SHOWN])
-            consultation.answer(question, typed)
+            consultation.answer(question, asked.read_typed(typed))
         if action == "done":
             consultation.done()
         return _onward(request, id, consultation)
@@ -129,7 +138,9 @@ def pages(store: Store) -> APIRouter:
 
     @router.get("/c/{id}{tab:path}")
     @in_turn
-    def result(request: Request, id: str, tab: str, category: str = "", download: bool = False) -> Response:
+    def result(
+        request: Request, id: str, tab: str, category: str = "", part: str = "", download: bool = False
+    ) -> Response:
         consultation = store[id]
         if tab not in TABS | _DETAILS:
             raise HTTPException(404, say("There is no such page."))
@@ -139,6 +150,7 @@ def pages(store: Store) -> APIRouter:
         changed = today(consultation, store.kb) if verdict else None
         if tab == "/report":
             return _report(request, id, consultation, changed, download)
+        part = part if verdict and tab in (WHY.path, PROOF.path, IMPROVE.path) else ""
         if verdict and tab == WHY_NOT.path and not category:
             others = (name for name in consultation.kb.categories if name != verdict.category)
             category = verdict.gist.runner_up or next(others)
@@ -151,16 +163,17 @@ def pages(store: Store) -> APIRouter:
             verdict=verdict,
             headline=headline(verdict) if verdict else say("Your answers so far"),
             notice=today_document(changed, for_owner=False),
-            tabs={path: say(name) for path, name in TABS.items()},
+            tabs={path: say(name) for path, name in TABS.items() if verdict and _offers(verdict, path)},
+            part=part,
             details={
                 path: say(name)
                 for path, name in _DETAILS.items()
-                if path != SCORES.path or (verdict and verdict.scores)
+                if verdict and _offers(verdict, path) and not (part and path == SCORES.path)
             },
             tab=tab,
             chosen=category,
             with_unit=with_unit,
-            document=_tab_document(consultation, tab, category) if verdict else [],
+            document=_tab_document(consultation, tab, category, part) if verdict else [],
         )
 
     return router
@@ -204,8 +217,8 @@ def _question_page(
     answers, waiting = consultation.answers, consultation.next_question()
     earlier = list(answers)[: list(answers).index(question.id)] if question.id in answers else list(answers)
     options = list(question.offered)
-    keys = ["y", "n"] if question.is_binary else _digit_keys(options)
-    labels = list(map(capital, options)) if question.is_binary else options  # The expert's own stay as written.
+    labels = [capital(question.shown(each)) for each in options] if question.is_binary else options
+    keys = [label[0].lower() for label in labels] if question.is_binary else _digit_keys(options)
     given = answers.get(question.id)
     return page(
         request,
@@ -213,7 +226,7 @@ def _question_page(
         title=consultation.kb.title,
         base=_address(request, id),
         question=question,
-        buttons=[*zip(options, labels, keys, strict=True), (DONT_KNOW, capital(DONT_KNOW), "?")],
+        buttons=[*zip(options, labels, keys, strict=True), (DONT_KNOW, capital(question.shown(DONT_KNOW)), "?")],
         may_be_negative=question.takes_numbers and min(float(question.options[0]), question.min or 0) < 0,
         has_long_list=len(options) > _LONG_LIST,
         given=given,
@@ -222,12 +235,13 @@ def _question_page(
         else "",
         typed=refused or (question.write(given) if isinstance(given, float) else ""),
         number=len(earlier) + 1,
+        part=part_path(consultation, question),
         previous=earlier[-1] if earlier else None,
         answered=len(answers),
         remaining=consultation.outlook().remaining if waiting else 0,
         current=question == waiting,
         problem=problem,
-        shows_candidates=not consultation.kb.form.hide_candidates,
+        shows_candidates=consultation.shows_candidates,
         document=inquiry.answer_in_words(consultation) if inquiry and question == waiting else [],
     )
 
@@ -250,12 +264,28 @@ def _report(request: Request, id: str, consultation: Consultation, changed: Toda
     return page(request, "report_page.html", title=title, document=document, base=_address(request, id))
 
 
-def _tab_document(consultation: Consultation, tab: str, category: str) -> Document:
+def _offers(verdict: Verdict, path: str) -> bool:
+    if path == IMPROVE.path:
+        return has_plan(verdict)
+    if path == SCORES.path:
+        return bool(verdict.scores)
+    return path not in (WHY_NOT.path, PROOF.path) or verdict.no_verdict != NoVerdict.ONLY_PARTS
+
+
+def _tab_document(consultation: Consultation, tab: str, category: str, part: str) -> Document:
     """The page's own headings say what the first of the verdict's, and of why's, would."""
-    verdict = consultation.verdict()
-    if tab == WHAT_IF.path and verdict.provisional:
+    verdict, inquiry = consultation.verdict(), next((each for each in INQUIRIES if each.path == tab), None)
+    if inquiry is None:
+        return [] if tab else verdict_document(verdict)[1:]
+    if inquiry in (WHAT_IF, IMPROVE) and verdict.provisional:
         return [Text(str(Message("not_settled")))]
-    if inquiry := next((each for each in INQUIRIES if each.path == tab), None):
-        document = inquiry.answer_in_words(consultation, category if inquiry is WHY_NOT else "")
-        return document[1:] if inquiry is WHY else document
-    return [] if tab else verdict_document(verdict)[1:]
+    document = inquiry.answer_in_words(consultation, category if inquiry is WHY_NOT else part)
+    if part:
+        title = part_heading(*verdict.every_part()[verdict.path_of(part)])
+        plan = (
+            [Heading(say("What to improve first")), *plan_document(verdict.part(part))]
+            if inquiry is WHY and has_plan(verdict.part(part))
+            else []
+        )
+        return [title, *linked_from(verdict, part, document[1:] + plan)]
+    return document[1:] if inquiry is WHY else document

@@ -6,6 +6,7 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import partial, wraps
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -32,7 +33,7 @@ def in_turn[**P, T](handler: Callable[P, T]) -> Callable[P, Awaitable[T]]:
 
     @wraps(handler)
     async def queued(*arguments: P.args, **options: P.kwargs) -> T:
-        return await asyncio.wrap_future(_THREAD.submit(partial(handler, *arguments, **options)))
+        return await asyncio.wrap_future(_THREAD.submit(copy_context().run, partial(handler, *arguments, **options)))
 
     return queued
 

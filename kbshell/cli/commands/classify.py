@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import click
 
-from kbshell.cli.options import file_options, json_option, kb_argument
+from kbshell.cli.options import file_options, json_option, kb_argument, language_option
 from kbshell.consulting.knowledge_base import load
 from kbshell.presentation.document import harmless
 from kbshell.presentation.language import rows_phrase, say
@@ -22,6 +22,7 @@ from kbshell.terminal.drawing import progress, show, tell
 @click.option("-o", "--output", metavar="OUT", help=say("a .csv, .xlsx or .jsonl file (default: CSV on stdout)"))
 @click.option("--why", is_flag=True, help=say("add each row's reason"))
 @file_options
+@language_option
 @json_option
 def classify(kb: str, table: str, output: str | None, why: bool, sheet: str, encoding: str, as_json: bool) -> int:
     loaded = load(kb)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from kbshell.cli.options import at_most_one, json_option, split_list
+from kbshell.cli.options import at_most_one, json_option, language_option, split_list
 from kbshell.cli.output import give
 from kbshell.consulting import resuming
 from kbshell.consulting.consultation import Consultation
@@ -21,6 +21,7 @@ from kbshell.presentation.language import later, say, say_n
 from kbshell.presentation.wording.consultation_words import today_document
 from kbshell.presentation.wording.training_words import cautions_document
 from kbshell.presentation.wording.verdict_words import verdict_document
+from kbshell.speaking import speak
 from kbshell.terminal.dialogue import Dialogue, tell_unsaved
 from kbshell.terminal.drawing import show, tell
 from kbshell.terminal.prompt_loop import converse
@@ -37,8 +38,10 @@ DEFAULT_KB = "production-system"
 @click.option("--answers", metavar="LIST", help=say('answers in question order, such as "yes,no,?"'))
 @click.option("--why", is_flag=True, help=say("with --answers, print the explanation too"))
 @click.option("--subject", default="", help=say("who or what the consultation is about"))
+@click.option("--date", default="", help=say("the date of the answers, if it isn't today"))
 @click.option("--resume", metavar="FILE", help=say("go on with a saved consultation"))
 @click.option("--save", metavar="FILE", help=say("save here, and not in the sessions folder"))
+@language_option
 @json_option
 def consult(
     kb: str | None,
@@ -48,14 +51,16 @@ def consult(
     answers: str | None,
     why: bool,
     subject: str,
+    date: str,
     resume: str | None,
     save: str | None,
     as_json: bool,
 ) -> None:
     at_most_one({"--all": ask_all, "--quick": quick, "--settled": settled})
+    at_most_one({"--resume": resume, "--date": date or None})
     mode: Mode | None = "all" if ask_all else "quick" if quick else "settled" if settled else None
     current = load(kb) if resume and kb else None
-    consultation = _resumed(resume, save, mode, current) if resume else _started(kb or DEFAULT_KB, mode, subject)
+    consultation = _resumed(resume, save, mode, current) if resume else _started(kb or DEFAULT_KB, mode, subject, date)
     prompter = Prompter(results_only=as_json)
     if answers is not None:
         consultation.fill(split_list(answers, "--answers"))
@@ -79,15 +84,17 @@ def consult(
         _give_verdict(dialogue.consultation, as_json, why, lambda now: resuming.today(now, current) if resume else None)
 
 
-def _started(name: str, mode: Mode | None, subject: str) -> Consultation:
+def _started(name: str, mode: Mode | None, subject: str, date: str) -> Consultation:
     kb = load(name)
+    speak(kb.form.language)
     show(cautions_document(kb), sys.stderr)
-    return kb.consult(mode, subject)
+    return kb.consult(mode, subject, date)
 
 
 def _resumed(file: str, save: str | None, mode: Mode | None, current: KnowledgeBase | None) -> Consultation:
     """If it is to be saved elsewhere, its own file stays as it is."""
     consultation = resuming.resume(file)
+    speak(consultation.kb.form.language)
     if save and consultation.path and Path(save).expanduser().resolve() != consultation.path.resolve():
         consultation = consultation.unsaved_copy()
     if mode and mode != consultation.mode:

@@ -21,6 +21,9 @@ from kbshell.terminal.prompts import Prompter
 @click.option("--cases", metavar="TABLE", help=say("observed cases, which may be noisy"))
 @click.option("--category", metavar="COLUMN", default="", help=say("the column with the categories"))
 @click.option("--ranked", metavar="A,B,...", default="", help=say("the categories are these grades, in order"))
+@click.option(
+    "--ordered", metavar="COLUMN=A,B,...", multiple=True, help=say("its options, from low to high (may be repeated)")
+)
 @click.option("--strict", is_flag=True, help=say("a key or decision table: one wrong answer rules a row out"))
 @click.option("--first-hit", is_flag=True, help=say("where several rows fit, the first wins"))
 @click.option("--transpose", is_flag=True, help=say("the questions run down the side"))

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from kbshell.cli.options import at_most_one, json_option, with_options
+from kbshell.cli.options import at_most_one, json_option, language_option, with_options
 from kbshell.cli.output import give, unfinished
 from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.listing import latest_finished
@@ -14,9 +14,10 @@ from kbshell.consulting.resuming import Today, resume, today
 from kbshell.errors import Error
 from kbshell.presentation.document import Document, Heading, Text, remark
 from kbshell.presentation.inquiry_table import INQUIRIES, WHY, WHY_ASKED, Inquiry
-from kbshell.presentation.language import say
+from kbshell.presentation.language import say, sentences
 from kbshell.presentation.wording.consultation_words import answers_document, today_document, when
 from kbshell.presentation.wording.verdict_words import verdict_document
+from kbshell.speaking import speak
 from kbshell.terminal.drawing import show, tell
 from kbshell.terminal.prompts import Objection
 
@@ -27,7 +28,7 @@ def _inquiry_options[Decorated: Callable[..., Any]](command: Decorated) -> Decor
     """Each gives what was typed after its flag, or None without the flag."""
 
     def option(inquiry: Inquiry) -> Callable[[Decorated], Decorated]:
-        shape: dict[str, Any] = {"metavar": inquiry.argument}
+        shape: dict[str, Any] = {"metavar": inquiry.argument and say(inquiry.argument)}
         if not inquiry.argument or inquiry.argument.startswith("["):
             shape |= {"is_flag": not inquiry.argument, "flag_value": "", "default": None}
         return click.option(inquiry.flag, inquiry.key, help=say(inquiry.help), **shape)
@@ -40,10 +41,12 @@ def _inquiry_options[Decorated: Callable[..., Any]](command: Decorated) -> Decor
 )
 @click.argument("file", required=False)
 @_inquiry_options
+@language_option
 @json_option
 def why(file: str | None, as_json: bool, **typed: str | None) -> None:
     at_most_one({inquiry.flag: typed[inquiry.key] for inquiry in _FLAGGED})
     consultation = resume(file or latest_finished())
+    speak(consultation.kb.form.language)
     changed = today(consultation)
     flagged = next((inquiry for inquiry in _FLAGGED if typed[inquiry.key] is not None), None)
     inquiry = flagged or (WHY if consultation.has_verdict else WHY_ASKED)
@@ -78,5 +81,9 @@ def _overview(consultation: Consultation, changed: Today | None, why: Document) 
     ]
     if not consultation.has_verdict and (waiting := consultation.next_question()):
         return [*document, Heading(say("Next: {question}", question=waiting.text)), *why]
-    more = remark(say("For more, add --not CATEGORY, --what-if, --proof or --scores."), depth=0)
-    return [*document, *verdict_document(consultation.verdict(), in_full=True), Text(""), more]
+    parts = list(consultation.verdict().parts)
+    more = sentences(
+        say("For more, add --not CATEGORY, --what-if, --proof or --scores."),
+        parts and say("For a part, add --part and its name: {parts:or}.", parts=parts),
+    )
+    return [*document, *verdict_document(consultation.verdict(), in_full=True), Text(""), remark(more, depth=0)]

@@ -42,6 +42,7 @@ SENTENCES: dict[str, Wording] = {
         "A cell says only once how often. Write it as: usually red or blue. Or give the category a second row."
     ),
     "range_needs_order": later("A range of options needs `ordered = true` for this question. Or list them with |."),
+    "needs_better": later("To write or better and or worse, give this question `better`."),
     "cell_takes": lambda expects, is_number: say(
         later("Use {expects}, a range such as 10..20 or <18, any, or a blank.")
         if is_number
@@ -89,4 +90,26 @@ SENTENCES: dict[str, Wording] = {
     "no_scores": later("This knowledge base is strict or has rules only, so there are no scores."),
     "no_finding": suggesting(later("There is no finding {name:quoted}."), later("The trace lists them all.")),
     "bad_goal": later("That goal can't be proved: {cause}"),
+    "no_part": suggesting(later("There is no part {name:quoted}."), later("The parts are {known:and}.")),
+    "no_parts": later("This knowledge base has no parts, so there is no {name:quoted}."),
+    "no_scale": later("These categories aren't the grades of a scale, so none is better than another."),
+    "no_grade_to_improve": later("There is no grade to improve on. Find out the answers that aren't known first."),
+    "no_such_subject": suggesting(
+        later("There is no finished consultation about {name:quoted}."), later("kbshell sessions lists them.")
+    ),
+    "bad_date": later(
+        "{text:quoted} is not a date that can be read in only one way. Write it as 2026-03-31 or 31.03.2026."
+    ),
+    "no_such_row": later("there are no answers in {rows}. Count the rows as a spreadsheet does, with the header."),
+    "too_many_to_report": later("a report takes at most {most} rows. Choose some, with --row or --subject."),
+    "nothing_to_report": later("There is no consultation to report on."),
+    "no_language": later("There is no language {name:quoted}. Use {known:or}."),
+    "yes": later("yes"),
+    "no": later("no"),
+    "don't know": later("don't know"),
+    "band_above": later("over {low} to under {high}"),
+    "band_above_with_end": later("over {low} to {high}"),
+    "no_row_about": suggesting(
+        later("no row is about {name:quoted}."), later("The subject is read from a column headed subject or name.")
+    ),
 }

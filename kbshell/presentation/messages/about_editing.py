@@ -134,4 +134,14 @@ SENTENCES: dict[str, Wording] = {
     "reversals": later("A more favourable answer gives a worse grade in {count:,} of {steps:,} one-step changes."),
     "use_graded": later("The graded method prevents this: kbshell refs method KB graded."),
     "reversal": later("Changing {question} to {answer} here turns {before} into {after}:"),
+    "other_total": later(
+        "{row:capital} is {category} but its points give {gets}. Change the row, the points or the cuts."
+    ),
+    "off_scale": later(
+        "{row:capital} is {category} but gets {gets}: another reference has answers at least as good, and a worse "
+        "grade, "
+        "or the reverse. Change one of them, or a question's `better`."
+    ),
+    "choose_points": later('To add up the points, put method = "points" and `cuts` under [learning] in kb.toml.'),
+    "in_part": later("In the part {folder}: {cause}"),
 }

@@ -60,4 +60,5 @@ SENTENCES: dict[str, Wording] = {
     "snapshot_altered": later("the snapshot was damaged or altered after it was saved. Restore it from a backup."),
     "snapshot_inconsistent": later("its parts don't fit together ({cause})."),
     "no_such_combination": later("a combination names an answer that doesn't exist"),
+    "other_parts": later("its parts don't answer its questions."),
 }

@@ -68,7 +68,8 @@ def _unknown_name(what: str, owner: str, name: str, known: Sequence[str]) -> str
         "question": later("there is no question {name:quoted}."),
         "category": later("there is no category {name:quoted}."),
     }
-    lack = say(lacks.get(what, later("{owner} has no option {name:quoted}.")), owner=owner, name=name)
+    otherwise = later("{owner} has no option {name:quoted}.")
+    lack = say(lacks.get(what, otherwise), owner=owner, name=name)
     return sentences(lack, did_you_mean(name, known) or (known and say("Use {known:or}.", known=known)))
 
 
@@ -128,5 +129,9 @@ SENTENCES: dict[str, Wording] = {
         "an answer."
     ),
     "rules_loop": later("{term} is needed in order to prove itself, so the recursion never ends. Remove the circle."),
-    "rules_endless": later("this rule's recursion never ends, or takes too many steps. Give it a case that stops."),
+    "rules_endless": later("this rule's recursion never ends, or builds too long a term. Give it a case that stops."),
+    "rules_too_many_steps": later(
+        "this rule takes too many steps. Either it calls itself with no case that stops, or it goes through too many "
+        'combinations of answers. To add up answers, give the questions `points`, and use method = "points".'
+    ),
 }

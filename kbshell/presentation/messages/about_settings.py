@@ -34,7 +34,7 @@ SENTENCES: dict[str, Wording] = {
     ),
     "missing_setting": later("`{name}` is missing. Add it."),
     "wrong_setting": _wrong_setting,
-    "wrong_kind": later('`kind` is wrong: use "yes/no", "choice" or "number".'),
+    "wrong_kind": later('`kind` is wrong: use "yes/no", "choice", "number" or "verdict".'),
     "wrong_publish": later('`publish` is wrong: list "names", "notes" or both.'),
     "wrong_mode": later('`mode` is wrong: use "settled", "quick" or "all".'),
     "not_real_answers": later("`{key}` takes real answers, such as yes, red | white or <18, and not {text:quoted}."),
@@ -58,4 +58,30 @@ SENTENCES: dict[str, Wording] = {
     "tick_of_other_kind": later("only a yes/no question can have a `tick` or an `item`."),
     "item_without_separator": later('an `item` needs a `separator`, such as ";".'),
     "bad_bands": later("`bands` must be fewer than {most} numbers, in rising order."),
+    "best_not_an_end": later("`best` must be one end of the scale: {first:quoted} or {last:quoted}."),
+    "better_without_order": later(
+        "`better` needs options that have an order. List them from low to high, and add ordered = true."
+    ),
+    "wrong_better": later("`better` is wrong: use {ends:quoted or}."),
+    "points_per_option": later("`points` needs {count} numbers, one for each of {options:and}, in that order."),
+    "points_per_band": later("`points` needs one number for each band, from the lowest up. `bands` makes {count}."),
+    "bad_points": later("`{name}` takes numbers up to {most:,}, with at most {decimals} decimals."),
+    "bad_cuts": later(
+        "the points method needs `cuts`: the least total of each category after the first, in rising order. Here "
+        "that is {count} in all."
+    ),
+    "no_points": later("the points method needs `points` on at least one question, such as points = [1, 0]."),
+    "strict_points": later("the points method can't be `strict`. Remove one of the two."),
+    "part_unnamed": later('a verdict question needs the name of a subfolder, such as of = "finance".'),
+    "part_is_a_circle": later(
+        "{name:quoted} leads back to this knowledge base, which would be a circle. Name a subfolder."
+    ),
+    "part_outside": later(
+        "{name:quoted} is outside this knowledge base. Move or copy it into a subfolder, and name that."
+    ),
+    "part_missing": suggesting(
+        later("there is no knowledge base in the subfolder {name:quoted}."), later("Create it first.")
+    ),
+    "part_twice": later("{name:quoted} already answers another question. Remove one of the two."),
+    "part_with_options": later("the options of a verdict question are its part's categories. Remove `options`."),
 }

@@ -92,4 +92,14 @@ SENTENCES: dict[str, Wording] = {
         "{most:,}. Nothing was written. Shorten the text, or use a CSV file."
     ),
     "text_too_long": later("{text:quoted} is longer than the limit of {most:,} characters. Nothing was saved."),
+    "nothing_to_order": suggesting(
+        later("--ordered names no column: {name:quoted}."), later('Write it as: --ordered "COLUMN=low,middle,high".')
+    ),
+    "order_unknown": later(
+        'List all the options of {question} from low to high, as in --ordered "{question}=A,B,C". It has {options:and}.'
+    ),
+    "option_needs_place": later(
+        "{option:quoted} is a new option of {question}, whose options are in order. List them all, with --ordered "
+        '"{question}=A,B,C".'
+    ),
 }

@@ -6,12 +6,14 @@ from typing import Any
 
 import jinja2
 
-from kbshell.presentation.document import Bars, Block, Curve, Document, HeatMap, Text, anchor, figure, harmless
+from kbshell.presentation.document import Bars, Block, Curve, Document, HeatMap, Text, Track, anchor, figure, harmless
 from kbshell.presentation.language import say, say_n
+from kbshell.speaking import language
 
 _SHADES = 5
 _HEAT_COLUMNS = 10
 _LONGEST_WORD = 20
+_MOST_TICKS = 12
 
 
 @cache
@@ -27,7 +29,7 @@ def environment(*packages: str) -> jinja2.Environment:
         lstrip_blocks=True,
         finalize=lambda value: harmless(value) if type(value) is str else value,
     )
-    templates.globals |= {"say": say, "say_n": say_n}
+    templates.globals |= {"say": say, "say_n": say_n, "language": language}
     templates.filters |= {
         "anchor": anchor,
         "breakable": _breakable,
@@ -36,6 +38,7 @@ def environment(*packages: str) -> jinja2.Environment:
         "spans": _spans,
         "shaded": _shaded,
         "plotted": _plotted,
+        "marked": _marked,
     }
     return templates
 
@@ -94,3 +97,10 @@ def _shaded(block: HeatMap) -> list[tuple[list[str], dict[str, list[tuple[float,
 def _plotted(block: Curve) -> str:
     top, last = max(block.values) or 1, len(block.values) - 1
     return " ".join(f"{50 + 530 * i / last:.1f},{150 - 135 * value / top:.1f}" for i, value in enumerate(block.values))
+
+
+def _marked(track: Track) -> tuple[list[float], list[float], str]:
+    """Where its steps lie and where its grades do, in percent, and the latest one's third of the scale."""
+    steps = [round(5 + 90 * level / (track.count - 1), 1) for level in range(track.count)]
+    third = ("low", "middle", "high")[3 * track.levels[-1] // track.count]
+    return steps if track.count <= _MOST_TICKS else [], [steps[level] for level in track.levels], third

@@ -16,6 +16,7 @@ from kbshell.presentation.document import (
     HeatMap,
     Table,
     Text,
+    Tracks,
     anchor,
     bullet,
     figure,
@@ -69,6 +70,8 @@ def _block(block: Block) -> str:
             return _table(header, rows)
         case HeatMap(columns, weights):
             return _table(["", *columns], [[name, *map(figure, row)] for name, row in weights.items()])
+        case Tracks(tracks):
+            return _table(["", "", say("Result")], [["– " * t.depth + t.label, t.meter, t.written] for t in tracks])
         case Curve(label, values):
             return f"{_plain(label)}: {', '.join(map(str, values))}."
         case Code(text):

@@ -3,7 +3,7 @@
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING
@@ -13,13 +13,13 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text as RichText
 
-from kbshell.presentation.document import Bars, Block, Code, Fold, Heading, Table, Text, bullet, harmless
+from kbshell.presentation.document import Bars, Block, Code, Fold, Heading, Table, Text, Track, Tracks, bullet, harmless
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
 _STYLES = {"plain": "", "quiet": "dim", "warning": "yellow", "stress": "bold", "main": "bold cyan", "leading": "cyan"}
-_NUMBER = re.compile(r"[-+]?[\d.,]+%?( ± [\d.]+)?|")
+_NUMBER = re.compile(r"[-+]?[\d.,\xa0]+%?( ± [\d.,]+)?|")
 _LONGEST_UNBROKEN = 24
 _GLUE = "\u2420"
 """Stands for a space while a line is wrapped, since rich would break at a no-break space too."""
@@ -83,6 +83,8 @@ class Canvas:
                     yield f"{self._painted(f'{number:>4}', 'quiet')}  {line}"
             case Fold(line):
                 yield from self._block(bullet(line))
+            case Tracks(tracks):
+                yield from self._tracks(tracks)
             case Table():
                 yield from self._table(block)
 
@@ -136,6 +138,14 @@ class Canvas:
             drawn = padded("█" * length(bar.low) + "░" * (length(bar.high) - length(bar.low)), room)
             line = f"{'>' if bar.leading else ' '} {padded(label, label_width)}  {drawn}  {value}"
             yield "  " + self._painted(line, "leading" if bar.leading else "plain")
+
+    def _tracks(self, tracks: Sequence[Track]) -> Iterator[str]:
+        labels = ["  " * track.depth + clipped(track.label, self.width // 2 - 2 * track.depth) for track in tracks]
+        label_width, meter_width = max(map(cell_len, labels)), max(len(track.meter) for track in tracks)
+        for track, label in zip(tracks, labels, strict=True):
+            yield from self._paragraph(
+                f"  {padded(label, label_width)}  {track.meter:{meter_width}}  ", (track.written, "stress")
+            )
 
     def _balance(self, block: Bars, left: str, right: str) -> Iterator[str]:
         half = max(4, self.width // 8)

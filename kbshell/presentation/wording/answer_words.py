@@ -35,7 +35,7 @@ def asked(question: Question) -> str:
 
 def with_unit(question: Question, answer: Answer) -> str:
     """An answer or a range, for people."""
-    text = question.write(answer)
+    text = question.shown(answer)
     return (
         re.sub(r"(\d)(\D*)$", lambda found: f"{found[1]} {question.unit}{found[2]}", text)
         if question.unit and question.takes_numbers
@@ -93,7 +93,7 @@ def answer_list(questions: Questionnaire, answers: Mapping[str, Answer]) -> Docu
 
 
 def brief(question: Question, answer: Answer) -> str:
-    return "?" if answer == DONT_KNOW else question.write(answer)
+    return "?" if answer == DONT_KNOW else question.shown(answer)
 
 
 def answer_set(questions: Questionnaire, answers: Mapping[str, Answer]) -> str:
@@ -109,13 +109,17 @@ def answer_set(questions: Questionnaire, answers: Mapping[str, Answer]) -> str:
 def conditions_document(questions: Questionnaire, conditions: Iterable[tuple[str, str]]) -> Document:
     """The IF of a rule: ids of questions, each with what its answer must be."""
     return [
-        Text(asked(questions.named(id)), phrase, marker=say("AND ") if i else say("IF  "), depth=1)
+        Text(asked(questions.named(id)), phrase, marker=_keyword(say("AND") if i else say("IF")), depth=1)
         for i, (id, phrase) in enumerate(conditions)
     ]
 
 
 def conclusion_line(result: str, aside: str = "") -> Text:
-    return Text("", result, aside, say("THEN"), depth=1)
+    return Text("", result, aside, _keyword(say("THEN")), depth=1)
+
+
+def _keyword(word: str) -> str:
+    return word.ljust(max(len(say("IF")), len(say("THEN"))))
 
 
 def rule_source(line: int | None) -> str:

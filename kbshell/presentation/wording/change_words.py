@@ -7,6 +7,7 @@ from kbshell.consulting.verdict import Verdict
 from kbshell.explaining.alternatives import WhyNot
 from kbshell.explaining.gist import Sign
 from kbshell.explaining.what_if import WhatIf
+from kbshell.model.outcome import NoVerdict
 from kbshell.model.questions import Answer
 from kbshell.model.words import DONT_KNOW
 from kbshell.presentation.document import Document, Heading, Text, bullet, remark, warning
@@ -15,6 +16,7 @@ from kbshell.presentation.wording.answer_words import (
     and_more,
     answered,
     any_of,
+    asked,
     grouped_answers,
     outcome_words,
     results_words,
@@ -52,9 +54,10 @@ def why_not_document(verdict: Verdict, why_not: WhyNot) -> Document:
     ]
     if name in (*verdict.possible, *verdict.tied):
         document.append(Text(say("It may well be: these answers leave it possible."), depth=1))
-    if said := {id: verdict.remark_on(id, name) for id, answer in why_not.against.items() if answer != DONT_KNOW}:
-        signs = [Sign(id, why_not.against[id], [each] if each and each.is_against else []) for id, each in said.items()]
-        signs = [sign for sign in signs if sign.remarks] or signs
+    against = why_not.parts | why_not.against
+    if said := {id: verdict.remark_on(id, name) for id, answer in against.items() if answer != DONT_KNOW}:
+        signs = [Sign(id, against[id], [each] if each and each.is_against else []) for id, each in said.items()]
+        signs = [sign for sign in signs if sign.remarks or sign.question in why_not.parts] or signs
         document.append(Text(say_n("This counts against it:", "These count against it:", len(signs)), depth=1))
         document += signs_document(questions, signs, _MOST_AGAINST)
     return document + _route(verdict, why_not)
@@ -145,6 +148,15 @@ def changes_document(verdict: Verdict, changes: list[WhatIf]) -> Document:
 
 
 def _result_words(verdict: Verdict, change: WhatIf) -> str:
+    moved = [
+        f"{asked(verdict.form.questions.named(id))} {results_words([grade])}" for id, grade in change.parts.items()
+    ]
+    if verdict.no_verdict == NoVerdict.ONLY_PARTS:
+        return "; ".join(moved) or say("no change")
+    return sentences(_own_result_words(verdict, change), moved and say("({remarks:clauses})", remarks=moved))
+
+
+def _own_result_words(verdict: Verdict, change: WhatIf) -> str:
     if change.could_be:
         said = later("probably {results}") if verdict.scores else later("could be {results}")
         return say(said, results=results_words(change.could_be))

@@ -6,14 +6,21 @@ from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.listing import Listing
 from kbshell.consulting.resuming import Today
 from kbshell.model.outcome import Outcome
+from kbshell.model.questions import Question
 from kbshell.presentation.document import Document, Heading, Table, Text, remark, warning
-from kbshell.presentation.language import later, say, sentences
+from kbshell.presentation.language import date_words, later, say, sentences
 from kbshell.presentation.wording.answer_words import answered, outcome_words
 
 
-def when(consultation: Consultation) -> str:
-    """Its date and time, to the minute."""
-    return consultation.date[:16].replace("T", " ")
+def when(consultation: Consultation, with_time: bool = True) -> str:
+    """Its date and, if it has one, its time to the minute."""
+    day, time = consultation.date[:10], consultation.date[11:16]
+    return sentences(date_words(day), with_time and time)
+
+
+def part_path(consultation: Consultation, question: Question) -> str:
+    """The part in which a question is asked, if any."""
+    return " / ".join(consultation.parts_asking(question))
 
 
 def state_words(outcome: Outcome, provisional: bool) -> str:
@@ -56,7 +63,11 @@ def today_document(today: Today | None, for_owner: bool = True) -> Document:
 def listings_document(listings: list[Listing]) -> Document:
     def row(listing: Listing) -> list[str]:
         state = (
-            state_words(listing, listing.provisional)
+            (
+                state_words(listing, listing.provisional)
+                if listing.leaders or not listing.parts
+                else ", ".join(map(str, listing.parts.values()))
+            )
             if listing.finished
             else say("unfinished ({n} answered)", n=listing.answered)
         )

@@ -21,9 +21,11 @@ from kbshell.presentation.wording.gist_words import (
     key_force_document,
     runner_up_document,
 )
+from kbshell.presentation.wording.part_words import parts_document
+from kbshell.presentation.wording.points_words import total_sentence
 from kbshell.presentation.wording.proof_words import proofs_document
 from kbshell.presentation.wording.reference_words import nearest_document
-from kbshell.presentation.wording.verdict_words import no_verdict_words
+from kbshell.presentation.wording.verdict_words import headline, no_verdict_words
 
 _MOST_RIVALS = 5
 _LEAST_SHOWN_LEAD = 0.0001
@@ -31,6 +33,12 @@ _LEAST_SHOWN_LEAD = 0.0001
 
 def why_document(verdict: Verdict) -> Document:
     """For a reader who has never seen a weight or a rule."""
+    if verdict.no_verdict == NoVerdict.ONLY_PARTS:
+        return [
+            Heading(headline(verdict), main=True),
+            *parts_document(verdict),
+            *findings_document(verdict, with_advice=True),
+        ]
     outcome = verdict.outcome
     title = (
         say("Why {name:quoted}?", name=verdict.category)
@@ -40,6 +48,7 @@ def why_document(verdict: Verdict) -> Document:
     if outcome.possible:
         title = say("Why are only these left?")
     document: Document = [Heading(title, main=True), *key_document(verdict)]
+    document += [Text(total_sentence(verdict), depth=1)] if verdict.cuts else []
     if verdict.no_verdict:
         document.append(Text(say("{cause:capital}.", cause=no_verdict_words(verdict.no_verdict)), depth=1))
     elif verdict.provisional or (verdict.possible and verdict.category):
@@ -50,6 +59,7 @@ def why_document(verdict: Verdict) -> Document:
         *also_document(verdict),
         *against_document(verdict),
         *runner_up_document(verdict),
+        *([Heading(say("Its parts")), *parts_document(verdict)] if verdict.parts else []),
         *findings_document(verdict, with_advice=True),
     ]
 

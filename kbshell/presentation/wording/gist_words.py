@@ -10,10 +10,12 @@ from kbshell.model.tallies import CROWD
 from kbshell.presentation.document import Document, Fold, Heading, Text, bullet, remark
 from kbshell.presentation.language import later, say, say_n
 from kbshell.presentation.wording.answer_words import and_more, answered, cell_words
+from kbshell.presentation.wording.points_words import points_words
 from kbshell.presentation.wording.proof_words import effect_words, grounds_document
 
 _MOST_SIGNS = 8
 _MOST_AGAINST = 3
+_MOST_POINTS = 20
 _OF_THE_ANSWER = {
     "always": later("always so with {category}"),
     "expected": later("expected with {category}"),
@@ -24,6 +26,7 @@ _OF_THE_ANSWER = {
     "needed": later("a condition for {category}"),
     "leans": later("pulls towards {category}"),
     "holds below": later("keeps it below {category}"),
+    "caps": later("so the grade is at best {category:quoted}"),
     "worse for": later("counts even more against {category}"),
     "rules out": later("rules out {category}"),
     "unexplained": later("not explained by {category}"),
@@ -35,6 +38,8 @@ _OF_THE_ANSWER = {
 def remark_words(question: Question, said: Remark) -> str:
     if said.kind == "finding":
         return say("so {finding}", finding=said.text)
+    if said.kind == "earns":
+        return points_words(float(said.text))
     if said.cases:
         seen = said.seen or say("fewer than {n}", n=CROWD)
         return say("seen in {seen} of {n:,} cases of {category}", seen=seen, n=said.cases, category=said.category)
@@ -68,7 +73,7 @@ def signs_document(questions: Questionnaire, signs: list[Sign], most: int = _MOS
 
 
 def key_document(verdict: Verdict) -> Document:
-    document = signs_document(verdict.form.questions, verdict.gist.signs)
+    document = signs_document(verdict.form.questions, verdict.gist.signs, _MOST_POINTS if verdict.cuts else _MOST_SIGNS)
     if _leads_by_elimination(verdict):
         document.append(remark(say("None of its own signs was seen. It leads only because others fit worse.")))
     return document
@@ -84,7 +89,7 @@ def _leads_by_elimination(verdict: Verdict) -> bool:
 
 def key_force_document(verdict: Verdict) -> Document:
     count = len(verdict.gist.key)
-    if verdict.possible or verdict.key_force == "points to" or count == len(verdict.form.questions):
+    if verdict.possible or verdict.cuts or verdict.key_force == "points to" or count == len(verdict.form.questions):
         return []
     if verdict.key_force == "forces":
         return [remark(say("That settles it, whatever the other answers are."))]

@@ -9,7 +9,7 @@ from kbshell.presentation.document import Document, Heading, Table, Text, bullet
 from kbshell.presentation.language import later, rows_phrase, say, say_n, shortened
 from kbshell.presentation.wording.answer_words import rows_count
 from kbshell.presentation.wording.reading_words import encoding_document, spellings_phrase
-from kbshell.presentation.wording.training_words import cautions_document
+from kbshell.presentation.wording.training_words import cautions_document, scale_document
 
 _ROLES = {
     "category": later("category"),
@@ -83,6 +83,7 @@ def import_document(result: ImportResult, dry_run: bool) -> Document:
         *encoding_document(result.encoding),
         Heading(say(title, folder=kb.folder, done=done), main=True),
         Text(say("It has {size:and}: {categories:and}.", size=size, categories=kb.categories)),
+        *scale_document(kb),
         *cautions_document(kb),
     ]
     if result.kind == "case" and Skip.ALREADY_THERE in result.skipped:
@@ -130,6 +131,8 @@ def _reading(column: ColumnReading) -> str:
     question = column.questions[0]
     source = question.source
     match column.role:
+        case "choice" if question.ordered:
+            return say("choice, in order: {options:clauses 8}", options=question.choices)
         case "choice":
             return say("choice: {options:or 6}", options=question.choices)
         case "number":

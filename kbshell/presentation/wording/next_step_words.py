@@ -9,6 +9,8 @@ from kbshell.presentation.document import Document, Heading, Text, bullet
 from kbshell.presentation.language import later, say, say_n
 from kbshell.presentation.wording.answer_words import and_more, grouped_answers, results_words
 from kbshell.presentation.wording.change_words import changes_document
+from kbshell.presentation.wording.improvement_words import has_plan, plan_document
+from kbshell.presentation.wording.part_words import parts_advice
 
 _MOST_LISTED = 8
 _MOST_DONT_KNOWS = 4
@@ -49,21 +51,24 @@ def _is_sure(verdict: Verdict) -> bool:
     return bool(verdict.category) and not (verdict.possible or verdict.provisional or is_a_poor_match(verdict))
 
 
-def next_steps_document(verdict: Verdict) -> Document:
-    """The expert's advice comes first if the result is sure, and else after what would make it so."""
+def next_steps_document(verdict: Verdict, with_plan: bool) -> Document:
+    """The expert's advice comes first if the result is sure, and else after what would make it so. Not
+    `with_plan`, it leaves out the plan and the parts' advice, for which a report has sections."""
     steps = [*_finding_out(verdict), *_turning_points(verdict), *_checking(verdict)]
-    advice: Document = list(map(bullet, verdict.advice))
+    is_planned = has_plan(verdict) and not verdict.improve().is_best
+    steps += plan_document(verdict) if is_planned and with_plan else []
+    advice: Document = [*map(bullet, verdict.advice), *(parts_advice(verdict) if with_plan else ())]
     is_sure = _is_sure(verdict)
-    if advice and is_sure:
+    if advice and (is_sure or verdict.no_verdict == NoVerdict.ONLY_PARTS):
         steps = advice + steps
     elif advice:
         lead = (
             say("If it is {category}:", category=verdict.category) if verdict.category else say("The expert advises:")
         )
         steps += [Text(lead, depth=1), *advice]
-    elif not steps or (is_sure and verdict.also):
+    elif not (steps or is_planned) or (is_sure and verdict.also):
         steps.append(Text(say(_NO_ADVICE), depth=1))
-    return [Heading(say("What to do")), *steps]
+    return [Heading(say("What to do")), *steps] if steps else []
 
 
 def _checking(verdict: Verdict) -> Document:
@@ -89,16 +94,9 @@ def _checking(verdict: Verdict) -> Document:
 
 
 def _turning_points(verdict: Verdict) -> Document:
-    changes, first = verdict.turning_points, verdict.form.categories[0]
+    changes = verdict.turning_points
     count = len({change.question for change in changes})
-    if verdict.category:
-        lead = say_n(
-            "This change would move it towards {first}:",
-            "Any one of these changes would move it towards {first}:",
-            count,
-            first=first,
-        )
-    elif verdict.tied:
+    if verdict.tied:
         lead = say_n(
             "Check this answer, since another would break the tie:",
             "Check these answers, since another would break the tie:",
@@ -108,12 +106,7 @@ def _turning_points(verdict: Verdict) -> Document:
         lead = say_n(
             "Check this answer, since another would match:", "Check these answers, since another would match:", count
         )
-    if changes:
-        return [Text(lead, depth=1), *changes_document(verdict, changes)]
-    held_by = [sign.question for sign in verdict.gist.signs for said in sign.remarks if said.kind == "holds below"]
-    return _questions(
-        verdict, say("To move it towards {first}, start with:", first=first), held_by if _is_sure(verdict) else []
-    )
+    return [Text(lead, depth=1), *changes_document(verdict, changes)] if changes else []
 
 
 def _finding_out(verdict: Verdict) -> Document:

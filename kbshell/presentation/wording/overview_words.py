@@ -6,6 +6,7 @@ import numpy as np
 
 from kbshell.analysis.checking import Check
 from kbshell.consulting.knowledge_base import KnowledgeBase
+from kbshell.model.points import points_by_state
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.references import each_reference
@@ -16,6 +17,7 @@ from kbshell.presentation.language import say, sentences
 from kbshell.presentation.wording.answer_words import asked, cell_words, with_unit
 from kbshell.presentation.wording.editing_words import check_document
 from kbshell.presentation.wording.inquiry_words import source_document
+from kbshell.presentation.wording.points_words import points_words
 from kbshell.presentation.wording.reference_words import references_in_words
 from kbshell.presentation.wording.training_words import summary_sentence
 
@@ -25,17 +27,21 @@ _MOST_UNFOLDED_WEIGHTS = 200
 
 def knowledge_base_report(kb: KnowledgeBase, check: Check) -> Document:
     facts = {
-        say("Categories, ranked") if kb.form.categories.ranked else say("Categories"): ", ".join(kb.categories),
+        say("Categories, ranked") if kb.system.form.categories.ranked else say("Categories"): ", ".join(kb.categories),
         say("Method"): kb.method,
         say("Cases"): f"{len(kb.definition.cases):,}",
         say("Fingerprint"): kb.fingerprint,
     }
     source, training = kb.system.rules.source, kb.training
     sections: dict[str, Document] = {
-        say("References"): references_in_words(kb.form.questions, each_reference(kb.form, kb.definition.references)),
+        say("References"): references_in_words(
+            kb.system.form.questions, each_reference(kb.system.form, kb.definition.references)
+        ),
         say("Check"): check_document(replace(check, proposals=[])),
-        say("Questions"): _questions(kb.form.questions),
-        say("Advice"): [Table([say("Category"), say("Advice")], kb.form.advice)] if kb.form.advice else [],
+        say("Questions"): _questions(kb.system.form.questions),
+        say("Advice"): [Table([say("Category"), say("Advice")], kb.system.form.advice)]
+        if kb.system.form.advice
+        else [],
         say("Rules"): source_document(source) if source.strip() else [],
         say("Weights"): [*_weightiest(kb.system), *_all_weights(training, kb.categories)] if training else [],
         say("Training"): _training(training) if training else [],
@@ -57,6 +63,9 @@ def _questions(questions: Questionnaire) -> Document:
     def takes(question: Question) -> str:
         labels = [with_unit(question, question.label(state)) for state in question.real_states]
         normal = question.normal and say("(normally {cell})", cell=cell_words(question, question.normal))
+        if question.points:
+            earned = points_by_state(question)[1:].tolist()
+            labels = [f"{label} ({points_words(points)})" for label, points in zip(labels, earned, strict=True)]
         return sentences(say("{answers:clauses 40}", answers=labels), normal)
 
     return [Table([say("Question"), say("Answers")], [[about(question), takes(question)] for question in questions])]

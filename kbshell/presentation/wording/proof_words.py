@@ -112,7 +112,7 @@ def _step(questions: Questionnaire, step: Step, marker: str) -> list[Text]:
             for i, id in enumerate(step.answers)
         ]
     if step.kind == "category":
-        claim = say(_VERDICT_IS.get(step.truth, later("the verdict may or may not be")))
+        claim = say(_VERDICT_IS[step.truth]) if step.truth in _VERDICT_IS else say("the verdict may or may not be")
         return [Text(claim, step.text, marker=marker, depth=depth)]
     if step.kind == "at_least" and step.truth == "false":
         return [Text(say("fewer than {text} conditions hold", text=step.text), marker=marker, depth=depth)]

@@ -43,7 +43,7 @@ def nearest_document(verdict: Verdict, nearest: Nearest) -> Document:
 
 def _compared(verdict: Verdict, cells: Mapping[str, Answer]) -> Document:
     document: Document = []
-    given = verdict.answers | {each.question: each.answer for each in verdict.assumed}
+    given = verdict.counted | verdict.answers | {each.question: each.answer for each in verdict.assumed}
     for id, cell in list(cells.items())[:_MOST_LISTED]:
         question = verdict.form.questions.named(id)
         theirs = say("(the reference says {cell})", cell=cell_words(question, cell))

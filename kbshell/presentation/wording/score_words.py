@@ -6,12 +6,15 @@ from kbshell.model.questionnaire import Questionnaire
 from kbshell.presentation.document import Bar, Bars, Document, Heading, Text, figure, remark
 from kbshell.presentation.language import later, say, say_n, sentences
 from kbshell.presentation.wording.answer_words import asked
+from kbshell.presentation.wording.points_words import points_document
 
 _MOST_SCORES = 8
 _MOST_BARS = 16
 
 
 def scores_document(verdict: Verdict, found: Contributions) -> Document:
+    if verdict.cuts:
+        return points_document(verdict)
     return [Heading(say("Scores"), main=True), *_totals(verdict), *_contributions(verdict.form.questions, found)]
 
 
@@ -50,7 +53,7 @@ def _totals(verdict: Verdict) -> Document:
 def _contributions(questions: Questionnaire, found: Contributions) -> Document:
     def label(part: Contribution) -> str:
         given = ((questions.named(id), answer) for id, answer in part.answers.items())
-        return say(" and ").join(f"{asked(question)} {question.write(answer)}" for question, answer in given)
+        return say(" and ").join(f"{asked(question)} {question.shown(answer)}" for question, answer in given)
 
     weightiest = sorted((part for part in found.parts if part.points), key=lambda part: -abs(part.points))
     bars = [Bar(label(part), part.points, part.points) for part in found.parts if part in weightiest[:_MOST_BARS]]

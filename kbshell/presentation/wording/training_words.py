@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from kbshell.consulting.knowledge_base import KnowledgeBase
 from kbshell.model.training import Presentation, Training
-from kbshell.presentation.document import Document, Heading, Table, Text, figure, warning
+from kbshell.presentation.document import Document, Heading, Table, Text, figure, remark, warning
 from kbshell.presentation.language import later, rows_phrase, say, say_n
+from kbshell.presentation.wording.answer_words import and_more, asked, with_unit
 
 _MOST_MISSES = 10
+_MOST_DIRECTIONS = 30
 
 
 def training_document(kb: KnowledgeBase) -> Document:
@@ -16,6 +18,8 @@ def training_document(kb: KnowledgeBase) -> Document:
         nothing = (
             later("{title} is strict, so there is nothing to train.")
             if kb.method == "strict"
+            else later("{title} has points written by hand, so there is nothing to train.")
+            if kb.method == "points"
             else later("{title} has rules only, so there is nothing to train.")
         )
         return [Text(say(nothing, title=kb.title)), *cautions_document(kb)]
@@ -24,12 +28,37 @@ def training_document(kb: KnowledgeBase) -> Document:
     return [
         Heading(kb.title, main=True),
         Text(summary_sentence(training), tone="plain" if training.converged else "warning"),
+        *scale_document(kb),
         Heading(say("Weights")),
         Table(
             [say("category"), *columns],
             [[name, *map(figure, row)] for name, row in zip(kb.categories, weights, strict=True)],
         ),
         *cautions_document(kb),
+    ]
+
+
+def scale_document(kb: KnowledgeBase) -> Document:
+    """What is taken to be better, since the expert may have meant otherwise."""
+    if (scale := kb.system.scale) is None:
+        return []
+    lines: Document = []
+    for q, question in enumerate(kb.system.questions):
+        if not question.ladder or question.of:
+            continue
+        best = say("neither end")
+        if ladder := scale.ladder(q, question):
+            best = (
+                (say("more") if scale.directions[q] > 0 else say("less"))
+                if question.takes_numbers
+                else with_unit(question, ladder[-1])
+            )
+        lines.append(Text(asked(question), best, marker="-", depth=1))
+    return [
+        Heading(say("The best grade is {grade:quoted}, and the better answers are", grade=kb.categories[scale.best])),
+        *lines[:_MOST_DIRECTIONS],
+        *and_more(len(lines) - _MOST_DIRECTIONS, depth=2),
+        remark(say("If that is wrong, set `best`, or a question's `better`, in kb.toml.")),
     ]
 
 
@@ -49,7 +78,7 @@ def summary_sentence(training: Training) -> str:
 
 def cautions_document(kb: KnowledgeBase) -> Document:
     """Where training couldn't do as the expert said."""
-    document = off_scale_document(kb.training.off_scale if kb.training else [])
+    document = off_scale_document(kb.training.off_scale if kb.training and kb.method == "margin" else [])
     if kb.misses:
         document.append(
             Heading(
@@ -65,7 +94,7 @@ def cautions_document(kb: KnowledgeBase) -> Document:
     ]
     if rest := [miss.row for miss in kb.misses[_MOST_MISSES:]]:
         document.append(Text(say("and {rows}", rows=rows_phrase(rest)), depth=2))
-    if any(miss.cause == "not learned" for miss in kb.misses):
+    if kb.training and any(miss.cause == "not learned" for miss in kb.misses):
         document.append(
             Text(say("The margin method can learn any references that don't contradict each other."), depth=1)
         )
@@ -97,5 +126,5 @@ def presentation_document(step: Presentation, categories: Sequence[str], inputs:
     )
     return [
         Heading(say(title, number=step.pass_number, category=categories[step.category])),
-        Table(["", *inputs, say("score"), say("change")], [["x", *map(figure, step.inputs), "", ""], *rows]),
+        Table(["", *inputs, say("score"), say("correction")], [["x", *map(figure, step.inputs), "", ""], *rows]),
     ]

@@ -21,10 +21,13 @@ from kbshell.presentation.wording.gist_words import (
     runner_up_document,
 )
 from kbshell.presentation.wording.next_step_words import is_a_poor_match, misses_much, next_steps_document
+from kbshell.presentation.wording.part_words import parts_document
+from kbshell.presentation.wording.points_words import total_sentence
 from kbshell.presentation.wording.reference_words import reference_title
 
 # Programs get the same words as fixed values. These are for people, and so can be translated.
 _NO_VERDICT = {
+    NoVerdict.ONLY_PARTS: later("only its parts are graded"),
     NoVerdict.TOO_EARLY: later("the answers so far don't point to any category"),
     NoVerdict.ASSUMPTIONS_CLASH: later("rules assume different answers to the same question"),
     NoVerdict.NOTHING_KNOWN: later("every answer is don't know"),
@@ -48,6 +51,8 @@ def no_verdict_words(cause: NoVerdict) -> str:
 
 
 def headline(verdict: Verdict) -> str:
+    if verdict.no_verdict == NoVerdict.ONLY_PARTS:
+        return say("Provisional verdicts by part") if verdict.provisional else say("Verdicts by part")
     if verdict.no_verdict == NoVerdict.NOTHING_WRONG and verdict.hinges_on:
         return say("No verdict: nothing that is known departs from what is normal")
     if verdict.no_verdict == NoVerdict.NOTHING_WRONG:
@@ -64,9 +69,9 @@ def headline(verdict: Verdict) -> str:
     return say(sentence, result=both if verdict.also else result)
 
 
-def verdict_document(verdict: Verdict, in_full: bool = False) -> Document:
+def verdict_document(verdict: Verdict, in_full: bool = False, with_plan: bool = True) -> Document:
     """What the result is, what it means, why, and what to do. `in_full`, it has all that `why` says."""
-    document: Document = [Heading(headline(verdict), main=True), *_meaning(verdict)]
+    document: Document = [Heading(headline(verdict), main=True), *_meaning(verdict), *parts_document(verdict)]
     if verdict.conflicts:
         document += [Heading(say("These answers contradict each other")), *map(bullet, verdict.conflicts)]
     if verdict.gist.signs:
@@ -77,12 +82,12 @@ def verdict_document(verdict: Verdict, in_full: bool = False) -> Document:
         document += runner_up_document(verdict)
     if in_full or verdict.no_verdict:
         document += findings_document(verdict, with_advice=False)
-    return document + _assumptions(verdict) + next_steps_document(verdict) + _chances(verdict)
+    return document + _assumptions(verdict) + next_steps_document(verdict, with_plan) + _chances(verdict)
 
 
 def _meaning(verdict: Verdict) -> Document:
     document: Document = []
-    if said := sentences(_basis(verdict), _grade(verdict)):
+    if said := sentences(total_sentence(verdict), _basis(verdict), _grade(verdict)):
         document.append(warning(said) if is_a_poor_match(verdict) else Text(said))
     if verdict.also:
         both = say(
@@ -97,9 +102,9 @@ def _meaning(verdict: Verdict) -> Document:
 
 
 def _grade(verdict: Verdict) -> str:
-    grades = list(verdict.form.categories)
-    if not (verdict.form.categories.ranked and verdict.outcome.leaders):
+    if not (verdict.form.categories.ranked and verdict.scale and verdict.outcome.leaders):
         return ""
+    grades = list(verdict.form.categories)
     scale = ", ".join(grades if len(grades) <= _MOST_GRADES else [grades[0], "…", grades[-1]])
     if verdict.category is None:
         return say("The scale is: {scale}.", scale=scale)
@@ -137,6 +142,8 @@ def _basis(verdict: Verdict) -> str:
             if is_early
             else later("It is the likeliest so far, with questions left to ask.")
         )
+    if verdict.cuts or verdict.parts:
+        return ""
     if verdict.has_cases and not verdict.by_descriptions:
         return say("These answers are most like the past cases of {category:quoted}.", category=category)
     if not nearest:
@@ -149,6 +156,8 @@ def _basis(verdict: Verdict) -> str:
         return say(
             "As far as they are known, the answers fit what the expert says of {category:quoted}.", category=category
         )
+    if verdict.scale and not verdict.by_references:  # Most answers lie between two grades' references.
+        return ""
     return sentences(
         say(
             "Nothing that the expert has described fits exactly, and {category:quoted} is the closest.",
@@ -169,6 +178,13 @@ def _chances(verdict: Verdict) -> Document:
 def _assumptions(verdict: Verdict) -> Document:
     document: Document = [Heading(say("Assumed by the rules"))] if verdict.assumed else []
     for assumed in verdict.assumed:
-        aside = "" if assumed.given is None else say("(in place of the answer {given})", given=assumed.given)
+        aside = (
+            ""
+            if assumed.given is None
+            else say(
+                "(in place of the answer {given})",
+                given=verdict.form.questions.named(assumed.question).shown(assumed.given),
+            )
+        )
         document.append(answered(verdict.form.questions.named(assumed.question), assumed.answer, aside=aside))
     return document

@@ -5,10 +5,11 @@ addEventListener("keydown", (event) => {
   const typing = event.target.matches("input, select");
   if (event.repeat && !typing && (event.key.length === 1 || event.key === "Enter")) return event.preventDefault();
   if (event.ctrlKey || event.metaKey || event.altKey || (typing && event.key !== "?")) return;
-  // In another alphabet, a letter stands for the Latin one on the same key.
-  const key = /^(?!\p{Script=Latin})\p{L}$/u.test(event.key) ? event.code.replace("Key", "") : event.key;
-  const button = [...document.querySelectorAll("[aria-keyshortcuts]")].find(
+  const buttonFor = (key) => [...document.querySelectorAll("[aria-keyshortcuts]")].find(
     (each) => each.getAttribute("aria-keyshortcuts") === key.toLowerCase());
+  // A letter of another alphabet than the page's stands for the Latin one on the same key.
+  const isOtherLetter = /^(?!\p{Script=Latin})\p{L}$/u.test(event.key);
+  const button = buttonFor(event.key) ?? (isOtherLetter && buttonFor(event.code.replace("Key", "")));
   if (button) {
     event.preventDefault();
     button.click();
