@@ -14,6 +14,7 @@ from kbshell.learning.assembling import assemble
 from kbshell.learning.described import exemplars
 from kbshell.model.deciding import Decision
 from kbshell.model.definition import Definition, Form
+from kbshell.model.grade_limits import GradeLimits
 from kbshell.model.ground_rules import Rules
 from kbshell.model.outcome import Outcome
 from kbshell.model.questions import Answer
@@ -92,6 +93,7 @@ def check_definition(folder: Path, definition: Definition) -> Check:
     if system.scorecard or system.fitting or not (problems or system.only_shows_parts):
         decision = system.decide(rows)
         problems += [*_gaps(system), *_overlaps(system), *_accidental_defaults(system), *_idle_rules(system, decision)]
+        problems += _broken_caps(system)
         problems += _weak_spots(system, examples, rows, decision, whole)
     problems += _failed_tests(definition, tests)
     candidates = rows if whole or not len(examples) else audit.blends(system, examples)
@@ -141,6 +143,22 @@ def _accidental_defaults(system: System) -> Iterator[Problem]:
     for r in np.flatnonzero(says.any(axis=1) & ~references.rows.needed.any(axis=1)).tolist():
         row, category = references.lines[r], system.categories[references.categories[r]]
         yield Problem("warning", "needs nothing", Message("needs_nothing", rows=at_rows(row), category=category), [row])
+
+
+def _broken_caps(system: System) -> Iterator[Problem]:
+    """An exception holds for all better answers too, so one that isn't meant can undo much of a cap."""
+    if system.scale and not system.by_fit:
+        limits, references = GradeLimits(system.questions, system.scale, system.references), system.references
+        for cap, inside in limits.exceptions.items():
+            if limits.only_caps[cap]:
+                own, others = references.lines[cap], sorted(references.lines[r] for r in inside)
+                grade = system.categories[references.categories[cap]]
+                yield Problem(
+                    "warning",
+                    "exception",
+                    Message("cap_with_exceptions", cap=at_rows(own), grade=grade, others=at_rows(*others)),
+                    [own, *others],
+                )
 
 
 def _idle_rules(system: System, decision: Decision) -> Iterator[Problem]:

@@ -58,7 +58,7 @@ class Classification:
         self._table = open_table(Grid(path, sheet=sheet, encoding=encoding), hierarchy.form)
         self._reader = reader_for(self._table, hierarchy.questions)
         self._said = [kind for kind in _SAID if system.rules.of_kind(kind) or (kind == "advice" and system.form.advice)]
-        self._may_overlap = system.is_described and not system.form.strict
+        self._may_overlap = system.is_described and system.by_fit and not system.form.strict
         self._may_be_open = not system.form.strict and bool(system.fitting or system.rules.conclusions or system.points)
         doubts = ["possible"] * self._may_be_open + ["may_hinge_on"] * _may_give_up(hierarchy)
         several = ["possible" if system.form.strict else "tied", *["also"] * self._may_overlap]

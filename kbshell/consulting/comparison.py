@@ -19,7 +19,7 @@ from kbshell.storage.folders import folder_name
 @dataclass(frozen=True)
 class Difference:
     """An answer that changed. `way` is 1 if it is more favourable, -1 if less, and otherwise 0. It is `decisive` if
-    going back on it alone would alter a grade."""
+    going back on it alone would alter a grade that has moved."""
 
     question: str
     before: Answer
@@ -58,10 +58,14 @@ class History:
         for id, after in verdict.answers.items():
             if (before := earlier.get(id, after)) != after and id not in verdict.not_applicable:
                 undone = verdict.what_if(id, before)
-                is_decisive = not undone.could_be and bool(undone.parts or undone.leaders != verdict.outcome.leaders)
+                altered = {*undone.parts, *([""] if undone.leaders != verdict.outcome.leaders else [])}
+                is_decisive = not undone.could_be and any(map(self._has_moved, altered))
                 way = int(np.sign(gain(hierarchy, kb.form.questions.position(id), before, after)))
                 found.append(Difference(id, before, after, way, is_decisive and not verdict.provisional))
         return found
+
+    def _has_moved(self, path: str) -> bool:
+        return len({str(each.outcome.leaders) for each in self.verdicts_of(path)[-2:]}) > 1
 
     def regraded(self) -> Verdict | None:
         """What the latest knowledge base makes of the answers before, if they are enough for it."""

@@ -96,7 +96,7 @@ class Weighing:
 
     def _telling(self, evidence: Evidence, order: list[int]) -> list[int]:
         """An expert names the verdict's own signs before what is absent, and all that a short description needs."""
-        leaders, first = self._leaders, list(dict.fromkeys(self._holding_down + self._lifting(order)))
+        leaders, first = self._leaders, list(dict.fromkeys(self._holding_down + self._lifting(evidence, order)))
         if self._by_descriptions and len(leaders) == 1:
             signs = [q for q in order if (said := self._remarks.on(q, leaders[0])) and not said.is_against]
             needed = [q for q in signs if self._remarks.cells(leaders[0])[q].needed]
@@ -104,11 +104,12 @@ class Weighing:
             order = strongest_first(evidence, signs, leaders) or order[:1]
         return convincing(evidence, list(dict.fromkeys(first + order)), leaders, at_least=len(first))
 
-    def _lifting(self, order: list[int]) -> list[int]:
+    def _lifting(self, evidence: Evidence, order: list[int]) -> list[int]:
         """On a scale, the first answer that lifts the grade from the worst."""
         if not self._system.scale or self._system.scale.worst in self._leaders or self._capping:
             return []
-        return [q for q in order if self._system.leanings.of_answer(q, self._answers[q]) > 0][:1]
+        lifts = evidence.favouring(self._leaders[0], self._system.scale.worst) > 0
+        return [q for q in order if lifts[q] and self._system.leanings.of_answer(q, self._answers[q]) > 0][:1]
 
     @cached_property
     def _capping(self) -> list[int]:

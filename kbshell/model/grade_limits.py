@@ -75,14 +75,21 @@ class GradeLimits:
                 corner[:, q] = tried[accepted[:, tried].argmax(axis=1)] * (if_unsaid | ~accepted.all(axis=1))
         return worst, best
 
+    @cached_property
+    def exceptions(self) -> dict[int, list[int]]:
+        """Per reference that has any, those of a better grade that lie wholly inside it."""
+        boxes = np.hstack(self.accepted)
+        inside = (
+            (r, np.flatnonzero(~boxes[:, ~boxes[r]].any(axis=1) & (self.levels > self.levels[r])).tolist())
+            for r in np.flatnonzero(~self.references.rows.is_plain & ~self.is_default).tolist()
+        )
+        return {r: found for r, found in inside if found}
+
     def in_order(self) -> list[Limit]:
-        """A later one prevails. Caps come after floors, except that a reference which lies wholly inside one of a worse
-        grade is an exception to it."""
-        boxes, levels = np.hstack(self.accepted), self.levels
-        is_exception, has_exception = np.zeros(len(boxes), bool), np.zeros(len(boxes), bool)
-        for r in np.flatnonzero(~self.references.rows.is_plain & ~self.is_default).tolist():
-            inside = ~boxes[:, ~boxes[r]].any(axis=1) & (levels > levels[r])
-            is_exception, has_exception[r] = is_exception | inside, inside.any()
+        """A later one prevails. Caps come after floors, unless those are exceptions to them."""
+        levels, positions = self.levels, np.arange(len(self.references))
+        has_exception = np.isin(positions, list(self.exceptions))
+        is_exception = np.isin(positions, [r for inside in self.exceptions.values() for r in inside])
 
         def limits(which: Flags, is_cap: bool) -> list[Limit]:
             zones, others = (self._below, self.only_floors) if is_cap else (self._above, self.only_caps)

@@ -58,8 +58,8 @@ class Range(NamedTuple):
         low, high = (words.shown_number(cut.value) if cut else "" for cut in self)
         takes_low, takes_high = bool(self.low and not self.low.above), bool(self.high and self.high.above)
         if low and high:
-            kind = "band" + "_above" * (not takes_low) + "_with_end" * takes_high
-            return low if low == high else str(Message(kind, low=low, high=high))
+            kinds = ("band", "band_with_end") if takes_low else ("band_above", "band_above_with_end")
+            return low if low == high else str(Message(kinds[takes_high], low=low, high=high))
         if low:
             return str(Message("from" if takes_low else "over", cut=low))
         return str(Message("up_to" if takes_high else "under", cut=high) if high else Message("any_number"))

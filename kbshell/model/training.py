@@ -24,7 +24,8 @@ class Miss:
 
     def message(self, method: str) -> Message:
         row = Message("named_row", row=self.row, name=self.name) if self.name else at_rows(self.row)
-        kind = "other_total" if (method, self.cause) == ("points", "not learned") else self.cause.replace(" ", "_")
+        unlearned = "other_total" if method == "points" else "not_learned"
+        kind = {"not learned": unlearned, "off scale": "off_scale"}.get(self.cause, self.cause)
         gets = Message("outcome", leaders=self.gets)
         return Message(kind, row=row, category=self.category, gets=gets, method=method)
 

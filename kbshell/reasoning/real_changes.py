@@ -73,7 +73,7 @@ class _Search:
             last = np.repeat([q for q, _, _ in singles], starts)
         hits = np.flatnonzero(reached)
         grades = self.hierarchy.decide(rows.take(hits)).decision.categories.tolist()
-        first = np.lexsort(([-targets.index(grade) for grade in grades], effort[hits]))[0]
+        first = np.lexsort((-np.array([targets.index(grade) for grade in grades]), effort[hits]))[0]
         return Found(self._changes_in(rows, int(hits[first])), True), size
 
     def by_routes(self, targets: Sequence[int]) -> Found:

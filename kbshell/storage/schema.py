@@ -352,7 +352,7 @@ def _check_grading(question: Question, keys: KeyPath) -> None:
 
 def check_points(points: Sequence[float], keys: KeyPath) -> None:
     if not all(abs(each) <= MOST_POINTS and round(each, DECIMALS) == each for each in points):
-        raise Invalid(keys, "bad_points", name=keys[-1], most=MOST_POINTS, decimals=DECIMALS)
+        raise Invalid(keys, "bad_figures", name=keys[-1], most=MOST_POINTS, decimals=DECIMALS)
 
 
 def _cell_text(value: Written) -> str:

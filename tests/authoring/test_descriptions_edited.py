@@ -42,8 +42,8 @@ def test_import_reads_every_kind_of_cell_and_says_so(cli):
 @pytest.mark.parametrize(
     ("column", "options"),
     [
-        ("never / sometimes / always", ("always", "never", "sometimes")),
-        ("not at all / a little / a lot", ("a little", "a lot", "not at all")),
+        ("never / sometimes / always", ("never", "sometimes", "always")),
+        ("not at all / a little / a lot", ("not at all", "a little", "a lot")),
         ("never married / divorced / widowed", ("divorced", "never married", "widowed")),
         ("yes / no / sometimes", ("no", "sometimes", "yes")),
     ],

@@ -23,8 +23,8 @@ def test_other_weights_from_the_same_files_are_no_change(kb, cli, monkeypatch, s
     before = cli("why").out
 
     def elsewhere(definition, memory, train=assembling.train):
-        card, training = train(definition, memory)
-        return replace(card, points=sign * card.points + 1, bias=sign * card.bias), training
+        card, *rest = train(definition, memory)
+        return replace(card, points=sign * card.points + 1, bias=sign * card.bias), *rest
 
     monkeypatch.setattr(assembling, "train", elsewhere)
     shutil.rmtree("cache")

@@ -18,11 +18,10 @@ def merit(id, answer):
 def test_a_grade_says_where_it_stands_why_and_what_would_raise_it(cli):
     said = cli("consult", "--answers", "yes,yes,yes,no,yes").said
     assert (
-        "is the closest. It is grade 3 of 6 on the scale: very good, good, fair, not quite good, poor, very poor."
-        in said
+        "Verdict: fair It is grade 3 of 6 on the scale: very good, good, fair, not quite good, poor, very poor." in said
     )
     assert "most weeks? yes (keeps it below good)" in said
-    assert "towards very good: - Do breakdowns stop production most weeks? (answered yes) if no: very good" in said
+    assert 'raise the grade to "very good": - Do breakdowns stop production most weeks? yes → no' in said
     assert "2.775" not in said
     assert "2.775" in cli("why", "--scores").out
 
@@ -124,7 +123,7 @@ KITCHEN = [
 def test_options_without_an_order_lean_as_the_grades_that_name_them():
     kb = imported(KITCHEN, ranked=[row[-1] for row in KITCHEN[1:]])
     verdict = kb.classify(["no", 3, "partial"])
-    assert [(change.answer, change.category) for change in verdict.turning_points] == [("complete", "excellent")]
+    assert (verdict.improve().changes, verdict.improve().grade) == ({"records": "complete"}, "excellent")
     held = [sign.question for sign in verdict.why().signs if sign.remarks[0].kind == "holds below"]
     assert (verdict.category, held) == ("good", ["records"])
     assert kb.classify(["yes", 9, "none"]).why_not("good").changes["records"] != "none"

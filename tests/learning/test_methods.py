@@ -5,7 +5,7 @@ import pytest
 from support import consult, imported, random_references, write_kb, yes_no_table
 
 import kbshell
-from kbshell.model.definition import METHODS
+from kbshell.model.definition import LEARNED_METHODS
 
 
 def accuracy(kb, table):
@@ -56,7 +56,7 @@ def test_a_reference_holds_against_any_number_of_cases():
     assert accuracy(kb, table) > 0.95
 
 
-@pytest.mark.parametrize("method", sorted(set(METHODS) - {"classic", "graded"}))
+@pytest.mark.parametrize("method", sorted(set(LEARNED_METHODS) - {"classic", "graded"}))
 def test_each_method_learns_whatever_the_order_of_rows_and_columns(method):
     table = yes_no_table(7, 120, lambda bits: "xyz"[bits[0] + bits[1]])
     header, *rows = table

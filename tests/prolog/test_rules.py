@@ -134,7 +134,7 @@ def test_assumptions_that_disagree_leave_no_verdict():
         ("advice(one, two).", "advice takes 1 argument"),
         ("yes(a).", "yes/1 is built in"),
         ("p :- p.", "p is needed in order to prove itself"),
-        ("p :- q(0). q(N) :- M is N + 1, q(M).", "never ends"),
+        ("p :- q(0). q(N) :- M is N + 1, q(M).", "calls itself with no case that stops"),
         ("p :- q(a). q(X) :- q(f(X, X)).", "never ends"),
         ("p :- value(size, S), q(S). q(N) :- N > 0, M is N - 1, q(M).", "Recursion can't count on an answer"),
         ("p :- X is 7 ** (10 ** 8), X > 0.", "not arithmetic that rules allow"),

@@ -7,13 +7,15 @@ from support import BruteForce, consult, outcome_of, random_classifier, random_r
 
 import kbshell
 from kbshell.consulting.consultation import Consultation
-from kbshell.model.definition import METHODS
+from kbshell.model.definition import LEARNED_METHODS
 from kbshell.reasoning import changes
 
 
 def system(seed):
     return (
-        random_classifier(seed) if seed < 90 else kbshell.load(random_references(seed)[0], METHODS[seed % len(METHODS)])
+        random_classifier(seed)
+        if seed < 90
+        else kbshell.load(random_references(seed)[0], LEARNED_METHODS[seed % len(LEARNED_METHODS)])
     )
 
 

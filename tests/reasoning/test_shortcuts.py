@@ -80,7 +80,9 @@ def test_a_search_that_gives_up_only_suspects(monkeypatch):
         kb = random_classifier(seed)
         brute = BruteForce(kb)
         sets = [answers for answers in random.Random(seed).choices(brute.sets, k=8) if set(answers) != {DK}]
-        for answers, row in zip(sets, Classification(kb.system, write_table("t.csv", [brute.ids, *sets])), strict=True):
+        for answers, row in zip(
+            sets, Classification(kb.stages.hierarchy, write_table("t.csv", [brute.ids, *sets])), strict=True
+        ):
             verdict = kb.classify(answers)
             known = {id: answer for id, answer in verdict.answers.items() if answer != DK}
             matters = brute.reachable(known) != {outcome_of(verdict)}

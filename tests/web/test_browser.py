@@ -203,3 +203,28 @@ def test_it_works_behind_a_default_proxy_and_refuses_other_sites(browser, serve,
     page.get_by_role("button").click()
     expect(page.get_by_text("Another site can't act on this one")).to_be_visible()
     assert len(kbshell.saved_consultations()) == 1
+
+
+def test_an_assessment_in_russian_opens_into_its_parts(serve, browser):
+    address, _ = serve("plant", "--language", "ru")
+    page = browser.new_page()
+    page.goto(address)
+    page.get_by_role("button", name="Начать").click()
+    for answer in ["3", "0,5", "д", "д", "н", "usually", "2", "н", "н", "12", "yearly", "д", "н"]:
+        with page.expect_navigation():
+            if answer in "дн":  # On a Russian keyboard, н is on the key that is marked Y.
+                page.wait_for_load_state()
+                page.dispatch_event("body", "keydown", {"key": answer, "code": {"д": "KeyL", "н": "KeyY"}[answer]})
+            elif answer.isalpha():
+                page.get_by_role("button", name=answer).click()
+            else:
+                page.fill("[name=number]", answer)
+                page.keyboard.press("Enter")
+    assert (page.inner_text("h1"), page.get_attribute("html", "lang")) == ("Вердикт: poor", "ru")
+    page.get_by_role("link", name="Что улучшить").click()
+    assert "нет → да" in page.inner_text("main")
+    page.get_by_role("link", name="Вердикт").click()
+    page.get_by_role("link", name="Finance").click()
+    assert page.inner_text("h2") == "Finance — poor"
+    page.get_by_role("link", name="Are any debts overdue?").click()
+    assert page.inner_text("[aria-pressed=true] span") == "Да"

@@ -171,7 +171,7 @@ def test_the_api_offers_only_the_visitors_inquiries_and_names_no_command_of_the_
     offered = {
         address.rpartition("/")[2] for address, methods in described.items() if "{id}/" in address and "get" in methods
     }
-    assert offered == {"why", "why-asked", "candidates", "why-not", "what-if", "scores", "trace"}
+    assert offered == {"why", "why-asked", "candidates", "why-not", "what-if", "improve", "scores", "trace"}
 
 
 def test_the_description_has_every_refusal_in_its_real_shape(serve):

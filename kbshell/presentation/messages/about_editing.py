@@ -144,4 +144,10 @@ SENTENCES: dict[str, Wording] = {
     ),
     "choose_points": later('To add up the points, put method = "points" and `cuts` under [learning] in kb.toml.'),
     "in_part": later("In the part {folder}: {cause}"),
+    "cap_with_exceptions": later(
+        "{cap:capital} allows at best {grade:quoted}, but the same answers have a better grade in {others}. That "
+        "counts as an "
+        "exception, for all answers that are at least as good. If it isn't meant as one, change that grade or those "
+        "answers."
+    ),
 }

@@ -65,7 +65,7 @@ SENTENCES: dict[str, Wording] = {
     "wrong_better": later("`better` is wrong: use {ends:quoted or}."),
     "points_per_option": later("`points` needs {count} numbers, one for each of {options:and}, in that order."),
     "points_per_band": later("`points` needs one number for each band, from the lowest up. `bands` makes {count}."),
-    "bad_points": later("`{name}` takes numbers up to {most:,}, with at most {decimals} decimals."),
+    "bad_figures": later("`{name}` takes numbers up to {most:,}, with at most {decimals} decimals."),
     "bad_cuts": later(
         "the points method needs `cuts`: the least total of each category after the first, in rising order. Here "
         "that is {count} in all."

@@ -15,6 +15,7 @@ from kbshell.presentation.wording.next_step_words import next_steps_document
 from kbshell.presentation.wording.part_words import parts_advice, result_words, track_of
 
 _MOST_DATES = 6
+_MOST_WEAK = 3
 _MOST_DIFFERENCES = 12
 _WAYS = {
     (1, False): later("(better)"),
@@ -149,4 +150,9 @@ def _what_to_do(verdict: Verdict) -> Document:
     document = next_steps_document(verdict, with_plan=False)
     if not has_plan(verdict):
         return document + parts_advice(verdict)
-    return [*document, Heading(say("What to improve first")), *plan_document(verdict), *weakest_document(verdict)]
+    return [
+        *document,
+        Heading(say("What to improve first")),
+        *plan_document(verdict),
+        *weakest_document(verdict, _MOST_WEAK),
+    ]

@@ -89,7 +89,13 @@ def _leads_by_elimination(verdict: Verdict) -> bool:
 
 def key_force_document(verdict: Verdict) -> Document:
     count = len(verdict.gist.key)
-    if verdict.possible or verdict.cuts or verdict.key_force == "points to" or count == len(verdict.form.questions):
+    if (
+        verdict.possible
+        or verdict.cuts
+        or verdict.parts
+        or verdict.key_force == "points to"
+        or count == len(verdict.form.questions)
+    ):
         return []
     if verdict.key_force == "forces":
         return [remark(say("That settles it, whatever the other answers are."))]
@@ -109,6 +115,8 @@ def also_document(verdict: Verdict) -> Document:
 
 def against_document(verdict: Verdict, in_full: bool = False) -> Document:
     """A key answer that partly fits has said so already."""
+    if verdict.parts and verdict.scale:  # Its parts' grades are shown, and speak for themselves.
+        return []
     gist = verdict.gist
     partly = {sign.question for sign in gist.signs for said in sign.remarks if said.kind == "nearly"}
     signs = [sign for sign in gist.against if sign.question not in partly]
@@ -118,7 +126,7 @@ def against_document(verdict: Verdict, in_full: bool = False) -> Document:
 
 def runner_up_document(verdict: Verdict) -> Document:
     gist = verdict.gist
-    if not gist.separating or verdict.possible:
+    if not gist.separating or verdict.possible or (verdict.parts and verdict.scale):
         return []
     title = say("What sets it apart from the runner-up, {name:quoted}", name=gist.runner_up)
     return [Heading(title), sign_line(verdict.form.questions, gist.separating)]

@@ -58,9 +58,11 @@ def plan_document(verdict: Verdict) -> Document:
     return [*document, *and_more(len(plan.steps) - _MOST_STEPS, depth=2), *([remark(said)] if said else [])]
 
 
-def weakest_document(verdict: Verdict) -> Document:
+def weakest_document(verdict: Verdict, most: int | None = None) -> Document:
     plan = verdict.improve()
-    lines = [line for each in plan.weakest for line in _remedy(verdict.form.questions.named(each.question), each, "-")]
+    lines = [
+        line for each in plan.weakest[:most] for line in _remedy(verdict.form.questions.named(each.question), each, "-")
+    ]
     return [Heading(say("Weakest beyond those") if plan.steps else say("Weakest answers")), *lines] if lines else []
 
 
@@ -78,8 +80,8 @@ def _no_plan(verdict: Verdict, plan: Improvement) -> Document:
 
 def _remedy(question: Question, remedy: Remedy, marker: str) -> Document:
     """The expert's advice is under the change."""
-    now = (
-        say("(not asked)") if remedy.given is None else say("(now {answer})", answer=with_unit(question, remedy.given))
+    now = say("not asked") if remedy.given is None else with_unit(question, remedy.given)
+    line = Text(
+        asked(question), f"{now} → {cell_words(question, remedy.wanted)}", "", marker, depth=1, link=question.id
     )
-    line = Text(asked(question), cell_words(question, remedy.wanted), now, marker, depth=1, link=question.id)
     return [line, *([Text(remedy.advice, depth=3)] if remedy.advice else [])]

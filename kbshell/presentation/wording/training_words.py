@@ -126,5 +126,5 @@ def presentation_document(step: Presentation, categories: Sequence[str], inputs:
     )
     return [
         Heading(say(title, number=step.pass_number, category=categories[step.category])),
-        Table(["", *inputs, say("score"), say("correction")], [["x", *map(figure, step.inputs), "", ""], *rows]),
+        Table(["", *inputs, say("score"), say("added")], [["x", *map(figure, step.inputs), "", ""], *rows]),
     ]

@@ -39,6 +39,6 @@ test(arithmetic_needs_its_values_first, F == 1-unbound_number) :- faulty("p :- N
 test(an_effect_must_be_bound, F == 1-unbound_head) :- faulty("advice(_) :- yes(wet).", F).
 test(member_needs_a_complete_list, F == 1-not_a_list) :- faulty("p :- member(a, [a|_]).", F).
 test(a_loop_is_a_fault_where_no_answers_reach_it, F == 2-loop) :- faulty("p :- yes(wet), no(wet), q.\nq :- p.", F).
-test(endless_recursion_is_stopped, F == 2-endless) :- faulty("p :- up(0).\nup(N) :- M is N + 1, up(M).", F).
+test(endless_recursion_is_stopped, F == 2-too_many_steps) :- faulty("p :- up(0).\nup(N) :- M is N + 1, up(M).", F).
 
 :- end_tests(expand).

@@ -3,8 +3,8 @@
 :- begin_tests(prove).
 
 % Each question's states are don't know and then its options. Categories x, y and z are 0, 1 and 2.
-% A combination like [[[1, 1], [2, 1]], [0, 5, 0]] gives y five points if cold is yes and the colour is red.
-card(Combinations, [Bias, [3, 3, 3, 2], Points, Combinations]) :-
+% A combination like [[[1, [1]], [2, [1]]], [0, 5, 0]] gives y five points if cold is yes and the colour is red.
+card(Combinations, Ranges, [Bias, [3, 3, 3, 2], Points, Combinations, Ranges]) :-
     Bias = [0, 0, -2],
     %           wet       cold      colour    size
     Points = [ [0, 5, 0,  0, 1, 0,  0, 0, 0,  0, 0],
@@ -15,7 +15,7 @@ card(Combinations, [Bias, [3, 3, 3, 2], Points, Combinations]) :-
 proved(Given, Leaders, Options, R) :-
     option(rules(Text), Options, ""), option(combinations(Combinations), Options, []),
     option(plan(Plan), Options, none), option(duels(Duels), Options, []),
-    (   memberchk(no_card, Options) -> Card = none ; card(Combinations, Card) ),
+    (   memberchk(no_card, Options) -> Card = none ; option(ranges(Ranges), Options, 0), card(Combinations, Ranges, Card) ),
     expanded(Text, none, Result), rules(Result, Rules), answers(Given, Answers), Result = ok(_, Effects, _),
     option(named(Named), Options, []), option(tries(Tries), Options, 1),
     findall([C, Id, Named], member([conclude, Id, _, C, _], Effects), Concludes),
@@ -35,12 +35,17 @@ test(a_tie_is_a_lead_of_zero, R == [[1, 0], [2, 2]]) :- tied(Given), proved(Give
 test(refuses_one_leader_of_a_tie, R == refused) :- tied(Given), proved(Given, [0], [], R).
 test(refuses_a_tie_with_one_that_is_behind, R == refused) :- proved([wet=yes], [0, 1], [], R).
 test(a_combination_that_holds_counts_in_full, R == [[1, 2], [2, 5]]) :-
-    proved([wet=yes, cold=yes], [0], [combinations([[[[0, 1], [1, 1]], [0, 4, 0]]])], R).
+    proved([wet=yes, cold=yes], [0], [combinations([[[[0, [1]], [1, [1]]], [0, 4, 0]]])], R).
+test(a_condition_holds_for_any_of_its_states, R == [[1, 1], [2, 4]]) :-
+    proved([wet=yes, cold=no], [0], [combinations([[[[0, [1]], [1, [1, 2]]], [0, 2, 0]]])], R).
+test(with_ranges_a_dont_know_could_be_any_answer, Own-Any == [[1, 1], [2, 3]]-refused) :-
+    Given = [wet=dont_know, cold=yes, colour=green],
+    proved(Given, [0], [], Own), proved(Given, [0], [ranges(1)], Any).
 test(refuses_to_count_on_a_gain_that_awaits_answers, R == refused) :-
-    Loss = [[[0, 1], [1, 2]], [0, 4, 0]], Gain = [[[1, 2], [2, 1]], [20, 0, 0]],
+    Loss = [[[0, [1]], [1, [2]]], [0, 4, 0]], Gain = [[[1, [2]], [2, [1]]], [20, 0, 0]],
     proved([wet=yes], [0], [combinations([Loss, Gain])], R).
 test(a_split_proves_what_the_bound_alone_cannot, Bound-Split == refused-[[1, 1], [2, 4]]) :-
-    Loss = combinations([[[[1, 1], [2, 1]], [0, 5, 0]]]),
+    Loss = combinations([[[[1, [1]], [2, [1]]], [0, 5, 0]]]),
     proved([wet=yes], [0], [Loss], Bound),
     proved([wet=yes], [0], [Loss, duels([[0, 1, [1, [none, none, none]]]])], Split).
 
