@@ -67,6 +67,17 @@ def test_the_example_knowledge_base_and_rules_load():
     assert kbshell.load("loaf").misses == []
 
 
+def test_the_grading_examples(cli):
+    page = ROOT / "docs/grading.md"
+    for name, settings in zip(("works", "falls"), blocks(page, "toml"), strict=True):
+        Path(name).mkdir()
+        Path(name, "kb.toml").write_text(settings)
+    Path("works/references.csv").write_text(blocks(page, "csv")[0])
+    cli("consult", "works", "--answers", "1,yearly,no")
+    assert matches(blocks(page, "text")[0], cli("why", "--improve").out)
+    assert kbshell.load("falls").classify(["yes", "?", 50]).total == (3, 5)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_commands_and_flags_exist(page, cli):
     text = page.read_text("utf-8")

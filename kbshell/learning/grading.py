@@ -141,10 +141,7 @@ def _learned(lesson: Lesson, scale: Scale) -> tuple[_Card, tuple[int, ...]]:
     for i, (q, states) in enumerate(inputs):
         table[offsets[q] + np.array(states), i] = 1
         table[offsets[q] + UNKNOWN, i] = len(states) / len(questions[q].options)
-    # At the start, the level is the mean of the answers' heights.
-    heights = is_step / np.bincount(owners)[owners] / max(1, len(set(owners[is_step])))
-    cuts = np.arange(scale.count - 1)
-    model = Cuts(np.outer(heights, np.full(len(cuts), len(cuts))), -0.5 - cuts)
+    model = _equal_weights(lesson, scale, np.unique(owners).tolist())
     terms: list[Combination] = []
     if len(lesson.states):
         x = table[offsets[owners] + lesson.states[:, owners], np.arange(len(inputs))]
@@ -166,6 +163,25 @@ def _inputs(q: int, question: Question, scale: Scale) -> list[_Input]:
     if rungs := scale.rungs(q, question):
         return [_Input(q, rungs[start:]) for start in range(1, len(rungs))]
     return [_Input(q, [state]) for state in question.real_states]
+
+
+def _equal_weights(lesson: Lesson, scale: Scale, questions: list[int]) -> Cuts:
+    """The level is the mean of the answers' heights, each from 0 to 1. Options with no direction are as high as the
+    levels of the examples that have them."""
+
+    def heights(q: int) -> Floats:
+        question, states = lesson.questions[q], lesson.states[:, q]
+        if steps := scale.rungs(q, question)[1:]:
+            return np.full(len(steps), 1 / len(steps))
+        counts = np.bincount(states, minlength=question.state_count)[1:]
+        means = np.bincount(states, lesson.categories, question.state_count)[1:] / counts.clip(1)
+        if not counts.any() or not np.ptp(seen := means[counts > 0]):
+            return np.zeros(len(counts))
+        return np.where(counts > 0, (means - seen.min()) / np.ptp(seen), 0.5)
+
+    each, cuts = list(map(heights, questions)), np.arange(scale.count - 1)
+    shares = np.concatenate(each) / max(1, sum(map(np.any, each)))
+    return Cuts(np.outer(shares, np.full(len(cuts), len(cuts))), -0.5 - cuts)
 
 
 def _with_terms(start: Cuts, x: Floats, lesson: Lesson, is_step: Flags, owners: Ints) -> tuple[Cuts, list[Combination]]:

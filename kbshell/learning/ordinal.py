@@ -18,10 +18,10 @@ MARGIN = 0.4
 TO_THE_START = 0.03
 TO_EACH_OTHER = 3.0
 """How strongly the weights are drawn to their start, and those of each cut to the mean of all cuts."""
-ROUNDS = 5
+ROUNDS = 8
 TERMS_A_ROUND = 6
-EVIDENCE = 1.5
-DOUBT = 8.0
+EVIDENCE = 0.7
+DOUBT = 15.0
 """A combination of answers needs this many standard errors in its favour, and DOUBT times the share of wrong cases
 more."""
 

@@ -44,8 +44,8 @@ def sensible_route(system: System, answers: Answers, outcome: Leaders, target: i
 
 
 def _towards_the_grade(system: System, answers: Answers, outcome: Leaders, target: int) -> Iterator[Domains]:
-    """First as the grade is described, and then with real answers only. Last, a description may ask for a step back,
-    where going only forward would pass its grade."""
+    """First as the grade is described, and then with real answers only. Then a description may ask for a step back,
+    where going only forward would pass its grade. A change to don't know is the last resort."""
     in_step = [
         [answer for answer in domain if not system.is_contrary(q, answers[q], answer, outcome, (target,))]
         for q, domain in enumerate(system.domains)
@@ -54,8 +54,8 @@ def _towards_the_grade(system: System, answers: Answers, outcome: Leaders, targe
     for domains in described:
         yield [[answer for answer in own if answer in domain] for own, domain in zip(domains, in_step, strict=True)]
     yield [[answer for answer in domain if answer != DONT_KNOW] for domain in in_step]
-    yield in_step
     yield from described
+    yield in_step
 
 
 def _as_described(system: System, row: Rows, target: int) -> Iterator[Domains]:
