@@ -9,8 +9,8 @@ from typing import Any
 
 from kbshell.analysis.grouping import Grouping, Search, find_groups
 from kbshell.authoring.draft import Draft
-from kbshell.consulting.listing import past_answers
 from kbshell.consulting.parsing import parse
+from kbshell.consulting.past import past_answers
 from kbshell.errors import Error, Message
 from kbshell.learning.assembling import assemble
 from kbshell.model import words

@@ -45,10 +45,7 @@ def with_ordered_options(definition: Definition, before: Form | None, told: Sequ
 
 
 def _reordered(question: Question, options: Sequence[str]) -> Question:
-    """Points stay with their options."""
-    points = dict(zip(question.choices, question.points, strict=False))
-    kept = tuple(points[option] for option in options if option in points)
-    return replace(question, choices=tuple(options), ordered=True, points=kept)
+    return replace(question.with_choices(options), ordered=True)
 
 
 def _stated_orders(questions: Questionnaire, text: str) -> list[tuple[str, Sequence[str]]]:

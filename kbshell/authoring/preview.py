@@ -10,7 +10,7 @@ import numpy as np
 from kbshell.analysis.testing import Tested, run_tests
 from kbshell.authoring.revision import Origins, Revision
 from kbshell.consulting.edition import Edition
-from kbshell.consulting.listing import past_answers
+from kbshell.consulting.past import past_answers
 from kbshell.errors import at_rows
 from kbshell.model.deciding import Decision
 from kbshell.model.edits import carried

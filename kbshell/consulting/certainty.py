@@ -75,7 +75,7 @@ class Certainty(RuleQueries):
         left = left_after(self._system, self._row, q)
         return {answer: list(compress(names, left[i])) for i, answer in enumerate(self._system.domains[q][:-1])}
 
-    @property
+    @cached_property
     def could_become(self) -> list[str]:
         """Other verdicts that some real answers in place of the don't-knows were found to give, the commonest first."""
         found = other_results(self._system, self._row, self._leaders) if self.hinges_on else []

@@ -12,6 +12,7 @@ from kbshell.consulting.verdict import Verdict
 from kbshell.errors import AnswerError
 from kbshell.model import words
 from kbshell.model.questions import Answer
+from kbshell.model.words import DONT_KNOW
 from kbshell.reasoning.favour import gain
 from kbshell.storage.folders import folder_name
 
@@ -60,18 +61,23 @@ class History:
                 undone = verdict.what_if(id, before)
                 altered = {*undone.parts, *([""] if undone.leaders != verdict.outcome.leaders else [])}
                 is_decisive = not undone.could_be and any(map(self._has_moved, altered))
-                way = int(np.sign(gain(hierarchy, kb.form.questions.position(id), before, after)))
+                rise = (
+                    0
+                    if DONT_KNOW in (before, after)
+                    else gain(hierarchy, kb.form.questions.position(id), before, after)
+                )
+                way = int(np.sign(rise))
                 found.append(Difference(id, before, after, way, is_decisive and not verdict.provisional))
         return found
 
     def _has_moved(self, path: str) -> bool:
         return len({str(each.outcome.leaders) for each in self.verdicts_of(path)[-2:]}) > 1
 
-    def regraded(self) -> Verdict | None:
-        """What the latest knowledge base makes of the answers before, if they are enough for it."""
-        kb = self.latest.kb
+    def regraded(self, answers: int, version: int) -> Verdict | None:
+        """What the knowledge base of one consultation makes of another's answers, if they are enough for it."""
+        kb = self.consultations[version].kb
         try:
-            return kb.classify(self.consultations[-2].answers_for(kb.form.questions))
+            return kb.classify(self.consultations[answers].answers_for(kb.form.questions))
         except AnswerError:
             return None
 

@@ -18,6 +18,7 @@ from kbshell.consulting.whole import verdict_at
 from kbshell.errors import AnswerError, Error, FileError
 from kbshell.explaining.outlook import Candidates, Outlook, Purpose, candidates, outlook, purpose
 from kbshell.explaining.rule_queries import RuleQueries
+from kbshell.model import words
 from kbshell.model.definition import Mode, mode_named
 from kbshell.model.outcome import Leaders
 from kbshell.model.questionnaire import Questionnaire
@@ -110,10 +111,18 @@ class Consultation:
         return self._questions.named(id)
 
     def listed_question(self, word: str) -> Question:
-        """A question by its id, or by its number in the list of answers."""
+        """A question by its id, by its number in the list of answers, or by words that only it has."""
         numbered = {str(number): id for number, id in enumerate(self._entries.answers, 1)}
         if word.isdecimal() and word not in numbered:
             raise AnswerError("no_such_answer", number=word)
+        worded = [each for each in self._questions if words.fold(word) in words.fold(each.text)]
+        if (
+            word not in numbered
+            and words.fold(word) not in self._questions.positions
+            and len(worded) == 1
+            and len(word) > 2
+        ):
+            return worded[0]
         return self.question(numbered.get(word, word))
 
     def next_question(self) -> Question | None:
@@ -402,10 +411,10 @@ class Consultation:
 
 def _read_date(text: str) -> str:
     """In ISO form, and without a time unless it has one."""
+    iso = re.sub(r"^(\d\d?)\.(\d\d?)\.(\d{4})", r"\3-\2-\1", text.strip())
+    iso = re.sub(r"^(\d{4})[-/.](\d\d?)[-/.](\d\d?)", lambda day: f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}", iso)
     try:
-        moment = datetime.fromisoformat(
-            re.sub(r"^(\d\d?)\.(\d\d?)\.(\d{4})", lambda d: f"{d[3]}-{d[2]:0>2}-{d[1]:0>2}", text.strip())
-        )
+        moment = datetime.fromisoformat(iso)
     except ValueError:
         raise AnswerError("bad_date", text=text) from None
     return moment.isoformat(timespec="seconds").removesuffix("T00:00:00")

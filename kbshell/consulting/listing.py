@@ -1,22 +1,16 @@
 """The consultations in the sessions folder."""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from kbshell.errors import Error, FileError
 from kbshell.model import words
 from kbshell.model.outcome import Outcome
-from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer
-from kbshell.storage import consultation_files, folders
-from kbshell.storage.consultation_files import Saved
+from kbshell.storage import consultation_files
 from kbshell.storage.consultation_files import sessions_folder as sessions_folder
-from kbshell.storage.snapshots import question_texts
 
 
 @dataclass(frozen=True)
@@ -84,28 +78,3 @@ def _listing(path: Path) -> Listing:
         finished=bool(saved.verdict),
         provisional=bool(saved.verdict and saved.verdict.confidence is not None),
     )
-
-
-class PastAnswers(NamedTuple):
-    """`name` is that of the consultation's file."""
-
-    name: str
-    subject: str
-    answers: dict[str, Answer]
-
-
-def past_answers(folder: Path, questions: Questionnaire) -> Iterator[PastAnswers]:
-    """A knowledge base's saved consultations, with the answers that its questions take today."""
-    texts: dict[str, dict[str, str]] = {}  # By snapshot, which is read only if an id has gone.
-
-    def text_of(path: Path, saved: Saved, id: str) -> str:
-        if saved.snapshot_id not in texts:
-            texts[saved.snapshot_id] = {}
-            with suppress(Error):
-                texts[saved.snapshot_id] = question_texts(consultation_files.snapshot_of(path, saved))
-        return texts[saved.snapshot_id].get(id, "")
-
-    for path, saved in consultation_files.of_knowledge_base(folders.source_of(folder)):
-        given = {entry.question: entry.answer for entry in saved.answers}
-        given |= saved.verdict.parts if saved.verdict else {}
-        yield PastAnswers(path.stem, saved.subject, questions.take_over(given, partial(text_of, path, saved)))

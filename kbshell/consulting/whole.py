@@ -9,7 +9,7 @@ from kbshell.consulting.verdict import Verdict
 from kbshell.errors import Error
 from kbshell.explaining.alternatives import WhyNot
 from kbshell.explaining.remarks import Remark
-from kbshell.explaining.through_parts import what_if, what_ifs, with_real_route
+from kbshell.explaining.through_parts import other_results_of_whole, what_if, what_ifs, with_real_route
 from kbshell.explaining.what_if import WhatIf
 from kbshell.model.definition import Form
 from kbshell.model.outcome import Leaders, NoVerdict
@@ -77,6 +77,12 @@ class WholeVerdict(Verdict):
         return [
             id for id in self._real(super().may_hinge_on, lambda part: part.may_hinge_on) if id not in self.hinges_on
         ]
+
+    @cached_property
+    def could_become(self) -> list[str]:
+        if not self.hinges_on or self.provisional:
+            return []
+        return [self.form.categories[c] for c in other_results_of_whole(self._stage)]
 
     @property
     def find_out(self) -> list[str]:

@@ -132,16 +132,21 @@ class Weighing:
 
     @cached_property
     def _holding_down(self) -> list[int]:
-        """On a scale, the answer that does most to keep it from the grade above. That grade's reference is asked
-        first."""
-        leanings, above = self._system.leanings, self._above
+        """On a scale, the answer that could gain most towards the grade above. One that the reference of that grade
+        objects to comes first."""
+        system, above = self._system, self._above
         if above is None or not self._evidence or self._capping:
             return self._capping
-        leaning = {q: leanings.of_answer(q, self._answers[q]) for q in self._counting}
-        improvable = [q for q in leaning if leaning[q] < np.nanmax(leanings.by_state[q])]
+        card = system.scorecard and system.scorecard.leads(above, [self._leaders[0]])
+
+        def gain(q: int) -> float:
+            leanings, state = np.nan_to_num(system.leanings.by_state[q]), self._situation.rows.states[0, q]
+            points = card.points_by_state(q)[:, 0] if card else leanings
+            return float((points - points[state])[leanings > leanings[state]].max(initial=0))
+
+        improvable = [q for q in self._counting if gain(q) > 0]
         objected_to = [q for q in improvable if (said := self._remarks.on(q, above)) and said.is_against]
-        favouring = self._evidence.favouring(self._leaders[0], above)
-        return sorted(objected_to or (q for q in improvable if leaning[q] < 0), key=lambda q: -favouring[q])[:1]
+        return sorted(objected_to or improvable, key=lambda q: -gain(q))[:1]
 
     @cached_property
     def _conditions(self) -> dict[int, Remark]:

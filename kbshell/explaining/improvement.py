@@ -21,13 +21,14 @@ _MOST_WEAK = 5
 @dataclass(frozen=True)
 class Remedy:
     """An answer to improve, from the `given` one, if it was asked. `wanted` is a cell with all the answers that do as
-    well as `answer`, such as >=5."""
+    well as `answer`, such as >=5. The given one `is_worst` if no answer is less favourable."""
 
     question: str
     given: Answer | None
     answer: Answer
     wanted: str
     advice: str
+    is_worst: bool
 
 
 @dataclass(frozen=True)
@@ -85,18 +86,17 @@ def improvement(stage: Stage) -> Improvement:
         raise Error("no_grade_to_improve")
     unasked = {q: worst_first(hierarchy, q)[0] for q, answer in enumerate(stage.answers) if answer is None}
     filled = stage.changed(unasked).answers
-    is_fixed = [any(use.fixed for use in uses) for uses in hierarchy.uses]
     better = [further(hierarchy, q, cast(Answer, answer), 1) for q, answer in enumerate(filled)]
     targets = max(map(scale.above, leaders), key=len)
-    domains = [[] if fixed else answers for fixed, answers in zip(is_fixed, better, strict=True)]
+    domains = [[] if hierarchy.is_fixed(q) else answers for q, answers in enumerate(better)]
     changes, fewest = fewest_changes(hierarchy, filled, targets, domains) if targets else (None, True)
     weak = [q for q in _weakest_first(stage) if better[q] and leans(hierarchy, q)]
-    rest = [q for q in weak if not is_fixed[q] and q not in (changes or {})][:_MOST_WEAK]
+    rest = [q for q in weak if not hierarchy.is_fixed(q) and q not in (changes or {})][:_MOST_WEAK]
     plan = Improvement(
         None, weakest=[_remedy(stage, q, better[q][-1]) for q in rest], fewest=fewest, is_best=not targets
     )
     if changes is None:
-        return replace(plan, fixed=_by_id(stage, {q: filled[q] for q in weak if is_fixed[q] and targets}))
+        return replace(plan, fixed=_by_id(stage, {q: filled[q] for q in weak if hierarchy.is_fixed(q) and targets}))
     assumed = {q: answer for q, answer in unasked.items() if q not in changes}
     after = stage.changed(assumed | changes)
     if stage.changed(changes).settled == after.settled:
@@ -132,7 +132,9 @@ def _remedy(stage: Stage, q: int, answer: Answer) -> Remedy:
         ways = {use.system.scale.directions[use.q] if use.system.scale else 0 for use in hierarchy.uses[q]}
         opened = Range(None if ways == {-1} else band.low, None if ways == {1} else band.high)
         wanted = (opened if any(opened) else band).written(question.decimal)
-    return Remedy(question.id, stage.answers[q], answer, wanted, question.advice)
+    given = stage.answers[q]
+    is_worst = given is not None and not further(hierarchy, q, given, -1)
+    return Remedy(question.id, given, answer, wanted, question.advice, is_worst)
 
 
 def _height(stage: Stage) -> float:

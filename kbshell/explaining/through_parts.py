@@ -1,18 +1,24 @@
 """Why not and what if, for a whole: they speak of real answers, and not of its parts' grades."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
+import numpy as np
+
 from kbshell.explaining.alternatives import WhyNot
 from kbshell.explaining.explanation import prove
 from kbshell.explaining.what_if import Changes, WhatIf, could_be
-from kbshell.model.outcome import Leaders
+from kbshell.model.outcome import NO_CATEGORY, Leaders
 from kbshell.model.questions import Answer
+from kbshell.model.rows import Rows
 from kbshell.reasoning.favour import further, gain, worst_first
 from kbshell.reasoning.forcing import Claim
 from kbshell.reasoning.real_changes import fewest_changes
 from kbshell.reasoning.stages import Stage
+
+_SAMPLE = 200
 
 
 def proved_outcome(stage: Stage) -> Leaders:
@@ -44,7 +50,11 @@ def with_real_route(why_not: WhyNot, stage: Stage, target: int) -> WhyNot:
     is_quirk = False
     if changes and scale and leaders:
         in_step = [further(hierarchy, q, cast(Answer, answer), way) for q, answer in enumerate(filled)]
-        sensible = fewest_changes(hierarchy, filled, [target], in_step).changes
+        changeable = [[] if hierarchy.is_fixed(q) else answers for q, answers in enumerate(in_step)]
+        attempts = (changeable, in_step) if changeable != in_step else (in_step,)
+        sensible = next(
+            filter(None, (fewest_changes(hierarchy, filled, [target], each).changes for each in attempts)), None
+        )
         is_quirk = sensible is None
         if sensible is not None:
             changes, proved = sensible, shortest.proved and len(sensible) <= len(changes)
@@ -97,3 +107,16 @@ def _unsettling(stage: Stage) -> set[int]:
         return {hierarchy.questions.positions[change.question] for change in changes}
     in_parts = (hierarchy.places[id][q] for id, part in stage.parts.items() for q in _unsettling(part))
     return {*in_parts, *(q for q in hierarchy.own.values() if stage.answers[q] is not None)}
+
+
+def other_results_of_whole(stage: Stage) -> list[int]:
+    """By the worst and the best real answers in place of the don't-knows and the unasked, and a sample of others."""
+    hierarchy, random = stage.hierarchy, np.random.default_rng(0)
+    rows = Rows.of(hierarchy.questions, [stage.answers]).take(np.zeros(_SAMPLE, np.intp))
+    for q in np.flatnonzero(~rows.real[0]).tolist():
+        options = worst_first(hierarchy, q)
+        picks = np.array([0, len(options) - 1, *random.integers(len(options), size=_SAMPLE - 2)])
+        for pick, answer in enumerate(options):
+            rows.put(picks == pick, q, hierarchy.questions[q], answer)
+    counts = Counter(hierarchy.decide(rows).decision.categories.tolist())
+    return [c for c, _ in counts.most_common() if c not in (NO_CATEGORY, *stage.position.leading)]

@@ -89,6 +89,9 @@ class Hierarchy:
                 found[place] += [use._replace(fixed=use.fixed or is_fixed) for use in uses]
         return found
 
+    def is_fixed(self, q: int) -> bool:
+        return any(use.fixed for use in self.uses[q])
+
     def ids_of(self, part: str) -> dict[str, str]:
         """What each of a part's questions is called here."""
         return {
@@ -186,6 +189,7 @@ def _merged(askers: Mapping[str, Question], is_ambiguous: bool) -> Question:
         id=f"{part}.{question.id}" if is_ambiguous and part else question.id,
         ends=frozenset(cut for each in askers.values() for cut in each.edges),
         advice=next((each.advice for each in askers.values() if each.advice), ""),
+        fixed=any(each.fixed for each in askers.values()),
         normal="",
         ask_if=(),
         points=(),

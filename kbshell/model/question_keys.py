@@ -51,13 +51,14 @@ def with_keys(question: Question, keys: Mapping[str, object]) -> Question:
         if key not in KEYS:
             raise Error("no_question_key", name=key, known=KEYS)
         given = "" if value is None else value.strip() if isinstance(value, str) else value
-        question = replace(question, **{"choices" if key == "options" else key: _value(question, key, given)})
+        if key == "options":
+            question = question.with_choices(_options(question, given))
+        else:
+            question = replace(question, **{key: _value(question, key, given)})
     return question
 
 
 def _value(question: Question, key: str, given: object) -> Any:
-    if key == "options":
-        return _options(question, given)
     if key == "ask_if":
         return _premises(given)
     if key == "points":

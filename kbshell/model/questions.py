@@ -117,6 +117,11 @@ class Question:
     def with_ends(self, ends: Iterable[Cut]) -> Question:
         return self if (given := frozenset(ends)) == self.ends else replace(self, ends=given)
 
+    def with_choices(self, options: Sequence[str]) -> Question:
+        """Points stay with their options."""
+        points = dict(zip(self.choices, self.points, strict=False))
+        return replace(self, choices=tuple(options), points=tuple(points[each] for each in options if each in points))
+
     def numbers_between(self, cuts: Iterable[float]) -> tuple[float, ...]:
         """A round number below the first cut, between each two and above the last, all within the limits."""
         ordered = sorted(set(cuts))

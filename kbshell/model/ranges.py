@@ -8,12 +8,12 @@ from typing import NamedTuple
 from kbshell.errors import Message
 from kbshell.model import words
 
-_FROM = r">=|=>|≥|at least |from |от |не менее |не меньше "
-_ABOVE = r">|over |above |more than |больше |более |свыше "
-_UP_TO = r"<=|=<|≤|at most |up to |не более |не больше "
-_UNDER = r"<|under |below |less than |меньше |менее "
-_OR_MORE = r" ?\+| or more| or over| and over| or above| and above| и больше| и более| и выше"
-_OR_LESS = r" or less| or fewer| or under| and under| or below| and below| и меньше| и менее| и ниже"
+_FROM = r">=|=>|≥|at least |from |от |не менее |не меньше |не ниже "
+_ABOVE = r">|over |above |more than |больше |более |свыше |выше "
+_UP_TO = r"<=|=<|≤|at most |up to |не более |не больше |не выше |до "
+_UNDER = r"<|under |below |less than |меньше |менее |ниже "
+_OR_MORE = r" ?\+| or more| or over| and over| or above| and above| (?:и|или) (?:больше|более|выше)"
+_OR_LESS = r" or less| or fewer| or under| and under| or below| and below| (?:и|или) (?:меньше|менее|ниже)"
 _BETWEEN = re.compile(r"\.\.\.?|…|[-–—]| to | до ")
 _LONGEST = 200
 

@@ -24,8 +24,9 @@ _LADDERS = (
     "never, not at all, никогда / almost never, почти никогда / rarely, seldom, редко / occasionally, изредка / "
     "sometimes, several days, иногда / often, frequently, more than half the days, часто / usually, very often, "
     "most of the time, обычно, очень часто / almost always, nearly every day, почти всегда / always, всегда",
-    "never, никогда / yearly, annually, ежегодно / quarterly, ежеквартально / monthly, ежемесячно / "
-    "weekly, еженедельно / daily, ежедневно",
+    "never, никогда / yearly, annually, once a year, ежегодно, раз в год / quarterly, ежеквартально, раз в квартал / "
+    "less than monthly, реже раза в месяц / monthly, once a month, ежемесячно, раз в месяц / "
+    "weekly, once a week, еженедельно, раз в неделю / daily, every day, ежедневно, каждый день",
     "strongly disagree, полностью не согласен, совершенно не согласен / disagree, не согласен / somewhat disagree, "
     "slightly disagree, скорее не согласен / neutral, neither, undecided, neither agree nor disagree, нейтрально / "
     "somewhat agree, slightly agree, скорее согласен / agree, согласен / strongly agree, полностью согласен",

@@ -76,10 +76,10 @@ def answered_choices(consultation: Consultation) -> Completions:
 
 def _split_change(typed: str) -> Sequence[str]:
     """A question and an answer, from "q yes" or "q=yes"."""
-    question, _, answer = re.sub(r"^([\w.]+)\s*=?\s*", r"\1 ", typed).partition(" ")
-    if typed and not answer:
+    question, _, answer = typed.strip().partition("=" if re.search("[^<>=]=", typed) else " ")
+    if typed and not answer.strip():
         raise Error("change_lacks_answer", question=question)
-    return [question, answer] if typed else []
+    return [question.strip(), answer.strip()] if typed else []
 
 
 def _on_verdict(word: Callable[[Verdict, Any], Document]) -> Callable[[Consultation, Any], Document]:
@@ -101,7 +101,7 @@ def _on_part(word: Callable[[Verdict], Document]) -> Callable[[Consultation, Ver
 
 
 def _on_questions(word: Callable[[Questionnaire, Any], Document]) -> Callable[[Consultation, Any], Document]:
-    return lambda consultation, data: word(consultation.kb.form.questions, data)
+    return lambda consultation, data: word(consultation.rule_queries().form.questions, data)
 
 
 WHY_ASKED = Inquiry(

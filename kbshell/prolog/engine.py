@@ -89,7 +89,8 @@ def _load(module: str) -> None:
 def _prolog() -> Any:
     """Start the engine, without the user's own init.pl and packs, and without pyswip's exit hooks."""
     homes = {name: os.environ.get(name) for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")}
-    exit_ = sys.exit
+    exit_, arguments = sys.exit, sys.argv
+    sys.argv = []  # pyswip encodes them as it is imported, and fails on any that the locale couldn't decode.
     os.environ.update(dict.fromkeys(homes, os.devnull))
     try:
         from pyswip import Prolog, core
@@ -99,7 +100,7 @@ def _prolog() -> Any:
             raise PrologMissing("prolog_missing", reason=str(error), command=command) from error
         raise PrologMissing("prolog_missing_here", reason=str(error), address=_DOWNLOAD) from error
     finally:
-        sys.exit = exit_
+        sys.exit, sys.argv = exit_, arguments
         for name, value in homes.items():
             if value is None:
                 del os.environ[name]

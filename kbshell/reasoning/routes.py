@@ -4,6 +4,7 @@ The fewest changes often work through a quirk of the scores, so changes that mak
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from kbshell.model.cell import Cell
 from kbshell.model.outcome import Leaders
@@ -33,6 +34,8 @@ def sensible_route(system: System, answers: Answers, outcome: Leaders, target: i
 
     is_scale = bool(system.scale and system.scorecard and outcome)
     preferred = _towards_the_grade(system, answers, outcome, target) if is_scale else _as_described(system, row, target)
+    if is_scale and any(question.fixed for question in system.questions):
+        preferred = chain(_without_fixed(system, answers, outcome, target), preferred)
     for domains in preferred:
         if all(answer in domains[q] for q, answer in changes(shortest.row).items()):
             return shortest, False
@@ -41,6 +44,14 @@ def sensible_route(system: System, answers: Answers, outcome: Leaders, target: i
             if is_as_short or is_scale:
                 return Route(found, shortest.proved and is_as_short), False
     return shortest, is_scale
+
+
+def _without_fixed(system: System, answers: Answers, outcome: Leaders, target: int) -> Iterator[Domains]:
+    for domains in _towards_the_grade(system, answers, outcome, target):
+        yield [
+            [] if question.fixed and answer is not None else [each for each in domain if each != DONT_KNOW]
+            for question, answer, domain in zip(system.questions, answers, domains, strict=True)
+        ]
 
 
 def _towards_the_grade(system: System, answers: Answers, outcome: Leaders, target: int) -> Iterator[Domains]:

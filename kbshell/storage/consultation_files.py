@@ -9,7 +9,7 @@ import json
 import os
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -153,11 +153,11 @@ def read(path: Path) -> Saved:
     return saved
 
 
-def of_knowledge_base(source: str) -> Iterator[tuple[Path, Saved]]:
-    """One knowledge base's readable consultations in the sessions folder."""
+def of_knowledge_bases(sources: Collection[str]) -> Iterator[tuple[Path, Saved]]:
+    """Some knowledge bases' readable consultations in the sessions folder."""
     for path in sorted(sessions_folder().glob("*.json")):
         with suppress(FileError):
-            if (saved := read(path)).knowledge_base == source:
+            if (saved := read(path)).knowledge_base in sources:
                 yield path, saved
 
 

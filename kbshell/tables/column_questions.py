@@ -37,7 +37,7 @@ class Choices:
 def extended(table: Table, block: Block, question: Question, column: Column, choices: Choices) -> Question:
     if question.takes_numbers and choices.decimal:
         return replace(question, decimal=choices.decimal)
-    if not question.choices:
+    if not question.choices or question.of:
         return question
     unread = [
         option for option in column.options if not question.accepts(option) or question.read(option) == words.DONT_KNOW

@@ -178,7 +178,8 @@ def implied_normal(question: Question, texts: Collection[str]) -> str:
 
 
 def with_numbers_told_apart(question: Question, texts: list[str], strict: bool) -> list[str]:
-    """The same cells, except that where `0-5` meets `5-10`, 5 belongs only to the second. Brackets are left alone.
+    """The same cells, except that where `0-5` meets `5-10`, 5 belongs only to the second, as it does after `up to 5`.
+    Brackets are left alone.
 
     A number stands for just itself where no band could stand for it: inside a range, beside lists, or in a strict
     table.
@@ -199,6 +200,13 @@ def with_numbers_told_apart(question: Question, texts: list[str], strict: bool) 
                 if part.low.value < part.high.value and part.high.value in starts
                 else part
             )
+        if (
+            isinstance(part, Range)
+            and part.high
+            and part.high.value in starts
+            and re.match(r"(?i)\s*(up to|до) ", text)
+        ):
+            return Range(None, Cut(part.high.value))
         return part
 
     changed = (

@@ -21,6 +21,7 @@ from kbshell.terminal.prompts import Objection
 _WAYS_OUT = {
     "no_verdict_yet": later("Type done to stop here with a provisional one."),
     "not_settled": later("Type continue to settle it, or name one change."),
+    "no_question": later("Type answers to list them."),
     "no_such_answer": later("Type answers to list them."),
 }
 """What to do about an error, at this prompt."""

@@ -153,7 +153,7 @@ def pages(store: Store) -> APIRouter:
         part = part if verdict and tab in (WHY.path, PROOF.path, IMPROVE.path) else ""
         if verdict and tab == WHY_NOT.path and not category:
             others = (name for name in consultation.kb.categories if name != verdict.category)
-            category = verdict.gist.runner_up or next(others)
+            category = verdict.gist.runner_up or _next_grade(verdict) or next(others)
         return page(
             request,
             "result.html",
@@ -262,6 +262,12 @@ def _report(request: Request, id: str, consultation: Consultation, changed: Toda
         attachment = f'attachment; filename="report-{consultation.date[:10]}.html"'
         return HTMLResponse(as_html(title, document), headers={"Content-Disposition": attachment})
     return page(request, "report_page.html", title=title, document=document, base=_address(request, id))
+
+
+def _next_grade(verdict: Verdict) -> str:
+    names = verdict.form.categories
+    better = verdict.scale.above(names.position(verdict.category)) if verdict.scale and verdict.category else []
+    return names[better[0]] if better else ""
 
 
 def _offers(verdict: Verdict, path: str) -> bool:

@@ -139,3 +139,29 @@ def test_check_looks_into_the_parts(cli):
     write_scale("kb", {"one": part("one")})
     result = cli("check", "kb")
     assert (result.status, "In the part one: Rows 2 and 3" in result.said) == (1, True)
+
+
+def test_the_preview_of_a_parts_edit_has_the_wholes_consultations(cli):
+    kbshell.copy("plant", "mine")
+    cli("consult", "mine", "--answers", STRUGGLING, "--subject", "North")
+    draft = kbshell.draft("mine/people")
+    draft.set_reference("adequate", category="good")
+    [shift] = draft.preview().consultations
+    assert (shift.subject, shift.before.category, shift.after.category) == ("North", "fair", "good")
+
+
+def test_a_good_grade_owns_up_to_an_unknown_knock_out_and_to_its_worst_answers(cli):
+    said = cli("consult", "plant", "--answers", "20,9,no,yes,yes,always,0,no,yes,2,monthly,yes,?").said
+    assert "People ●●●●●● very good (or very poor, as some answers aren't known)" in said
+    assert "could make it poor" in said
+    said = cli("consult", "plant", "--answers", "20,9,no,no,yes,always,0,no,yes,50,monthly,yes,no").said
+    assert "Despite the grade, this answer is at its worst: - What share of the staff left" in said
+    assert "if yes: poor (People: very poor)" in cli("why", "--what-if", "danger to life=yes").said
+
+
+def test_why_not_keeps_off_an_answer_that_cannot_be_changed(cli):
+    references = [("good", dict.fromkeys("abc", "yes")), ("poor", dict.fromkeys("abc", "no"))]
+    write_scale("kb/one", {"a": {"fixed": True}, "b": {}, "c": {}}, references, categories=["good", "poor"])
+    write_scale("kb", {"one": part("one")}, [("good", {"one": "good"}), ("poor", {"one": "poor"})], categories=None)
+    for folder in ("kb", "kb/one"):
+        assert kbshell.load(folder).classify(["no"] * 3).why_not("good").changes == {"b": "yes", "c": "yes"}

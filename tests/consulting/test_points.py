@@ -87,6 +87,7 @@ def test_a_question_that_does_not_apply_earns_nothing_and_rules_come_first():
 def test_points_survive_an_edit(checklist):
     with kbshell.edit("kb") as draft:
         draft.set_question("q0", points="0; 2; 4; 6.5")
+        draft.set_question("q1", options=OFTEN[::-1])
     assert "points = [0, 2, 4, 6.5]" in Path("kb/kb.toml").read_text()
     assert kbshell.load("kb").classify(["daily"] * 7).total == 24.5
 

@@ -20,7 +20,7 @@ def test_a_grade_says_where_it_stands_why_and_what_would_raise_it(cli):
     assert (
         "Verdict: fair It is grade 3 of 6 on the scale: very good, good, fair, not quite good, poor, very poor." in said
     )
-    assert "most weeks? yes (keeps it below good)" in said
+    assert "most weeks? yes (counts most against a better grade)" in said
     assert 'raise the grade to "very good": - Do breakdowns stop production most weeks? yes → no' in said
     assert "2.775" not in said
     assert "2.775" in cli("why", "--scores").out

@@ -207,3 +207,8 @@ def test_a_later_table_puts_its_new_option_in_its_place():
     assert (later.questions[0].choices, later.classify(["high"]).category) == (("low", "medium", "high"), "b")
     other = kbshell.import_table(kb.folder, cases=write_table("more.csv", [["x", "category"], ["broken", "a"]])).kb
     assert not other.questions[0].ordered
+
+
+def test_russian_ranges_meet_without_overlap():
+    kb = imported([["t", "category"], ["до 4", "good"], ["4-6", "fair"], ["выше 6", "poor"]], ranked=GRADES)
+    assert [kb.classify([t]).category for t in (3.9, 4, 6, 6.1)] == ["good", "fair", "fair", "poor"]

@@ -46,6 +46,8 @@ def test_a_changed_knowledge_base_is_not_taken_for_a_changed_subject(visit, cli)
         "The knowledge base changed between these dates. By the later version, the earlier answers would get: "
         "Overall: poor; People: very poor." in said
     )
+    assert "By the earlier version, the later answers would get: Overall: fair; People: not quite good." in said
+    assert "- People: **very poor** (so the grade is at best" in said
     assert "No answer that was given both times has changed." in said
 
 
@@ -69,4 +71,6 @@ def test_the_rows_of_a_classified_table_get_reports(cli):
     assert "no answers in row 9" in cli("report", "plant", "--table", "t.csv", "--row", 9).said
     rows[1][1] = "10/01/2026"
     assert "row 3, column Date" in cli("report", "plant", "--table", write_table("t.csv", [header, *rows])).said
+    rows[1][1] = ""
+    assert "this row has no date" in cli("report", "plant", "--table", write_table("t.csv", [header, *rows])).said
     assert not Path("sessions").exists()

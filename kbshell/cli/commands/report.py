@@ -13,6 +13,7 @@ from kbshell.consulting.listing import finished_about, latest_finished
 from kbshell.consulting.resuming import resume
 from kbshell.presentation.language import say
 from kbshell.report import files
+from kbshell.speaking import speak
 from kbshell.terminal.drawing import tell
 from kbshell.terminal.prompts import Objection
 
@@ -23,7 +24,7 @@ from kbshell.terminal.prompts import Objection
         "By default it is on the latest consultation."
     )
 )
-@click.argument("names", metavar="[FILE...|KB]", nargs=-1)
+@click.argument("names", metavar="[KB] [FILE...]", nargs=-1)
 @click.option("-o", "--output", metavar="OUT", help=say("an .html or .md file (default: Markdown on stdout)"))
 @click.option(
     "--subject", "subjects", metavar="NAME", multiple=True, help=say("all that is saved about it (may be repeated)")
@@ -43,18 +44,19 @@ def report(
     sheet: str,
     encoding: str,
 ) -> None:
-    kb = load(names[0]) if len(names) == 1 and is_knowledge_base(names[0]) else None
-    subject: files.Subject
-    if kb and table:
-        subject = kb.consultations_in(table, rows, subjects, sheet, encoding)
-    elif table or rows:
+    kb = load(names[0]) if names and is_knowledge_base(names[0]) else None
+    speak(kb.form.language if kb else "")
+    if (table and not kb) or (rows and not table):
         raise click.UsageError(
             say("For a table's rows, write: kbshell report KB --table TABLE"), click.get_current_context()
         )
-    elif subjects:
-        subject = _finished([*([] if kb else names), *finished_about(subjects, kb.source if kb else "")])
-    else:
-        subject = kb or _finished(names or [latest_finished()])
+    saved = list(names[1:] if kb else names)
+    if subjects and not table:
+        saved += finished_about(subjects, kb.source if kb else "")
+    consultations = _finished(saved or ([] if kb else [latest_finished()]))
+    if kb and table:
+        consultations += kb.consultations_in(table, rows, subjects, sheet, encoding)
+    subject: files.Subject = kb if kb and not (table or consultations) else consultations
     text = files.report(subject, output)
     if output:
         tell(say("Wrote {path}.", path=output))
@@ -66,7 +68,8 @@ def _finished(names: Sequence[str]) -> list[Consultation]:
     """A file that is named twice counts once."""
     opened: dict[str, Edition] = {}
     consultations = [resume(name, opened=opened) for name in names]
-    for consultation in consultations:
+    for consultation in sorted(consultations, key=lambda each: each.date, reverse=True):
+        speak(consultation.kb.form.language)
         if not consultation.has_verdict:
             raise Objection(unfinished(consultation))
     return list({each.path and each.path.resolve(): each for each in consultations}.values())

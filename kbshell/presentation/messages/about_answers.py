@@ -97,9 +97,7 @@ SENTENCES: dict[str, Wording] = {
     "no_such_subject": suggesting(
         later("There is no finished consultation about {name:quoted}."), later("kbshell sessions lists them.")
     ),
-    "bad_date": later(
-        "{text:quoted} is not a date that can be read in only one way. Write it as 2026-03-31 or 31.03.2026."
-    ),
+    "bad_date": later("{text:quoted} isn't read as a date. Write it as 2026-03-31 or 31.03.2026."),
     "no_such_row": later("there are no answers in {rows}. Count the rows as a spreadsheet does, with the header."),
     "too_many_to_report": later("a report takes at most {most} rows. Choose some, with --row or --subject."),
     "nothing_to_report": later("There is no consultation to report on."),
@@ -112,4 +110,5 @@ SENTENCES: dict[str, Wording] = {
     "no_row_about": suggesting(
         later("no row is about {name:quoted}."), later("The subject is read from a column headed subject or name.")
     ),
+    "no_date": later("this row has no date, though others do. Give it one, or remove the row."),
 }

@@ -29,8 +29,12 @@ def outcome_words(outcome: Outcome) -> str:
 
 
 def asked(question: Question) -> str:
+    return asked_as(question.text)
+
+
+def asked_as(text: str) -> str:
     """A question's words, ready for an answer to follow."""
-    return question.text if question.text[-1] in "?:" else f"{question.text}:"
+    return text if text[-1] in "?:" else f"{text}:"
 
 
 def with_unit(question: Question, answer: Answer) -> str:

@@ -109,6 +109,8 @@ def _unasked(verdict: Verdict, answers: dict[str, Answer]) -> Document:
 def _new_answer(verdict: Verdict, id: str, answer: Answer) -> Text:
     question, given = verdict.form.questions.named(id), verdict.answers.get(id)
     instead = say("(not asked)") if given is None else say("(instead of {answer})", answer=with_unit(question, given))
+    if question.fixed and given is not None:
+        instead = say("(instead of {answer}, which can't be changed)", answer=with_unit(question, given))
     return replace(
         answered(question, answer, aside=instead), stress=any_of(question, verdict.spans(id, [answer])), link=id
     )

@@ -7,8 +7,9 @@ from kbshell.consulting.verdict import Verdict
 from kbshell.model.outcome import NoVerdict
 from kbshell.presentation.document import Document, Facts, Heading, Table, Text, Tracks, remark, warning
 from kbshell.presentation.language import later, listed, say, say_n, sentences
-from kbshell.presentation.wording.answer_words import and_more, asked, with_unit
+from kbshell.presentation.wording.answer_words import and_more, asked, asked_as, with_unit
 from kbshell.presentation.wording.consultation_words import part_path, when
+from kbshell.presentation.wording.explanation_words import why_title
 from kbshell.presentation.wording.gist_words import key_document
 from kbshell.presentation.wording.improvement_words import has_plan, plan_document, weakest_document
 from kbshell.presentation.wording.next_step_words import next_steps_document
@@ -62,6 +63,7 @@ def comparison_report(histories: Sequence[History]) -> Document:
             Heading(title, main=True),
             *_by_date(history),
             *_changes(history),
+            *_reasons(history.verdicts[-1]),
             *_what_to_do(history.verdicts[-1]),
         ]
     versions = list(dict.fromkeys(each.kb.fingerprint for each in every))
@@ -108,18 +110,17 @@ def _by_date(history: History) -> Document:
 
 
 def _changes(history: History) -> Document:
-    """With a single date, the reasons take their place."""
-    verdict = history.verdicts[-1]
     if not history.consultations[1:]:
-        return [Heading(say("Why")), *key_document(verdict)] if verdict.gist.signs else []
+        return []
     document: Document = [Heading(say("What changed since last time"))]
     if differ_in_version(history.consultations[-2:]):
         document.append(warning(sentences(say("The knowledge base changed between these dates."), _regraded(history))))
     differences = sorted(history.differences(), key=lambda each: not each.decisive)
     by_part: dict[str, Document] = {}
-    for difference in differences[:_MOST_DIFFERENCES]:
+    positions = history.latest.kb.form.questions.positions
+    for difference in sorted(differences[:_MOST_DIFFERENCES], key=lambda each: positions[each.question]):
         question = history.latest.question(difference.question)
-        change = f"{with_unit(question, difference.before)} → {with_unit(question, difference.after)}"
+        change = "\xa0→\xa0".join(with_unit(question, each) for each in (difference.before, difference.after))
         way = _WAYS.get((difference.way, difference.decisive))
         line = Text(asked(question), change, say(way) if way else "", marker="-", depth=1)
         by_part.setdefault(part_path(history.latest, question), []).append(line)
@@ -132,18 +133,32 @@ def _changes(history: History) -> Document:
 
 def _regraded(history: History) -> str:
     """So that a change of the standard isn't taken for a change in the subject."""
-    then, regraded = history.verdicts[-2], history.regraded()
+    then, now = history.verdicts[-2:]
+    by_later, by_earlier = history.regraded(answers=-2, version=-1), history.regraded(answers=-1, version=-2)
+    said = sentences(
+        (moved := _other_results(by_later, then))
+        and say("By the later version, the earlier answers would get: {results:clauses}.", results=moved),
+        (moved := _other_results(by_earlier, now))
+        and say("By the earlier version, the later answers would get: {results:clauses}.", results=moved),
+    )
+    if by_later and by_earlier:
+        return said or say("Both versions give the same results.")
+    return said or say("The two versions need different answers, so they can't be fully compared.")
+
+
+def _other_results(regraded: Verdict | None, given: Verdict) -> list[str]:
     if regraded is None:
-        return say("The earlier answers aren't enough to grade by the later version.")
-    now, before = ({"": (say("Overall"), each), **each.every_part()} for each in (regraded, then))
-    moved = [
-        f"{title}: {result_words(each)}"
-        for path, (title, each) in now.items()
-        if path not in before or result_words(before[path][1]) != result_words(each)
+        return []
+    new, old = ({"": (say("Overall"), each), **each.every_part()} for each in (regraded, given))
+    return [
+        f"{asked_as(title)} {result_words(each)}"
+        for path, (title, each) in new.items()
+        if path not in old or old[path][1].outcome != each.outcome
     ]
-    if not moved:
-        return say("The later version gives the earlier answers the same results.")
-    return say("By the later version, the earlier answers would get: {results:clauses}.", results=moved)
+
+
+def _reasons(verdict: Verdict) -> Document:
+    return [Heading(why_title(verdict)), *key_document(verdict)] if verdict.gist.signs else []
 
 
 def _what_to_do(verdict: Verdict) -> Document:

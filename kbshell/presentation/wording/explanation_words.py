@@ -31,6 +31,14 @@ _MOST_RIVALS = 5
 _LEAST_SHOWN_LEAD = 0.0001
 
 
+def why_title(verdict: Verdict) -> str:
+    if verdict.outcome.possible:
+        return say("Why are only these left?")
+    if verdict.category:
+        return say("Why {name:quoted}?", name=verdict.category)
+    return say("Why {result}?", result=outcome_words(verdict.outcome))
+
+
 def why_document(verdict: Verdict) -> Document:
     """For a reader who has never seen a weight or a rule."""
     if verdict.no_verdict == NoVerdict.ONLY_PARTS:
@@ -39,15 +47,7 @@ def why_document(verdict: Verdict) -> Document:
             *parts_document(verdict),
             *findings_document(verdict, with_advice=True),
         ]
-    outcome = verdict.outcome
-    title = (
-        say("Why {name:quoted}?", name=verdict.category)
-        if verdict.category
-        else say("Why {result}?", result=outcome_words(outcome))
-    )
-    if outcome.possible:
-        title = say("Why are only these left?")
-    document: Document = [Heading(title, main=True), *key_document(verdict)]
+    document: Document = [Heading(why_title(verdict), main=True), *key_document(verdict)]
     document += [Text(total_sentence(verdict), depth=1)] if verdict.cuts else []
     if verdict.no_verdict:
         document.append(Text(say("{cause:capital}.", cause=no_verdict_words(verdict.no_verdict)), depth=1))

@@ -1,5 +1,7 @@
 """The short of why, in words: answers, each with what the expert said of it."""
 
+from dataclasses import replace
+
 from kbshell.consulting.verdict import Verdict
 from kbshell.explaining.gist import Sign
 from kbshell.explaining.remarks import Remark
@@ -25,7 +27,7 @@ _OF_THE_ANSWER = {
     "example": later("typical of {category}"),
     "needed": later("a condition for {category}"),
     "leans": later("pulls towards {category}"),
-    "holds below": later("keeps it below {category}"),
+    "holds below": later("counts most against a better grade"),
     "caps": later("so the grade is at best {category:quoted}"),
     "worse for": later("counts even more against {category}"),
     "rules out": later("rules out {category}"),
@@ -73,9 +75,26 @@ def signs_document(questions: Questionnaire, signs: list[Sign], most: int = _MOS
 
 
 def key_document(verdict: Verdict) -> Document:
-    document = signs_document(verdict.form.questions, verdict.gist.signs, _MOST_POINTS if verdict.cuts else _MOST_SIGNS)
+    """Under a part that holds the grade down is what does that to the part."""
+    questions, signs = verdict.form.questions, verdict.gist.signs
+    document = signs_document(questions, signs, _MOST_POINTS if verdict.cuts else _MOST_SIGNS)
+    for place, sign in reversed(list(enumerate(signs[:_MOST_SIGNS]))):
+        if _holds_down(sign) and sign.question in verdict.parts:
+            document[place + 1 : place + 1] = _causes(verdict.parts[sign.question], depth=3)
     if _leads_by_elimination(verdict):
         document.append(remark(say("None of its own signs was seen. It leads only because others fit worse.")))
+    return document
+
+
+def _holds_down(sign: Sign) -> bool:
+    return any(said.kind in ("caps", "holds below") for said in sign.remarks)
+
+
+def _causes(part: Verdict, depth: int) -> Document:
+    document: Document = []
+    for sign in filter(_holds_down, part.gist.signs):
+        document.append(replace(sign_line(part.form.questions, sign), depth=depth))
+        document += _causes(part.parts[sign.question], depth + 2) if sign.question in part.parts else []
     return document
 
 
@@ -114,11 +133,11 @@ def also_document(verdict: Verdict) -> Document:
 
 
 def against_document(verdict: Verdict, in_full: bool = False) -> Document:
-    """A key answer that partly fits has said so already."""
+    """A key answer that partly fits, or holds the grade down, has said so already."""
     if verdict.parts and verdict.scale:  # Its parts' grades are shown, and speak for themselves.
         return []
     gist = verdict.gist
-    partly = {sign.question for sign in gist.signs for said in sign.remarks if said.kind == "nearly"}
+    partly = {sign.question for sign in gist.signs for said in sign.remarks if said.kind in ("nearly", "holds below")}
     signs = [sign for sign in gist.against if sign.question not in partly]
     against = signs_document(verdict.form.questions, signs, _MOST_SIGNS if in_full else _MOST_AGAINST)
     return [Heading(say("What speaks against it")), *against] if against else []

@@ -66,6 +66,21 @@ def weakest_document(verdict: Verdict, most: int | None = None) -> Document:
     return [Heading(say("Weakest beyond those") if plan.steps else say("Weakest answers")), *lines] if lines else []
 
 
+def worst_answers_document(verdict: Verdict) -> Document:
+    """A grade in the upper half mustn't hide them."""
+    scale, names = verdict.scale, verdict.form.categories
+    if not (scale and verdict.category and 2 * scale.levels[names.position(verdict.category)] >= scale.count):
+        return []
+    worst = [each for each in verdict.improve().weakest if each.is_worst]
+    lead = say_n(
+        "Despite the grade, this answer is at its worst:",
+        "Despite the grade, these answers are at their worst:",
+        len(worst),
+    )
+    lines = [line for each in worst for line in _remedy(verdict.form.questions.named(each.question), each, "-")]
+    return [Text(lead, depth=1), *lines] if worst else []
+
+
 def _no_plan(verdict: Verdict, plan: Improvement) -> Document:
     if plan.is_best:
         return [Text(say("It has the best grade already."), depth=1)]
@@ -82,6 +97,11 @@ def _remedy(question: Question, remedy: Remedy, marker: str) -> Document:
     """The expert's advice is under the change."""
     now = say("not asked") if remedy.given is None else with_unit(question, remedy.given)
     line = Text(
-        asked(question), f"{now} → {cell_words(question, remedy.wanted)}", "", marker, depth=1, link=question.id
+        asked(question),
+        say("{now}\xa0→\xa0{wanted}", now=now, wanted=cell_words(question, remedy.wanted)),
+        "",
+        marker,
+        depth=1,
+        link=question.id,
     )
     return [line, *([Text(remedy.advice, depth=3)] if remedy.advice else [])]

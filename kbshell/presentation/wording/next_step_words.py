@@ -9,7 +9,7 @@ from kbshell.presentation.document import Document, Heading, Text, bullet
 from kbshell.presentation.language import later, say, say_n
 from kbshell.presentation.wording.answer_words import and_more, grouped_answers, results_words
 from kbshell.presentation.wording.change_words import changes_document
-from kbshell.presentation.wording.improvement_words import has_plan, plan_document
+from kbshell.presentation.wording.improvement_words import has_plan, plan_document, worst_answers_document
 from kbshell.presentation.wording.part_words import parts_advice
 
 _MOST_LISTED = 8
@@ -57,6 +57,7 @@ def next_steps_document(verdict: Verdict, with_plan: bool) -> Document:
     steps = [*_finding_out(verdict), *_turning_points(verdict), *_checking(verdict)]
     is_planned = has_plan(verdict) and not verdict.improve().is_best
     steps += plan_document(verdict) if is_planned and with_plan else []
+    steps += worst_answers_document(verdict) if has_plan(verdict) and with_plan else []
     advice: Document = [*map(bullet, verdict.advice), *(parts_advice(verdict) if with_plan else ())]
     is_sure = _is_sure(verdict)
     if advice and (is_sure or verdict.no_verdict == NoVerdict.ONLY_PARTS):
@@ -123,6 +124,12 @@ def _finding_out(verdict: Verdict) -> Document:
         "Find these out, since they could change the result:",
         len(hinges),
     )
+    if verdict.parts and not verdict.could_become:
+        shown = say_n(
+            "Find this out, since it could change a part's result:",
+            "Find these out, since they could change a part's result:",
+            len(hinges),
+        )
     suspected = say_n(
         "This don't-know may or may not matter:", "These don't-knows may or may not matter:", len(suspects)
     )

@@ -8,7 +8,7 @@ from kbshell.consulting.verdict import Verdict
 from kbshell.model.outcome import NoVerdict
 from kbshell.presentation.document import Document, Heading, Text, Track, Tracks, bullet
 from kbshell.presentation.language import say
-from kbshell.presentation.wording.answer_words import results_words
+from kbshell.presentation.wording.answer_words import asked_as, results_words
 from kbshell.presentation.wording.consultation_words import state_words
 from kbshell.presentation.wording.points_words import total_words
 
@@ -22,6 +22,8 @@ def result_words(verdict: Verdict) -> str:
     if verdict.provisional and not verdict.answers:
         return say("not asked")
     state = state_words(verdict.outcome, verdict.provisional)
+    if verdict.category and (others := verdict.could_become):
+        return say("{result} (or {others:or 3}, as some answers aren't known)", result=state, others=others)
     return (
         state
         if verdict.total is None
@@ -53,7 +55,7 @@ def parts_advice(verdict: Verdict) -> Document:
     """Of the parts whose verdicts are certain."""
     parts = verdict.every_part().values()
     return [
-        bullet(f"{title.rstrip(':')}: {text}") for title, part in parts if not part.provisional for text in part.advice
+        bullet(f"{asked_as(title)} {text}") for title, part in parts if not part.provisional for text in part.advice
     ]
 
 

@@ -20,6 +20,8 @@ def training_document(kb: KnowledgeBase) -> Document:
             if kb.method == "strict"
             else later("{title} has points written by hand, so there is nothing to train.")
             if kb.method == "points"
+            else later("{title} only shows its parts, so there is nothing to train.")
+            if kb.system.only_shows_parts
             else later("{title} has rules only, so there is nothing to train.")
         )
         return [Text(say(nothing, title=kb.title)), *cautions_document(kb)]
@@ -44,9 +46,9 @@ def scale_document(kb: KnowledgeBase) -> Document:
         return []
     lines: Document = []
     for q, question in enumerate(kb.system.questions):
-        if not question.ladder or question.of:
+        if question.of:
             continue
-        best = say("neither end")
+        best = say("neither end") if question.ladder else say("its options have no order; import takes --ordered")
         if ladder := scale.ladder(q, question):
             best = (
                 (say("more") if scale.directions[q] > 0 else say("less"))
