@@ -71,7 +71,7 @@ def induce(questions: Sequence[Question], states: Ints, categories: Ints) -> lis
                 _simplified(table, _grow(table, left, others, caution), left, others)
                 for caution in _CAUTIONS[: 2 if len(states) > _MANY else None]
             )
-            chosen = max(tries, key=lambda rule: int(_count(np.bitwise_and.reduce(table[rule]) & left)))
+            chosen = max(tries, key=lambda rule: int(_count(np.bitwise_and.reduce(table.take(rule, axis=0)) & left)))
             grown.append((chosen, np.bitwise_and.reduce(table[chosen]) & own))
             left = left & ~grown[-1][1]
         for chosen, covered in _irredundant(grown):

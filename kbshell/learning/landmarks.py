@@ -8,7 +8,7 @@ from kbshell.model.definition import Definition
 from kbshell.model.descriptions import References
 from kbshell.model.distance import differences, typical
 from kbshell.model.questions import UNKNOWN
-from kbshell.model.rows import Examples, Ints, Rows, canonical_order
+from kbshell.model.rows import Examples, Flags, Ints, Rows, canonical_order
 from kbshell.model.system import TYPICAL, System
 from kbshell.model.tallies import CROWD
 
@@ -62,13 +62,10 @@ def _shared_answers(states: Ints) -> Ints:
 
 def typical_example(rows: Rows, category: int) -> Examples:
     """The commonest answer to each question; for a number, the middle value of the commonest band."""
-    states = typical(rows.states)
-    numbers = {
-        q: np.quantile(values[rows.states[:, q] == states[q]], [0.5], method="lower")
-        if states[q]
-        else np.array([np.nan])
-        for q, values in rows.numbers.items()
-    }
+    states, numbers = typical(rows.states), {}
+    for q, values in rows.numbers.items():
+        in_band: Flags = rows.states[:, q] == states[q]
+        numbers[q] = np.quantile(values[in_band], [0.5], method="lower") if states[q] else np.array([np.nan])
     return Examples.unnamed(Rows(states[None], numbers), [category])
 
 

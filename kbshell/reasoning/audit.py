@@ -113,7 +113,7 @@ def worth_labelling(system: System, candidates: Rows, most: int = 5) -> Rows:
     for part, standing in decision.situation.standings():
         eligible[part] &= ~standing.fits.surely.any(axis=1)
     order = np.lexsort(((candidates.states == UNKNOWN).sum(axis=1), gap))
-    order = order[eligible[order]]
+    order = order[eligible.take(order)]
     _, first = np.unique(row_keys(np.sort(best[order], axis=1)), return_index=True)
     return candidates.take(order[np.sort(first)[:most]])
 

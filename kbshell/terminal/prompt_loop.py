@@ -5,13 +5,13 @@ from functools import partial
 from kbshell.consulting.consultation import Consultation
 from kbshell.errors import AnswerError, Error, FileError, Message
 from kbshell.model import words
+from kbshell.model.outcome import NoVerdict
 from kbshell.model.questions import Question
 from kbshell.presentation.document import Document, Heading, Text, remark, warning
 from kbshell.presentation.language import did_you_mean, later, say, sentences
 from kbshell.presentation.wording.answer_words import with_unit
-from kbshell.presentation.wording.consultation_words import part_path
+from kbshell.presentation.wording.consultation_words import part_path, state_words
 from kbshell.presentation.wording.improvement_words import has_plan
-from kbshell.presentation.wording.part_words import result_words
 from kbshell.presentation.wording.verdict_words import verdict_document
 from kbshell.terminal import prompt_commands
 from kbshell.terminal.dialogue import Dialogue, tell_unsaved
@@ -132,7 +132,8 @@ def _toolbar(dialogue: Dialogue) -> str:
     if question is None:
         verdict = consultation.verdict()
         commands = _named("why", "why not", "what if", "continue" if verdict.provisional else "help")
-        return " " + " | ".join(filter(None, [result_words(verdict), answered, commands]))
+        state = "" if verdict.no_verdict == NoVerdict.ONLY_PARTS else state_words(verdict.outcome, verdict.provisional)
+        return " " + " | ".join(filter(None, [state, answered, commands]))
     ahead = " | ".join(
         filter(None, [say("about {n} to go", n=consultation.outlook().remaining), _standing(consultation)])
     )

@@ -150,12 +150,10 @@ def test_the_preview_of_a_parts_edit_has_the_wholes_consultations(cli):
     assert (shift.subject, shift.before.category, shift.after.category) == ("North", "fair", "good")
 
 
-def test_a_good_grade_owns_up_to_an_unknown_knock_out_and_to_its_worst_answers(cli):
+def test_a_good_grade_owns_up_to_an_unknown_knock_out(cli):
     said = cli("consult", "plant", "--answers", "20,9,no,yes,yes,always,0,no,yes,2,monthly,yes,?").said
     assert "People ●●●●●● very good (or very poor, as some answers aren't known)" in said
     assert "could make it poor" in said
-    said = cli("consult", "plant", "--answers", "20,9,no,no,yes,always,0,no,yes,50,monthly,yes,no").said
-    assert "Despite the grade, this answer is at its worst: - What share of the staff left" in said
     assert "if yes: poor (People: very poor)" in cli("why", "--what-if", "danger to life=yes").said
 
 

@@ -212,3 +212,11 @@ def test_a_later_table_puts_its_new_option_in_its_place():
 def test_russian_ranges_meet_without_overlap():
     kb = imported([["t", "category"], ["до 4", "good"], ["4-6", "fair"], ["выше 6", "poor"]], ranked=GRADES)
     assert [kb.classify([t]).category for t in (3.9, 4, 6, 6.1)] == ["good", "fair", "fair", "poor"]
+
+
+def test_the_best_grade_does_not_hide_an_answer_at_its_worst(cli):
+    ids = "abcdef"
+    write_scale("kb", {id: {} for id in ids}, [("good", dict.fromkeys(ids, "yes")), ("poor", dict.fromkeys(ids, "no"))])
+    said = cli("consult", "kb", "--answers", "y,y,y,y,y,n").said
+    assert "Verdict: good" in said
+    assert "Despite the grade, this answer is at its worst: - F? no → yes" in said
