@@ -8,14 +8,14 @@ from typing import IO, Any
 
 import numpy as np
 
+from kbshell.analysis.grade_columns import may_give_up, part_columns, part_headers, real_hinges, totals_column
 from kbshell.errors import Error, FileError, Message
 from kbshell.model.deciding import Decision
 from kbshell.model.ground_rules import EffectKind
-from kbshell.model.hierarchy import Graded, Hierarchy
+from kbshell.model.hierarchy import Hierarchy
 from kbshell.model.outcome import NO_CATEGORY
-from kbshell.model.ranges import Cut, Range
-from kbshell.model.rows import Flags, Floats, Ints, Rows, row_keys
-from kbshell.reasoning.doubts import Hinges, hinges, needs_search
+from kbshell.model.rows import Flags, Ints, Rows, row_keys
+from kbshell.reasoning.doubts import hinges
 from kbshell.reasoning.openness import still_possible
 from kbshell.reasoning.reasons import find_reason
 from kbshell.storage import disk, results
@@ -27,7 +27,6 @@ from kbshell.tables.headers import open_table
 from kbshell.tables.outputs import Batch, Coded
 from kbshell.tables.table import BLOCK_CELLS
 
-_OWN_HEADERS = ("verdict", "total", "tied", "possible", "also", "hinges_on", "advice", "conflict", "reason", "problem")
 _SAID: tuple[EffectKind, ...] = ("advice", "conflict")
 
 
@@ -60,12 +59,12 @@ class Classification:
         self._said = [kind for kind in _SAID if system.rules.of_kind(kind) or (kind == "advice" and system.form.advice)]
         self._may_overlap = system.is_described and system.by_fit and not system.form.strict
         self._may_be_open = not system.form.strict and bool(system.fitting or system.rules.conclusions or system.points)
-        doubts = ["possible"] * self._may_be_open + ["may_hinge_on"] * _may_give_up(hierarchy)
+        doubts = ["possible"] * self._may_be_open + ["may_hinge_on"] * may_give_up(hierarchy)
         several = ["possible" if system.form.strict else "tied", *["also"] * self._may_overlap]
         added = [
             "verdict",
             *["total"] * bool(system.points),
-            *_part_headers(hierarchy),
+            *part_headers(hierarchy),
             *several,
             "hinges_on",
             *self._said,
@@ -111,12 +110,12 @@ class Classification:
         leaders, verdicts = decision.leaders & readable, np.where(readable[:, 0], decision.categories, NO_CATEGORY)
         tied = leaders & (verdicts == NO_CATEGORY)[:, None]
         doubts, ids = hinges(system, rows, decision.leaders), list(self._hierarchy.questions.positions)
-        real_doubts = _real_hinges(self._hierarchy, graded, doubts)
+        real_doubts = real_hinges(self._hierarchy, graded, doubts)
         also = system.also(decision.prospects, leaders)
         columns = [
             Coded([None, *form.categories], verdicts + 1),
-            *([_totals(*system.points.ranges(decision.situation), readable[:, 0])] if system.points else []),
-            *_part_columns(self._hierarchy, graded, readable[:, 0]),
+            *([totals_column(*system.points.ranges(decision.situation), readable[:, 0])] if system.points else []),
+            *part_columns(self._hierarchy, graded, readable[:, 0]),
             _named(tied, list(form.categories)),
             *([_named(also, list(form.categories))] if self._may_overlap else []),
             _named(real_doubts.shown & readable, ids),
@@ -134,7 +133,7 @@ class Classification:
         possible = still_possible(system, decision.prospects, decision.leaders, doubts) & readable
         if self._may_be_open:
             columns.append(_named(possible, list(form.categories)))
-        if _may_give_up(self._hierarchy):
+        if may_give_up(self._hierarchy):
             columns.append(_named(real_doubts.suspected & readable, ids))
         self._count(verdicts, tied, possible, faults)
         problems = decision.too_many.astype(np.intp)
@@ -180,52 +179,3 @@ def _named(flags: Flags, names: list[str]) -> Coded:
     which[some] = kinds + 1
     lists = (list(dict.fromkeys(compress(names, row))) for row in flags[some[first]].tolist())
     return Coded([[], *lists], which)
-
-
-def _totals(lows: Floats, highs: Floats, readable: Flags) -> Coded:
-    """A range is written as in a reference's cell, which no spreadsheet takes for a date."""
-    distinct, which = np.unique(np.column_stack([lows, highs]), axis=0, return_inverse=True)
-    totals = [
-        low if low == high else Range(Cut(low), Cut(high, above=True)).written() for low, high in distinct.tolist()
-    ]
-    return Coded([None, *totals], (which + 1) * readable)
-
-
-def _may_give_up(hierarchy: Hierarchy) -> bool:
-    return needs_search(hierarchy.system) or any(map(_may_give_up, hierarchy.parts.values()))
-
-
-def _part_headers(hierarchy: Hierarchy) -> Iterator[str]:
-    """A part's id. It has "verdict" after it where that would pass for another column."""
-    for id, part in hierarchy.parts.items():
-        yield f"{id} verdict" if id in _OWN_HEADERS else id
-        yield from [f"{id} total"] * bool(part.system.points)
-        yield from (f"{id}.{header}" for header in _part_headers(part))
-
-
-def _part_columns(hierarchy: Hierarchy, graded: Graded, wanted: Flags) -> Iterator[Coded]:
-    for id, part in hierarchy.parts.items():
-        decision, applies = graded.parts[id].decision, wanted & _applies(hierarchy, graded, id)
-        yield Coded([None, *part.system.categories], (decision.categories + 1) * applies)
-        if part.system.points:
-            yield _totals(*part.system.points.ranges(decision.situation), applies)
-        yield from _part_columns(part, graded.parts[id], applies)
-
-
-def _applies(hierarchy: Hierarchy, graded: Graded, part: str) -> Flags:
-    return ~graded.decision.situation.skipped.surely[:, hierarchy.system.questions.positions[part]]
-
-
-def _real_hinges(hierarchy: Hierarchy, graded: Graded, own: Hinges) -> Hinges:
-    """Per real question. `own` are those of the system's own questions."""
-    if not hierarchy.parts:
-        return own
-    found = Hinges(*np.zeros((2, len(graded.rows), len(hierarchy.questions)), bool))
-    for flags, mine in zip(found, own, strict=True):
-        flags[:, list(hierarchy.own.values())] = mine[:, list(hierarchy.own)]
-    for id, part in hierarchy.parts.items():
-        inner = graded.parts[id]
-        doubts = _real_hinges(part, inner, hinges(part.system, inner.rows, inner.decision.leaders))
-        for flags, theirs in zip(found, doubts, strict=True):
-            flags[:, hierarchy.places[id]] |= theirs & _applies(hierarchy, graded, id)[:, None]
-    return Hinges(found.shown, found.suspected & ~found.shown)

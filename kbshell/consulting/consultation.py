@@ -1,6 +1,5 @@
 """A consultation: questions put one at a time, until the verdict is settled."""
 
-import re
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kbshell.consulting.certainty import Estimate
+from kbshell.consulting.dates import read_date
 from kbshell.consulting.edition import Edition
 from kbshell.consulting.entries import Entries, merged
 from kbshell.consulting.verdict import Verdict
@@ -53,7 +53,7 @@ class Consultation:
         mode = mode_named(kb.form.mode if mode is None else mode)
         self.on_unsaved: Callable[[FileError], None] | None = None
         self._kb, self._id = kb, secrets.token_hex(8)
-        self._date = _read_date(date) if date.strip() else datetime.now().astimezone().isoformat(timespec="seconds")
+        self._date = read_date(date) if date.strip() else datetime.now().astimezone().isoformat(timespec="seconds")
         self._entries = Entries({}, frozenset(), {}, mode, False, subject)
         self._path: Path | None = None
         self._in_file: Entries | None = None
@@ -407,14 +407,3 @@ class Consultation:
             snapshot_id=kb.snapshot_id,
             snapshot=kb.snapshot,
         )
-
-
-def _read_date(text: str) -> str:
-    """In ISO form, and without a time unless it has one."""
-    iso = re.sub(r"^(\d\d?)\.(\d\d?)\.(\d{4})", r"\3-\2-\1", text.strip())
-    iso = re.sub(r"^(\d{4})[-/.](\d\d?)[-/.](\d\d?)", lambda day: f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}", iso)
-    try:
-        moment = datetime.fromisoformat(iso)
-    except ValueError:
-        raise AnswerError("bad_date", text=text) from None
-    return moment.isoformat(timespec="seconds").removesuffix("T00:00:00")

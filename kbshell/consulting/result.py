@@ -43,9 +43,9 @@ class Result(Certainty):
 
     @cached_property
     def scores(self) -> dict[str, Score]:
-        card, states = self._system.scorecard, self._situation.rows.states[0]
-        if card is None:
+        if (card := self._system.scorecard) is None:
             return {}
+        [states] = self._situation.states_for(card)
         lows, highs = (card.floor(states) / card.scale).tolist(), (card.ceiling(states) / card.scale).tolist()
         pairs = zip(self.form.categories, lows, highs, strict=True)
         is_known = lows == highs  # Either every score is a number, or every score is a range.

@@ -1,26 +1,23 @@
 """The `graded` method: a scorecard that keeps the references' limits, and in which no better answer lowers a grade."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from kbshell.learning.calibration import ENOUGH_FOR_CHANCES, sharpness_on
+from kbshell.learning.cut_card import LEVEL, CutCard
 from kbshell.learning.lesson import Lesson
 from kbshell.learning.ordinal import PASSES, ROUNDS, Combination, Cuts, corrected, telling
 from kbshell.model.definition import Definition
-from kbshell.model.grade_limits import GradeLimits, Limit
+from kbshell.model.grade_limits import GradeLimits
 from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.rows import Flags, Floats, Ints, canonical_order
 from kbshell.model.scale import Scale
-from kbshell.model.scorecard import Scorecard, Term, slot_offsets
+from kbshell.model.scorecard import Scorecard, slot_offsets
 from kbshell.model.situation import applying
 
-_UNIT = 1000
-"""The points that make one level."""
-_CLEARANCE = 100
-"""The points by which a limit is kept."""
 _MOST_INPUTS = 2_000_000
 _MOST_COMBINED = 400
 """Budgets: the cases times their inputs; and the inputs among which combinations are sought."""
@@ -31,64 +28,6 @@ class _Input(NamedTuple):
 
     question: int
     states: list[int]
-
-
-@dataclass(eq=False)
-class _Card:
-    """Points per slot and cut. Each of the `zones` marks slots, and has points where all the answers lie in it."""
-
-    offsets: Ints
-    points: Ints
-    bias: Ints
-    zones: list[Flags] = field(default_factory=list)
-    zone_points: list[Ints] = field(default_factory=list)
-
-    def add(self, zone: Flags, points: Ints) -> None:
-        """A zone that tests one question needs no term."""
-        tested = ~np.logical_and.reduceat(zone, self.offsets[:-1])
-        if tested.sum() == 1:
-            self.points[zone & tested.repeat(np.diff(self.offsets))] += points
-        elif not tested.any():
-            self.bias += points
-        elif points.any():
-            self.zones.append(zone)
-            self.zone_points.append(points)
-
-    def keep(self, limit: Limit) -> None:
-        """Add what it takes for all answers in a limit's zone to stay on their side of each cut."""
-        sign, zone, starts = -1 if limit.is_cap else 1, limit.zone, self.offsets[:-1]
-        inside = np.where(zone[:, None], sign * self.points, np.iinfo(np.int64).max)
-        least = sign * self.bias + np.minimum.reduceat(inside, starts).sum(axis=0)
-        if self.zones:
-            zones, points = np.array(self.zones), sign * np.array(self.zone_points)
-            always = zones[:, zone].all(axis=1)
-            sometimes = np.logical_or.reduceat(zones & zone, starts, axis=1).all(axis=1)
-            least += always @ points.clip(0) + sometimes @ points.clip(max=0)
-        is_beyond = (np.arange(len(self.bias)) >= limit.level) == limit.is_cap
-        self.add(zone, sign * (_CLEARANCE - least) * (is_beyond & (least <= 0)))
-
-    def scorecard(self, scale: Scale) -> Scorecard:
-        """Each grade scores what the one below does, plus the cut between them. No two tie, since their scores leave
-        different remainders."""
-
-        def by_grade(points: Ints) -> Ints:
-            return np.asarray(np.insert(points, 0, 0, axis=-1).cumsum(axis=-1)[..., scale.levels] * scale.count)
-
-        def term(zone: Flags) -> Term:
-            blocks = enumerate(np.split(zone, self.offsets[1:-1]))
-            return tuple(
-                (q, state) for q, block in blocks if not block.all() for state in np.flatnonzero(block).tolist()
-            )
-
-        term_points = np.array(self.zone_points, np.int64).reshape(-1, len(self.bias))
-        return Scorecard(
-            self.offsets,
-            by_grade(self.points),
-            by_grade(self.bias) - scale.levels,
-            tuple(map(term, self.zones)),
-            by_grade(term_points),
-            _UNIT * scale.count,
-        )
 
 
 def train_graded(definition: Definition, limits: GradeLimits) -> tuple[Scorecard, Sequence[int]]:
@@ -123,12 +62,12 @@ def _lesson(definition: Definition, limits: GradeLimits) -> Lesson:
     return Lesson(questions, states, levels, binding, limits.scale.count, definition.method).take(order)
 
 
-def _constant(questions: Sequence[Question], scale: Scale, level: int) -> _Card:
+def _constant(questions: Sequence[Question], scale: Scale, level: int) -> CutCard:
     offsets, cuts = slot_offsets(questions), np.arange(scale.count - 1)
-    return _Card(offsets, np.zeros((offsets[-1], len(cuts)), np.int64), (level - cuts) * _UNIT - _UNIT // 2)
+    return CutCard(offsets, np.zeros((offsets[-1], len(cuts)), np.int64), (level - cuts) * LEVEL - LEVEL // 2)
 
 
-def _learned(lesson: Lesson, scale: Scale) -> tuple[_Card, tuple[int, ...]]:
+def _learned(lesson: Lesson, scale: Scale) -> tuple[CutCard, tuple[int, ...]]:
     """A question of which no example speaks counts for nothing."""
     questions, offsets = lesson.questions, slot_offsets(lesson.questions)
     spoken_of = (lesson.states != UNKNOWN).any(axis=0) | (not len(lesson.states))
@@ -146,9 +85,9 @@ def _learned(lesson: Lesson, scale: Scale) -> tuple[_Card, tuple[int, ...]]:
     if len(lesson.states):
         x = table[offsets[owners] + lesson.states[:, owners], np.arange(len(inputs))]
         model, terms = _with_terms(model, x, lesson, is_step, owners)
-    weights = np.rint(model.weights * _UNIT)
-    card = _Card(
-        offsets, (table @ weights[: len(inputs)]).astype(np.int64), np.rint(model.bias * _UNIT).astype(np.int64)
+    weights = np.rint(model.weights * LEVEL)
+    card = CutCard(
+        offsets, (table @ weights[: len(inputs)]).astype(np.int64), np.rint(model.bias * LEVEL).astype(np.int64)
     )
     for term, points in zip(terms, weights[len(inputs) :].astype(np.int64), strict=True):
         zone = np.ones(offsets[-1], bool)

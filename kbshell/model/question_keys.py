@@ -26,6 +26,8 @@ KEYS = (
     "points",
 )
 
+FROM_THE_PART = ("options", "ordered", "better")
+"""A verdict question has these from the knowledge base that answers it."""
 _NEXT_PREMISE = re.compile(r"(?:[;,]| and) *(?=\w+ *=)")
 
 
@@ -50,6 +52,8 @@ def with_keys(question: Question, keys: Mapping[str, object]) -> Question:
     for key, value in keys.items():
         if key not in KEYS:
             raise Error("no_question_key", name=key, known=KEYS)
+        if question.of and key in FROM_THE_PART:
+            raise Error("key_from_the_part", key=key, part=question.of)
         given = "" if value is None else value.strip() if isinstance(value, str) else value
         if key == "options":
             question = question.with_choices(_options(question, given))

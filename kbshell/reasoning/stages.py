@@ -82,7 +82,15 @@ class Stage:
         if self.next_question(mode) is None:
             return 0
         own = sum(self.answers[place] is None and self._applies(q) for q, place in self.hierarchy.own.items())
-        return min(own + sum(part.remaining(mode) for part in self.parts.values()), self.answers.count(None))
+        in_parts = (
+            len(part.answers) if part._is_an_unbegun_scale else part.remaining(mode) for part in self.parts.values()
+        )
+        return min(own + sum(in_parts), self.answers.count(None))
+
+    @property
+    def _is_an_unbegun_scale(self) -> bool:
+        """It will need nearly all its answers, so it is worth no forecast."""
+        return bool(self.hierarchy.system.scale) and all(answer is None for answer in self.answers)
 
     def asking(self, q: int, mode: str) -> tuple[Stage, int]:
         """The stage of the system that wants a real question answered, and the question's position in that system."""

@@ -6,6 +6,7 @@ from typing import Any
 import tomlkit
 
 from kbshell.model.definition import Definition
+from kbshell.model.question_keys import FROM_THE_PART
 from kbshell.storage.schema import entry_of, to_plain
 from kbshell.storage.settings import FORMAT, LearningEntry
 
@@ -50,7 +51,7 @@ def _plain(definition: Definition) -> dict[str, Any]:
     questions = form.pop("questions")
     for entry in questions:
         entry |= {key: _whole(entry[key]) for key in ("bands", "cost", "min", "max", "points") if key in entry}
-        for key in ("options", "ordered", "better") if "of" in entry else ():  # The part supplies them.
+        for key in FROM_THE_PART if "of" in entry else ():
             entry.pop(key, None)
         if "ask_if" in entry:
             premises, entry["ask_if"] = entry["ask_if"], tomlkit.inline_table()

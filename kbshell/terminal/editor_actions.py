@@ -10,7 +10,7 @@ from kbshell.authoring.saving import steps_to_save
 from kbshell.model.cell import ANY, BLANK, Frequency
 from kbshell.model.cell_text import read_cell
 from kbshell.model.definition import METHODS, Mode
-from kbshell.model.question_keys import key_text
+from kbshell.model.question_keys import FROM_THE_PART, key_text
 from kbshell.model.questions import Question
 from kbshell.model.references import Reference
 from kbshell.model.words import DONT_KNOW, write_number
@@ -278,7 +278,10 @@ def _set_key(draft: Draft, question: Question) -> Script:
     own = {"yes/no": (), "choice": ("options", "ordered"), "number": ("unit", "min", "max")}[question.kind]
     by_points = draft.definition.is_by_points
     graded = ("better", "advice", "fixed") * (draft.form.categories.ranked or by_points) + ("points",) * by_points
-    keys = dict(zip("123456789ab", ("normal", "ask_if", "cost", "help", *own, *graded), strict=False))
+    offered = (
+        key for key in ("normal", "ask_if", "cost", "help", *own, *graded) if not (question.of and key in FROM_THE_PART)
+    )
+    keys = dict(zip("123456789ab", offered, strict=False))
     now = [[number, key, key_text(question, key)] for number, key in keys.items()]
     key = keys[(yield Menu(keys, [Heading(question.text), Table(["", say("key"), say("now")], now)]))]
     draft.set_question(question.id, **{key: (yield Ask(say(_KEY_PROMPTS[key]), key_text(question, key)))})

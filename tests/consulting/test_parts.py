@@ -163,3 +163,14 @@ def test_why_not_keeps_off_an_answer_that_cannot_be_changed(cli):
     write_scale("kb", {"one": part("one")}, [("good", {"one": "good"}), ("poor", {"one": "poor"})], categories=None)
     for folder in ("kb", "kb/one"):
         assert kbshell.load(folder).classify(["no"] * 3).why_not("good").changes == {"b": "yes", "c": "yes"}
+
+
+def test_borrowed_categories_are_written_once_they_are_edited():
+    simple("kb/one")
+    write_scale("kb", {"one": part("one")}, [("good", {"one": "good"})], categories=None, ranked=None)
+    with kbshell.edit("kb") as draft:
+        draft.rename_category("good", "fine")
+        with pytest.raises(kbshell.Error, match="comes from its part"):
+            draft.set_question("one", options=["poor", "good"])
+    kb = kbshell.load("kb")
+    assert (kb.categories, kb.form.categories.ranked, kb.classify(["yes"]).category) == (["fine", "poor"], True, "fine")

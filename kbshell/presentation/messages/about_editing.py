@@ -150,4 +150,7 @@ SENTENCES: dict[str, Wording] = {
         "exception, for all answers that are at least as good. If it isn't meant as one, change that grade or those "
         "answers."
     ),
+    "key_from_the_part": later(
+        "`{key}` of this question comes from its part. Change the categories of {part} instead."
+    ),
 }

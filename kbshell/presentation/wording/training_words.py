@@ -56,6 +56,8 @@ def scale_document(kb: KnowledgeBase) -> Document:
                 else with_unit(question, ladder[-1])
             )
         lines.append(Text(asked(question), best, marker="-", depth=1))
+    if not lines:
+        return []
     return [
         Heading(say("The best grade is {grade:quoted}, and the better answers are", grade=kb.categories[scale.best])),
         *lines[:_MOST_DIRECTIONS],
