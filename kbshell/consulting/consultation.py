@@ -112,18 +112,13 @@ class Consultation:
 
     def listed_question(self, word: str) -> Question:
         """A question by its id, by its number in the list of answers, or by words that only it has."""
-        numbered = {str(number): id for number, id in enumerate(self._entries.answers, 1)}
+        numbered, folded = {str(number): id for number, id in enumerate(self._entries.answers, 1)}, words.fold(word)
         if word.isdecimal() and word not in numbered:
             raise AnswerError("no_such_answer", number=word)
-        worded = [each for each in self._questions if words.fold(word) in words.fold(each.text)]
-        if (
-            word not in numbered
-            and words.fold(word) not in self._questions.positions
-            and len(worded) == 1
-            and len(word) > 2
-        ):
-            return worded[0]
-        return self.question(numbered.get(word, word))
+        if word in numbered or folded in self._questions.positions:
+            return self.question(numbered.get(word, word))
+        worded = [each for each in self._questions if f" {folded}" in f" {words.fold(each.text)}"]
+        return worded[0] if len(worded) == 1 and len(folded) > 2 else self.question(word)
 
     def next_question(self) -> Question | None:
         """The question to ask now, or None when the consultation is finished."""
@@ -252,7 +247,7 @@ class Consultation:
         """The answers that a changed questionnaire takes, with the parts' grades if it asks for those."""
         assumed = {each.question: each.answer for each in self.verdict().assumed} if with_assumed else {}
         grades = {id: grade for id, grade in self._grades().items() if id in questions.positions}
-        return questions.take_over(assumed | self.answers, lambda id: self.question(id).text) | grades
+        return questions.take_over(assumed | self.answers | grades, lambda id: self.question(id).text)
 
     def moved_to(self, kb: Edition) -> Consultation:
         """A new, unsaved consultation with the same answers and notes, on a changed knowledge base."""

@@ -5,10 +5,12 @@ from typing import Any
 
 import tomlkit
 
-from kbshell.model.definition import Definition
+from kbshell.model.definition import Definition, Form
 from kbshell.model.question_keys import FROM_THE_PART
 from kbshell.storage.schema import entry_of, to_plain
 from kbshell.storage.settings import FORMAT, LearningEntry
+
+_BORROWED_KEYS = ("categories", "ranked", "best")
 
 
 def write_settings(text: str, before: Definition | None, after: Definition, renamed: Mapping[str, str]) -> str:
@@ -18,13 +20,8 @@ def write_settings(text: str, before: Definition | None, after: Definition, rena
         return tomlkit.dumps({key: _value(value) for key, value in new.items() if value})
     document = tomlkit.parse(text)
     old_questions, new_questions = {entry["id"]: entry for entry in old.pop("questions")}, new.pop("questions")
-    if "categories" not in document and (before.form.categories, before.form.parts[0]) != (
-        after.form.categories,
-        *after.form.parts[:1],
-    ):
-        old = {
-            key: value for key, value in old.items() if key in document or key not in ("categories", "ranked", "best")
-        }  # They were borrowed.
+    if "categories" not in document and _borrowed(before.form) != _borrowed(after.form):
+        old = {key: value for key, value in old.items() if key in document or key not in _BORROWED_KEYS}
     _update(document, old | {"format": document["format"]}, new)
     tables: Any = document["questions"]
     kept = {renamed.get(entry["id"], entry["id"]) for entry in new_questions}
@@ -39,6 +36,11 @@ def write_settings(text: str, before: Definition | None, after: Definition, rena
         else:
             tables.append({key: _value(value) for key, value in entry.items()})
     return tomlkit.dumps(document)
+
+
+def _borrowed(form: Form) -> object:
+    """A whole may have the categories of its first part. They must be written once this changes."""
+    return form.categories, [question.of for question in form.parts[:1]]
 
 
 def _plain(definition: Definition) -> dict[str, Any]:
