@@ -83,7 +83,8 @@ def test_a_respondent_and_a_client_see_only_russian(russian, cli, monkeypatch):
     compared = cli("report", "--subject", "Север").said
     assert english_in(said, compared, Path("о.md").read_text("utf-8"), cli("why").said) == set()
     assert all(
-        each in said for each in ("Вердикт:", "сейчас 0,5, нужно 1,5 и более", "сейчас да, нужно нет", "В сумме 1 балл")
+        each in said
+        for each in ("Вердикт:", "сейчас: 0,5; цель: 1,5 и более", "сейчас: да; цель: нет", "В сумме 1 балл")
     )
     assert all(each in compared for each in ("1 марта 2026", "(сумма: 2,5)", "не знаю → нет"))
     assert "Verdict:" in cli("why", "--language", "en").said

@@ -222,7 +222,7 @@ def test_an_assessment_in_russian_opens_into_its_parts(serve, browser):
                 page.keyboard.press("Enter")
     assert (page.inner_text("h1"), page.get_attribute("html", "lang")) == ("Вердикт: poor", "ru")
     page.get_by_role("link", name="Что улучшить").click()
-    assert "сейчас нет, нужно да" in " ".join(page.inner_text("main").split())
+    assert "сейчас: нет; цель: да" in " ".join(page.inner_text("main").split())
     page.get_by_role("link", name="Вердикт").click()
     page.get_by_role("link", name="Finance").click()
     assert page.inner_text("h2") == "Finance — poor"
