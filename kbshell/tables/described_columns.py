@@ -204,7 +204,7 @@ def with_numbers_told_apart(question: Question, texts: list[str], strict: bool) 
             isinstance(part, Range)
             and part.high
             and part.high.value in starts
-            and re.match(r"(?i)\s*(up to|до) ", text)
+            and words.fold(text).startswith(("up to ", "до "))
         ):
             return Range(None, Cut(part.high.value))
         return part

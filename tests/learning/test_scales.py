@@ -210,7 +210,7 @@ def test_a_later_table_puts_its_new_option_in_its_place():
 
 
 def test_russian_ranges_meet_without_overlap():
-    kb = imported([["t", "category"], ["до 4", "good"], ["4-6", "fair"], ["выше 6", "poor"]], ranked=GRADES)
+    kb = imported([["t", "category"], ["До\xa04", "good"], ["4-6", "fair"], ["выше 6", "poor"]], ranked=GRADES)
     assert [kb.classify([t]).category for t in (3.9, 4, 6, 6.1)] == ["good", "fair", "fair", "poor"]
 
 
