@@ -8,7 +8,7 @@ from typing import Any
 from kbshell.consulting import inquiries
 from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.verdict import Verdict
-from kbshell.errors import Error
+from kbshell.errors import AnswerError, Error
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.presentation.document import Document, Heading
 from kbshell.presentation.language import later
@@ -42,7 +42,7 @@ class Inquiry:
     for_visitors: bool = False
     needs_verdict: bool = False
     choices: Callable[[Consultation], Completions] = lambda _: ()
-    split: Callable[[str], Sequence[str]] = lambda typed: [typed]
+    split: Callable[[Consultation, str], Sequence[str]] = lambda _, typed: [typed]
     ask_briefly: Callable[..., Any] | None = None
 
     @property
@@ -51,13 +51,13 @@ class Inquiry:
 
     def answer(self, consultation: Consultation, typed: str = "") -> Any:
         """The data for an argument as a person typed it."""
-        return self.ask(consultation, *self._arguments(typed))
+        return self.ask(consultation, *self._arguments(consultation, typed))
 
-    def _arguments(self, typed: str) -> Sequence[str]:
-        return self.split(typed) if self.argument else ()
+    def _arguments(self, consultation: Consultation, typed: str) -> Sequence[str]:
+        return self.split(consultation, typed) if self.argument else ()
 
     def answer_in_words(self, consultation: Consultation, typed: str = "") -> Document:
-        data = (self.ask_briefly or self.ask)(consultation, *self._arguments(typed))
+        data = (self.ask_briefly or self.ask)(consultation, *self._arguments(consultation, typed))
         return self.document(consultation, data)
 
 
@@ -74,12 +74,24 @@ def answered_choices(consultation: Consultation) -> Completions:
     return ((id, consultation.question(id).text) for id in consultation.answers)
 
 
-def _split_change(typed: str) -> Sequence[str]:
-    """A question and an answer, from "q yes" or "q=yes"."""
-    question, _, answer = typed.strip().partition("=" if re.search("[^<>=]=", typed) else " ")
-    if typed and not answer.strip():
+def _split_change(consultation: Consultation, typed: str) -> Sequence[str]:
+    """A question and an answer, from "q yes", "q=yes" or "some of its words=yes". An option may have = in it."""
+    if not typed:
+        return []
+    question, _, answer = re.sub(r"^([\w.]+)\s*=?\s*", r"\1 ", typed.strip()).partition(" ")
+    if re.search("[^<>=]=", typed) and not _is_an_answer(consultation, question, answer):
+        question, _, answer = map(str.strip, typed.partition("="))
+    if not answer:
         raise Error("change_lacks_answer", question=question)
-    return [question.strip(), answer.strip()] if typed else []
+    return [question, answer]
+
+
+def _is_an_answer(consultation: Consultation, question: str, answer: str) -> bool:
+    try:
+        consultation.listed_question(question).read(answer)
+    except AnswerError:
+        return False
+    return True
 
 
 def _on_verdict(word: Callable[[Verdict, Any], Document]) -> Callable[[Consultation, Any], Document]:

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import consult, ruled
+from support import consult, ruled, write_kb
 
 import kbshell
 
@@ -121,3 +121,10 @@ def test_the_prompt_says_how_to_go_on_from_a_verdict_that_is_not_there_yet(cli):
 def test_flags_that_exclude_each_other_are_refused(cli, saved, arguments):
     result = cli(*arguments)
     assert (result.status, result.out, "Error: Give" in result.err) == (2, "", True)
+
+
+@pytest.mark.parametrize("change", ["rest 1 = never", "rest=1 = never", "1 1 = never"])
+def test_what_if_takes_an_option_with_an_equals_sign(cli, change):
+    write_kb("work", {"rest": ["1 = never", "2 = often"]}, "1 = never,x\n2 = often,y\n", categories="xy")
+    cli("consult", "work", "--answers", "2 = often", "--save", "c.json")
+    assert "if 1 = never: x" in cli("consult", "--resume", "c.json", stdin=f"what if {change}\n").said
