@@ -55,10 +55,7 @@ class Preview:
 
 def preview(folder: Path, edits: list[str], saved: Revision, edited: Revision) -> Preview:
     comparison = _Comparison(saved.system, edited.system, edited.origins)
-    consultations, off_scale = (
-        list(comparison.consultations(folder)),
-        edited.system.training.off_scale if edited.system.training and edited.system.method == "margin" else [],
-    )
+    consultations, training = list(comparison.consultations(folder)), edited.system.training
     tests, fault = edited.definition.tests, edited.definition.tests_fault
     now, then = run_tests(edited.system, tests), comparison.tests_passed(saved.definition.tests)
     moved = [result for result, passed in zip(now, then, strict=True) if result.passed != passed]
@@ -68,7 +65,7 @@ def preview(folder: Path, edits: list[str], saved: Revision, edited: Revision) -
         *comparison.answer_sets(),
         consultations,
         *comparison.cases(saved.definition.cases),
-        off_scale,
+        training.learned_off_scale if training else [],
         len(tests),
         mends,
         breaks,

@@ -28,7 +28,8 @@ class Edition:
 
     def __init__(self, system: System, source: str, snapshot: Any = None, original: Edition | None = None) -> None:
         self.system: System = _with_priors(system, original.system) if original else system
-        self.source, self._snapshot, self._original = source, snapshot, original
+        self.source, self._snapshot = source, snapshot
+        self._original = original  # The server shares an opened edition only while something refers to it.
         self.stages = Stages(Hierarchy.of(self.system))
 
     @property

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import cast
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from kbshell.explaining.through_parts import moved_parts, proved_outcome
 from kbshell.model.hierarchy import Hierarchy
 from kbshell.model.questions import Answer
 from kbshell.model.ranges import Range
-from kbshell.reasoning.favour import further, leans, worst_first
+from kbshell.reasoning.favour import all_further, further, leans, without_fixed, worst_first
 from kbshell.reasoning.real_changes import fewest_changes
 from kbshell.reasoning.stages import Stage
 
@@ -86,9 +85,9 @@ def improvement(stage: Stage) -> Improvement:
         raise Error("no_grade_to_improve")
     unasked = {q: worst_first(hierarchy, q)[0] for q, answer in enumerate(stage.answers) if answer is None}
     filled = stage.changed(unasked).answers
-    better = [further(hierarchy, q, cast(Answer, answer), 1) for q, answer in enumerate(filled)]
+    better = all_further(hierarchy, filled, 1)
     targets = max(map(scale.above, leaders), key=len)
-    domains = [[] if hierarchy.is_fixed(q) else answers for q, answers in enumerate(better)]
+    domains = without_fixed(hierarchy, better)
     changes, fewest = fewest_changes(hierarchy, filled, targets, domains) if targets else (None, True)
     weak = [q for q in _weakest_first(stage) if better[q] and leans(hierarchy, q)]
     rest = [q for q in weak if not hierarchy.is_fixed(q) and q not in (changes or {})][:_MOST_WEAK]
@@ -98,9 +97,9 @@ def improvement(stage: Stage) -> Improvement:
     if changes is None:
         return replace(plan, fixed=_by_id(stage, {q: filled[q] for q in weak if hierarchy.is_fixed(q) and targets}))
     assumed = {q: answer for q, answer in unasked.items() if q not in changes}
-    after = stage.changed(assumed | changes)
-    if stage.changed(changes).settled == after.settled:
-        after, assumed = stage.changed(changes), {}
+    after, unassuming = stage.changed(assumed | changes), stage.changed(changes)
+    if unassuming.settled == after.settled:
+        after, assumed = unassuming, {}
     [grade] = proved_outcome(after)
     return replace(
         plan,

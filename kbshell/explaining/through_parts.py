@@ -1,20 +1,19 @@
 """Why not and what if, for a whole: they speak of real answers, and not of its parts' grades."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
 
 from kbshell.explaining.alternatives import WhyNot
 from kbshell.explaining.explanation import prove
 from kbshell.explaining.what_if import Changes, WhatIf, could_be
-from kbshell.model.outcome import NO_CATEGORY, Leaders
+from kbshell.model.outcome import Leaders
 from kbshell.model.questions import Answer
 from kbshell.model.rows import Rows
-from kbshell.reasoning.favour import further, gain, worst_first
+from kbshell.reasoning.favour import all_further, gain, without_fixed, worst_first
 from kbshell.reasoning.forcing import Claim
+from kbshell.reasoning.openness import commonest_others
 from kbshell.reasoning.real_changes import fewest_changes
 from kbshell.reasoning.stages import Stage
 
@@ -49,8 +48,8 @@ def with_real_route(why_not: WhyNot, stage: Stage, target: int) -> WhyNot:
     changes, proved = shortest = fewest_changes(hierarchy, filled, [target], hierarchy.domains)
     is_quirk = False
     if changes and scale and leaders:
-        in_step = [further(hierarchy, q, cast(Answer, answer), way) for q, answer in enumerate(filled)]
-        changeable = [[] if hierarchy.is_fixed(q) else answers for q, answers in enumerate(in_step)]
+        in_step = all_further(hierarchy, filled, way)
+        changeable = without_fixed(hierarchy, in_step)
         attempts = (changeable, in_step) if changeable != in_step else (in_step,)
         sensible = next(
             filter(None, (fewest_changes(hierarchy, filled, [target], each).changes for each in attempts)), None
@@ -118,5 +117,4 @@ def other_results_of_whole(stage: Stage) -> list[int]:
         picks = np.array([0, len(options) - 1, *random.integers(len(options), size=_SAMPLE - 2)])
         for pick, answer in enumerate(options):
             rows.put(picks == pick, q, hierarchy.questions[q], answer)
-    counts = Counter(hierarchy.decide(rows).decision.categories.tolist())
-    return [c for c, _ in counts.most_common() if c not in (NO_CATEGORY, *stage.position.leading)]
+    return commonest_others(hierarchy.decide(rows).decision, stage.position.leading)

@@ -48,6 +48,11 @@ class Training:
     examples: int
 
     @property
+    def learned_off_scale(self) -> list[int]:
+        """The `off_scale` rows, if `margin` took over to learn them. Under `graded` they are misses."""
+        return self.off_scale if self.method == "margin" else []
+
+    @property
     def passes(self) -> int:
         return len(self.curve)
 

@@ -126,3 +126,8 @@ class _Formatter(string.Formatter):
 
 
 _FORMATTER = _Formatter()
+
+
+def asked_as(text: str) -> str:
+    """A question's words, ready for an answer to follow."""
+    return text if text[-1] in "?:" else f"{text}:"

@@ -1,9 +1,13 @@
 """Which real answers are more favourable, by all the systems of a hierarchy that ask them."""
 
+from typing import cast
+
 import numpy as np
 
 from kbshell.model.hierarchy import Hierarchy
 from kbshell.model.questions import Answer
+from kbshell.model.rows import Answers
+from kbshell.model.sampling import Domains
 
 
 def leanings_of(hierarchy: Hierarchy, q: int, answer: Answer) -> list[float]:
@@ -35,3 +39,12 @@ def further(hierarchy: Hierarchy, q: int, now: Answer, way: int) -> list[Answer]
         (answer, way * (leanings_of(hierarchy, q, answer) - before)) for answer in worst_first(hierarchy, q)[::way]
     )
     return [answer for answer, each in gains if each.min() >= 0 < each.max()]
+
+
+def all_further(hierarchy: Hierarchy, answers: Answers, way: int) -> Domains:
+    """For each of a complete set of answers."""
+    return [further(hierarchy, q, cast(Answer, answer), way) for q, answer in enumerate(answers)]
+
+
+def without_fixed(hierarchy: Hierarchy, domains: Domains) -> Domains:
+    return [[] if hierarchy.is_fixed(q) else answers for q, answers in enumerate(domains)]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kbshell.model.deciding import Decision
 from kbshell.model.outcome import NO_CATEGORY, Leaders
 from kbshell.model.questions import OPEN, UNKNOWN
 from kbshell.model.rows import Flags, Ints, Rows
@@ -68,7 +69,12 @@ def other_results(system: System, row: Rows, leaders: Leaders) -> list[int]:
     if system.scorecard and leaders:
         worst = system.scorecard.leads(leaders[0]).lowest_states(opened.states[0])
         trials.append(completed(system, opened, *worst.T.clip(UNKNOWN + 1).astype(row.states.dtype)))
-    counts = Counter(system.decide(Rows.joined(trials)).categories.tolist())
+    return commonest_others(system.decide(Rows.joined(trials)), leaders)
+
+
+def commonest_others(decision: Decision, leaders: Leaders) -> list[int]:
+    """The categories that some rows got, other than the `leaders`. The commonest come first."""
+    counts = Counter(decision.categories.tolist())
     return [c for c, _ in counts.most_common() if c not in (NO_CATEGORY, *leaders)]
 
 

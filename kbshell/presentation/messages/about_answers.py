@@ -1,6 +1,6 @@
 """Messages about answers, consultations and verdicts."""
 
-from kbshell.presentation.language import later, listed, say
+from kbshell.presentation.language import asked_as, later, listed, say
 from kbshell.presentation.messages.entry import Wording, counting, suggesting
 
 
@@ -51,7 +51,7 @@ SENTENCES: dict[str, Wording] = {
     ),
     "impossible_cell": later("no answer could meet {text:quoted}, since the question takes {expects}."),
     "bad_priority": later("{text:quoted} is no priority. Give a number, where 1 comes first, or leave it blank."),
-    "question_answered": lambda question, answer: f"{question if question[-1] in '?:' else question + ':'} {answer}",
+    "question_answered": lambda question, answer: f"{asked_as(question)} {answer}",
     # What a question takes
     "one_of": later("{answers:or}"),
     "a_number": later("a number"),

@@ -11,7 +11,7 @@ from kbshell.model.questions import Answer, Question
 from kbshell.model.ranges import Range
 from kbshell.model.words import DONT_KNOW, NO
 from kbshell.presentation.document import Document, Text, remark
-from kbshell.presentation.language import later, listed, say, say_n
+from kbshell.presentation.language import asked_as, later, listed, say, say_n
 
 _MANY_NOES = 8
 _LONG_LIST = 6
@@ -30,11 +30,6 @@ def outcome_words(outcome: Outcome) -> str:
 
 def asked(question: Question) -> str:
     return asked_as(question.text)
-
-
-def asked_as(text: str) -> str:
-    """A question's words, ready for an answer to follow."""
-    return text if text[-1] in "?:" else f"{text}:"
 
 
 def with_unit(question: Question, answer: Answer) -> str:

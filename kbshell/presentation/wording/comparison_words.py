@@ -6,8 +6,8 @@ from kbshell.consulting.comparison import History, differ_in_version
 from kbshell.consulting.verdict import Verdict
 from kbshell.model.outcome import NoVerdict
 from kbshell.presentation.document import Document, Facts, Heading, Table, Text, Tracks, remark, warning
-from kbshell.presentation.language import later, listed, say, say_n, sentences
-from kbshell.presentation.wording.answer_words import and_more, asked, asked_as, with_unit
+from kbshell.presentation.language import asked_as, later, listed, say, say_n, sentences
+from kbshell.presentation.wording.answer_words import and_more, asked, with_unit
 from kbshell.presentation.wording.consultation_words import part_path, when
 from kbshell.presentation.wording.explanation_words import why_title
 from kbshell.presentation.wording.gist_words import key_document

@@ -60,9 +60,7 @@ def plan_document(verdict: Verdict) -> Document:
 
 def weakest_document(verdict: Verdict, most: int | None = None) -> Document:
     plan = verdict.improve()
-    lines = [
-        line for each in plan.weakest[:most] for line in _remedy(verdict.form.questions.named(each.question), each, "-")
-    ]
+    lines = _bulleted(verdict, plan.weakest[:most])
     return [Heading(say("Weakest beyond those") if plan.steps else say("Weakest answers")), *lines] if lines else []
 
 
@@ -77,8 +75,7 @@ def worst_answers_document(verdict: Verdict) -> Document:
         "Despite the grade, these answers are at their worst:",
         len(worst),
     )
-    lines = [line for each in worst for line in _remedy(verdict.form.questions.named(each.question), each, "-")]
-    return [Text(lead, depth=1), *lines] if worst else []
+    return [Text(lead, depth=1), *_bulleted(verdict, worst)] if worst else []
 
 
 def _no_plan(verdict: Verdict, plan: Improvement) -> Document:
@@ -91,6 +88,10 @@ def _no_plan(verdict: Verdict, plan: Improvement) -> Document:
     )
     held = plan.fixed and say_n("This answer can't be changed:", "These answers can't be changed:", len(plan.fixed))
     return [Text(sentences(say(none), held), depth=1), *answer_list(verdict.form.questions, plan.fixed)]
+
+
+def _bulleted(verdict: Verdict, remedies: list[Remedy]) -> Document:
+    return [line for each in remedies for line in _remedy(verdict.form.questions.named(each.question), each, "-")]
 
 
 def _remedy(question: Question, remedy: Remedy, marker: str) -> Document:

@@ -7,8 +7,8 @@ from itertools import groupby
 from kbshell.consulting.verdict import Verdict
 from kbshell.model.outcome import NoVerdict
 from kbshell.presentation.document import Document, Heading, Text, Track, Tracks, bullet
-from kbshell.presentation.language import say
-from kbshell.presentation.wording.answer_words import asked_as, results_words
+from kbshell.presentation.language import asked_as, say
+from kbshell.presentation.wording.answer_words import results_words
 from kbshell.presentation.wording.consultation_words import state_words
 from kbshell.presentation.wording.points_words import total_words
 

@@ -82,7 +82,7 @@ def summary_sentence(training: Training) -> str:
 
 def cautions_document(kb: KnowledgeBase) -> Document:
     """Where training couldn't do as the expert said."""
-    document = off_scale_document(kb.training.off_scale if kb.training and kb.method == "margin" else [])
+    document = off_scale_document(kb.training.learned_off_scale if kb.training else [])
     if kb.misses:
         document.append(
             Heading(
