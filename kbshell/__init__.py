@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from kbshell.authoring.draft import edit as edit
     from kbshell.authoring.exporting import export as export
     from kbshell.authoring.importing import import_table as import_table
+    from kbshell.authoring.reviewing import review as review
     from kbshell.authoring.saving import undo as undo
     from kbshell.consulting.consultation import Consultation as Consultation
     from kbshell.consulting.knowledge_base import KnowledgeBase as KnowledgeBase
@@ -43,6 +44,7 @@ _HOMES = {
     "load": "consulting.knowledge_base",
     "new": "authoring.creating",
     "resume": "consulting.resuming",
+    "review": "authoring.reviewing",
     "saved_consultations": "consulting.listing",
     "undo": "authoring.saving",
 }

@@ -6,8 +6,6 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-import numpy as np
-
 from kbshell.analysis.checking import Check, Problem, check_definition
 from kbshell.authoring.file_contents import render
 from kbshell.authoring.preview import Preview, preview
@@ -19,10 +17,12 @@ from kbshell.model.cell import Cell
 from kbshell.model.cell_text import read_cell, read_priority
 from kbshell.model.definition import Definition, Form, method_named, mode_named
 from kbshell.model.descriptions import Descriptions, References
+from kbshell.model.outcome import NO_CATEGORY, Outcome
 from kbshell.model.question_keys import with_keys
 from kbshell.model.questionnaire import GivenAnswers
 from kbshell.model.questions import Kind, Question
 from kbshell.model.references import Reference, Which, each_reference, identified, position_of
+from kbshell.model.rows import Examples, Rows
 from kbshell.prolog import rewriting
 from kbshell.speaking import ENGLISH, speaking
 from kbshell.storage.folders import RULES
@@ -134,7 +134,31 @@ class Draft:
     def remove_reference(self, *references: Which) -> None:
         gone = sorted(set(map(self.position, references)))
         summary = Message("removed_references", rows=[self._references.lines[at] for at in gone])
-        self._replace_references(summary, self._references.take(np.delete(np.arange(len(self._references)), gone)))
+        self._replace_references(summary, edits.without_rows(self._references, gone))
+
+    def add_test(
+        self, category: str | None, answers: GivenAnswers, name: str = "", note: str = "", once: bool = False
+    ) -> None:
+        """Answers that are left out are don't know, and with no category it expects no verdict. With `once`, it takes
+        the place of those that have the same note."""
+        if self.definition.tests_fault:
+            raise self.definition.tests_fault
+        tests = self._with_example(self.definition.tests, category, answers, name, note, once)
+        self.apply(Message("added_test", expected=Outcome(category, []).message), replace(self.definition, tests=tests))
+
+    def remove_test(self, position: int) -> None:
+        tests = self.definition.tests
+        summary = Message("removed_test", row=tests.lines[position])
+        self.apply(summary, replace(self.definition, tests=edits.without_rows(tests, [position])))
+
+    def add_case(
+        self, category: str | None, answers: GivenAnswers, name: str = "", note: str = "", once: bool = False
+    ) -> None:
+        """As `add_test`, but it is learned from, and so needs a category."""
+        if self.form.strict or self.definition.is_by_points:
+            raise Error("cases_unused")
+        cases = self._with_example(self.definition.cases, category or "", answers, name, note, once)
+        self.apply(Message("added_case", category=category), replace(self.definition, cases=cases))
 
     def add_question(
         self, text: str, kind: Kind = "yes/no", options: Sequence[str] = (), id: str = "", **keys: object
@@ -305,6 +329,18 @@ class Draft:
         description = Descriptions.of(len(cells), [cells], [read_priority(priority)])
         reference = References.unnamed(description, [self.form.categories.position(category)])
         return replace(reference, names=[name.strip()], notes=[note.strip()], ids=[id])
+
+    def _with_example(
+        self, examples: Examples, category: str | None, answers: GivenAnswers, name: str, note: str, once: bool
+    ) -> Examples:
+        questions = self.form.questions
+        row = Rows.of(questions, [[words.DONT_KNOW if each is None else each for each in questions.read(answers)]])
+        if not row.real.any():
+            raise Error("nothing_answered")
+        c = NO_CATEGORY if category is None else self.form.categories.position(category)
+        new = replace(Examples.unnamed(row, [c]), names=[name.strip()], notes=[note.strip()])
+        earlier = [i for i, own in enumerate(examples.notes) if own == note] if once else []
+        return edits.without_rows(Examples.joined([examples, new]), earlier)
 
     def _replace_references(self, summary: Message, references: References) -> None:
         self.apply(summary, edits.with_references(self.definition, references))

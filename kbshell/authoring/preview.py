@@ -14,7 +14,7 @@ from kbshell.consulting.past import past_answers
 from kbshell.errors import at_rows
 from kbshell.model.deciding import Decision
 from kbshell.model.edits import carried
-from kbshell.model.outcome import Outcome
+from kbshell.model.outcome import Actual, Outcome
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.rows import Examples, Flags
 from kbshell.model.sampling import answer_sets
@@ -25,12 +25,18 @@ _LISTED = 1000
 
 @dataclass(frozen=True)
 class Shift:
-    """A consultation's file or a case's row, with its result before and after. None is not settled."""
+    """A consultation's file or a case's row, with its result before and after. None is not settled.
+
+    Where the `actual` outcome was recorded, the edit `mends` it or `breaks` it, or neither.
+    """
 
     which: str
     subject: str
     before: Outcome
     after: Outcome | None
+    actual: Actual | None = None
+    mends: bool = False
+    breaks: bool = False
 
 
 @dataclass(frozen=True)
@@ -119,12 +125,26 @@ class _Comparison:
         return len(moved), list(map(shift, moved[:_LISTED]))
 
     def consultations(self, folder: Path) -> Iterator[Shift]:
+        """One that was reviewed counts even where its answers don't settle it, with its likeliest result."""
         old, new, origins = Edition(self.old, ""), Edition(self.new, ""), self.origins.questions
-        for name, subject, answers in past_answers(folder, self.old.questions):
-            before = old.outcome_for(answers)
-            after = new.outcome_for({id: answers[origin] for id, origin in origins.items() if origin in answers})
-            if before and (not after or {self._now_called[name] for name in before.leaders} != set(after.leaders)):
+        for name, subject, answers, actual in past_answers(folder, self.old.questions):
+            moved = {id: answers[origin] for id, origin in origins.items() if origin in answers}
+            if actual:
+                then, now = old.verdict_for(answers), new.verdict_for(moved)
+                renamed = replace(actual, category=self._now_called.get(actual.category or "", actual.category))
+                was_right, is_right = (
+                    actual.agrees_with(then.outcome, then.also),
+                    renamed.agrees_with(now.outcome, now.also),
+                )
+                if was_right != is_right or self._has_moved(then.outcome, now.outcome):
+                    yield Shift(
+                        name, subject, then.outcome, now.outcome, renamed, is_right > was_right, is_right < was_right
+                    )
+            elif (before := old.outcome_for(answers)) and self._has_moved(before, after := new.outcome_for(moved)):
                 yield Shift(name, subject, before, after)
+
+    def _has_moved(self, before: Outcome, after: Outcome | None) -> bool:
+        return not after or {self._now_called[name] for name in before.leaders} != set(after.leaders)
 
     @cached_property
     def _now_called(self) -> dict[str, str]:

@@ -7,7 +7,7 @@ from keyword import iskeyword
 import click
 
 COMMAND_NAMES = (
-    "consult", "why", "rules", "sessions", "train", "import", "classify", "evaluate", "discover",
+    "consult", "why", "rules", "sessions", "review", "train", "import", "classify", "evaluate", "discover",
     "new", "edit", "refs", "check", "export", "report", "serve",
 )  # fmt: skip
 

@@ -67,6 +67,25 @@ def column_options[Decorated: Callable[..., Any]](command: Decorated) -> Decorat
     return with_options(command, [*repeated, decimal])
 
 
+def consultation_filters[Decorated: Callable[..., Any]](command: Decorated) -> Decorated:
+    """Under the names that `saved_consultations` takes."""
+    helps = {
+        "--subject TEXT": say("only those with this in their subject"),
+        "--since DATE": say("only those from this day on"),
+        "--until DATE": say("only those up to this day"),
+        "--verdict CATEGORY": say("only those with this verdict"),
+        "--actual CATEGORY": say("only those that really were this"),
+        "--status STATUS": say("only those that are right, wrong, unreviewed, suggested or unfinished"),
+    }
+    return with_options(
+        command,
+        [
+            click.option(usage.split()[0], metavar=usage.split()[1], default="", help=help)
+            for usage, help in helps.items()
+        ],
+    )
+
+
 def at_most_one(given: Mapping[str, object]) -> None:
     """Refuse flags that exclude each other. One that wasn't given is None or False."""
     flags = [flag for flag, value in given.items() if value not in (None, False)]

@@ -355,13 +355,15 @@ class Consultation:
         if self._path is None:
             return
         disputed: list[str] = []
-        self.next_question()  # The slow part is remembered, so others needn't wait for it.
+        self._saved_verdict()  # The slow part is remembered, so others needn't wait for it.
         with consultation_files.taking_turns():
             self._path, saved = consultation_files.latest(self._path, self._id)
             if saved and self._in_file and (theirs := Entries.from_saved(saved, self._questions)) != self._in_file:
                 self._entries, disputed = merged(self._in_file, self._entries, theirs)
             to_send = not consultation_files.is_in_a_sessions_folder(self._path, saved)
-            consultation_files.write(self._path, self._as_saved(self.kb.published if to_send else self.kb), to_send)
+            consultation_files.write(
+                self._path, self._as_saved(self.kb.published if to_send else self.kb, saved), to_send
+            )
         self._in_file, self._unsaved = self._entries, False
         if disputed:
             question, answer = self.question(disputed[0]), self.answers.get(disputed[0])
@@ -369,20 +371,24 @@ class Consultation:
                 raise AnsweredElsewhere("taken_back_elsewhere", question=question.text)
             raise AnsweredElsewhere("answered_elsewhere", question=question.text, answer=question.shown(answer))
 
-    def _as_saved(self, kb: Edition) -> Saved:
-        entries, result = self._entries, None
-        if self.next_question() is None:
-            verdict = self.verdict()
-            confidence = verdict.confidence if verdict.provisional else None
-            result = SavedVerdict(
-                category=verdict.category,
-                tied=verdict.tied,
-                possible=verdict.outcome.possible,
-                advice=verdict.advice,
-                parts=self._grades(),
-                confidence=confidence,
-                calibrated=verdict.provisional and verdict.calibrated,
-            )
+    def _saved_verdict(self) -> SavedVerdict | None:
+        if self.next_question():
+            return None
+        verdict = self.verdict()
+        return SavedVerdict(
+            category=verdict.category,
+            tied=verdict.tied,
+            possible=verdict.outcome.possible,
+            also=verdict.also,
+            advice=verdict.advice,
+            parts=self._grades(),
+            confidence=verdict.confidence if verdict.provisional else None,
+            calibrated=verdict.provisional and verdict.calibrated,
+        )
+
+    def _as_saved(self, kb: Edition, earlier: Saved | None) -> Saved:
+        """What the `earlier` file says of the real outcome stays."""
+        entries = self._entries
         return Saved(
             format=consultation_files.FORMAT,
             id=self._id,
@@ -397,7 +403,9 @@ class Consultation:
                 for id, answer in entries.answers.items()
             ],
             notes=self.notes,
-            verdict=result,
+            verdict=self._saved_verdict(),
+            actual=earlier.actual if earlier else None,
+            suggested=earlier.suggested if earlier else None,
             fingerprint=self.kb.fingerprint,
             snapshot_id=kb.snapshot_id,
             snapshot=kb.snapshot,

@@ -1,21 +1,29 @@
 """The consultations in the sessions folder."""
 
+import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal, cast, get_args
 
+from kbshell.consulting.dates import read_date
 from kbshell.errors import Error, FileError
 from kbshell.model import words
-from kbshell.model.outcome import Outcome
+from kbshell.model.outcome import Actual, Outcome
 from kbshell.model.questions import Answer
-from kbshell.storage import consultation_files
+from kbshell.storage import consultation_files, folders
 from kbshell.storage.consultation_files import sessions_folder as sessions_folder
+
+Status = Literal["right", "wrong", "unreviewed", "suggested", "unfinished"]
 
 
 @dataclass(frozen=True)
 class Listing(Outcome):
-    """A saved consultation at a glance. One that can't be read has only `file` and `problem`."""
+    """A saved consultation at a glance. One that can't be read has only `file` and `problem`.
+
+    It is `right` or not once it has a verdict, and the owner has recorded the `actual` outcome.
+    """
 
     file: str
     date: str = ""
@@ -26,6 +34,27 @@ class Listing(Outcome):
     provisional: bool = False
     problem: str = ""
     parts: dict[str, Answer] = field(default_factory=dict)
+    also: list[str] = field(default_factory=list)
+    actual: Actual | None = None
+    suggested: Actual | None = None
+    right: bool | None = None
+
+    @property
+    def name(self) -> str:
+        return Path(self.file).stem
+
+    def has_status(self, status: Status) -> bool:
+        return {
+            "right": self.right is True,
+            "wrong": self.right is False,
+            "unreviewed": self.finished and self.actual is None,
+            "suggested": self.suggested is not None,
+            "unfinished": not self.finished,
+        }[status]
+
+
+_NOTHING = Outcome.led_by([])
+_last_listed: dict[consultation_files.Stamp, Listing] = {}
 
 
 def discard_unanswered(paths: list[Path], age: float = 3600) -> list[Path]:
@@ -37,10 +66,37 @@ def discard_unanswered(paths: list[Path], age: float = 3600) -> list[Path]:
     return empty
 
 
-def saved_consultations() -> list[Listing]:
-    """The consultations in the sessions folder, oldest first."""
-    paths = sorted(sessions_folder().glob("*.json"), key=lambda path: path.lstat().st_mtime_ns)
-    return sorted(map(_listing, paths), key=lambda listing: listing.date)
+def saved_consultations(
+    kb: str | os.PathLike[str] = "",
+    *,
+    subject: str = "",
+    since: str = "",
+    until: str = "",
+    verdict: str = "",
+    actual: str = "",
+    status: str = "",
+) -> list[Listing]:
+    """The consultations in the sessions folder, oldest first: all, or those that meet what is given.
+
+    `subject` may be a part of one. The days `since` and `until` both count.
+    """
+    found = _all_listings()
+    if kb:
+        source = folders.source_of(folders.find(kb))
+        found = [each for each in found if each.knowledge_base == source]
+    if subject := words.fold(subject):
+        found = [each for each in found if subject in words.fold(each.subject)]
+    if since := since.strip() and read_date(since)[:10]:
+        found = [each for each in found if each.date[:10] >= since]
+    if until := until.strip() and read_date(until)[:10]:
+        found = [each for each in found if each.date and each.date[:10] <= until]
+    if verdict := words.fold(verdict):
+        found = [each for each in found if verdict in map(words.fold, [*each.leaders, *each.also])]
+    if actual := words.fold(actual):
+        found = [each for each in found if each.actual and words.fold(each.actual.category or "") == actual]
+    if status and status not in get_args(Status):
+        raise Error("no_status", name=status, known=get_args(Status))
+    return [each for each in found if each.has_status(cast(Status, status))] if status else found
 
 
 def latest_finished() -> str:
@@ -61,20 +117,38 @@ def finished_about(subjects: Sequence[str], source: str = "") -> list[str]:
     return list(dict.fromkeys(files))
 
 
-def _listing(path: Path) -> Listing:
-    nothing = Outcome.led_by([])
-    try:
-        saved = consultation_files.read(path)
-    except FileError as error:
-        return Listing(**vars(nothing), file=str(path), problem=str(error.cause))
+def listing_of(path: Path) -> Listing:
+    """Raises FileError if it can't be read."""
+    saved = consultation_files.read(path)
+    verdict = saved.verdict
+    outcome = verdict.outcome if verdict else _NOTHING
     return Listing(
-        **vars(saved.verdict.outcome if saved.verdict else nothing),
+        **vars(outcome),
         file=str(path),
         date=saved.date,
         subject=saved.subject,
         knowledge_base=saved.knowledge_base,
         answered=len(saved.answers),
-        parts=saved.verdict.parts if saved.verdict else {},
-        finished=bool(saved.verdict),
-        provisional=bool(saved.verdict and saved.verdict.confidence is not None),
+        parts=verdict.parts if verdict else {},
+        finished=bool(verdict),
+        provisional=bool(verdict and verdict.confidence is not None),
+        also=verdict.also if verdict else [],
+        actual=saved.actual,
+        suggested=saved.suggested,
+        right=saved.actual.agrees_with(outcome, verdict.also) if saved.actual and verdict else None,
     )
+
+
+def _all_listings() -> list[Listing]:
+    """A server lists them again and again, so only the files that have changed are read again."""
+    global _last_listed
+    stamps = consultation_files.stamps()
+    listed = _last_listed = {stamp: _last_listed.get(stamp) or _listing(Path(stamp.path)) for stamp in sorted(stamps)}
+    return sorted(listed.values(), key=lambda listing: listing.date)
+
+
+def _listing(path: Path) -> Listing:
+    try:
+        return listing_of(path)
+    except FileError as error:
+        return Listing(**vars(_NOTHING), file=str(path), problem=str(error.cause))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kbshell.consulting.edition import Edition
 from kbshell.consulting.resuming import resume
 from kbshell.errors import Error
+from kbshell.model.outcome import Actual
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer
 from kbshell.reasoning.stages import Stage
@@ -23,20 +24,26 @@ class PastAnswers(NamedTuple):
     name: str
     subject: str
     answers: dict[str, Answer]
+    actual: Actual | None = None
+
+
+class QuestionTexts:
+    """The words of saved consultations' questions. Each snapshot is read once, and only if it is needed."""
+
+    def __init__(self) -> None:
+        self._by_snapshot: dict[str, dict[str, str]] = {}
+
+    def of(self, path: Path, saved: Saved, id: str) -> str:
+        if saved.snapshot_id not in self._by_snapshot:
+            self._by_snapshot[saved.snapshot_id] = {}
+            with suppress(Error):
+                self._by_snapshot[saved.snapshot_id] = question_texts(consultation_files.snapshot_of(path, saved))
+        return self._by_snapshot[saved.snapshot_id].get(id, "")
 
 
 def past_answers(folder: Path, questions: Questionnaire) -> Iterator[PastAnswers]:
     """A knowledge base's saved consultations, with the answers that its questions take today."""
-    texts: dict[str, dict[str, str]] = {}  # By snapshot, which is read only if an id has gone.
-
-    def text_of(path: Path, saved: Saved, id: str) -> str:
-        if saved.snapshot_id not in texts:
-            texts[saved.snapshot_id] = {}
-            with suppress(Error):
-                texts[saved.snapshot_id] = question_texts(consultation_files.snapshot_of(path, saved))
-        return texts[saved.snapshot_id].get(id, "")
-
-    own, opened = folders.source_of(folder), dict[str, Edition]()
+    own, opened, texts = folders.source_of(folder), dict[str, Edition](), QuestionTexts()
     wholes = {folders.source_of(whole): folder.resolve().relative_to(whole) for whole in folder.resolve().parents}
     for path, saved in consultation_files.of_knowledge_bases({own, *wholes}):
         if saved.knowledge_base != own:
@@ -52,7 +59,8 @@ def past_answers(folder: Path, questions: Questionnaire) -> Iterator[PastAnswers
             continue
         given = {entry.question: entry.answer for entry in saved.answers}
         given |= saved.verdict.parts if saved.verdict else {}
-        yield PastAnswers(path.stem, saved.subject, questions.take_over(given, partial(text_of, path, saved)))
+        taken = questions.take_over(given, partial(texts.of, path, saved))
+        yield PastAnswers(path.stem, saved.subject, taken, saved.actual if saved.verdict else None)
 
 
 def _parts_in(stage: Stage, folder: Path) -> Iterator[Stage]:

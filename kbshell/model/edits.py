@@ -1,6 +1,6 @@
 """Changes to a definition that keep its form, references, cases and tests in step."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -40,6 +40,10 @@ def with_references(definition: Definition, references: References) -> Definitio
 
 def _numbered[AnyLabelled: Labelled[Any]](rows: AnyLabelled) -> AnyLabelled:
     return replace(rows, lines=lines_for(len(rows)))
+
+
+def without_rows[AnyLabelled: Labelled[Any]](rows: AnyLabelled, positions: Sequence[int]) -> AnyLabelled:
+    return _numbered(rows.take(np.delete(np.arange(len(rows)), positions)))
 
 
 def with_categories_of(definition: Definition, form: Form) -> Definition:

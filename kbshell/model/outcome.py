@@ -1,6 +1,6 @@
 """The result of deciding an answer set."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -36,6 +36,18 @@ class Outcome:
     def message(self) -> Message:
         """To stand inside a sentence."""
         return Message("possible" if self.possible else "outcome", leaders=self.leaders)
+
+
+@dataclass(frozen=True)
+class Actual:
+    """What a consultation's subject really was. With no `category`, it was none of them."""
+
+    category: str | None
+    note: str = ""
+
+    def agrees_with(self, outcome: Outcome, also: Collection[str] = ()) -> bool:
+        """As for a test: the category is the verdict or is named too, or there is neither."""
+        return self.category in (outcome.category, *also) if self.category else not outcome.leaders
 
 
 class NoVerdict(StrEnum):

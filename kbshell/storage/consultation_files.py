@@ -9,16 +9,17 @@ import json
 import os
 import re
 import secrets
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, suppress
+from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Any, Final, Literal, NamedTuple
 
 import msgspec
 
 from kbshell.errors import FileError, at_line
-from kbshell.model.outcome import Outcome
+from kbshell.model.outcome import Actual, Outcome
 from kbshell.storage import disk, folders, memos
 from kbshell.storage.schema import Entry, Invalid, check_format, convert, to_plain
 from kbshell.storage.snapshots import snapshot_id
@@ -41,6 +42,7 @@ class SavedVerdict(Entry, kw_only=True):
     category: str | None
     tied: list[str]
     possible: list[str] = []
+    also: list[str] = []
     advice: list[str]
     parts: dict[str, str | float] = {}
     confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
@@ -52,7 +54,8 @@ class SavedVerdict(Entry, kw_only=True):
 
 
 class Saved(Entry, kw_only=True):
-    """One consultation's file. It has a `verdict` once it is finished.
+    """One consultation's file. It has a `verdict` once it is finished. The `actual` outcome is the owner's word, and
+    the `suggested` one a respondent's.
 
     Format 1 has neither `id` nor `snapshot_id`, and its `fingerprint` names the snapshot.
     """
@@ -68,9 +71,23 @@ class Saved(Entry, kw_only=True):
     answers: list[SavedAnswer]
     notes: dict[str, str] = {}
     verdict: SavedVerdict | None = None
+    actual: Actual | None = None
+    suggested: Actual | None = None
     fingerprint: _Hash
     snapshot_id: _Hash = ""
     snapshot: Any = None
+
+
+class Stamp(NamedTuple):
+    """A file in the sessions folder. It differs after any change, and sorts by when that was."""
+
+    changed: int
+    path: str
+    size: int
+    inode: int
+
+
+_DECODER = msgspec.json.Decoder(Saved)
 
 
 def sessions_folder() -> Path:
@@ -130,27 +147,35 @@ def write(path: Path, saved: Saved, to_send: bool) -> None:
         elif (name := folders.folder_name(saved.knowledge_base)) != saved.knowledge_base:
             memos.remember(_SOURCES, saved.id + name, saved.knowledge_base)
             saved = msgspec.structs.replace(saved, knowledge_base=name)
-    # One line per field keeps the file readable, and the snapshot compact.
-    fields = (f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in to_plain(saved).items())
-    text = "{\n" + ",\n".join(fields) + "\n}\n"
-    disk.write_bytes(path, text.encode(errors="replace"), disk.OWNER)
+    _store(path, saved)
+
+
+def amend(path: Path, change: Callable[[Saved], Saved]) -> None:
+    """Change what is known of a consultation, between any changes to its answers."""
+    with taking_turns():
+        _store(path, msgspec.structs.replace(change(_as_stored(path)), format=FORMAT))
+
+
+def delete(path: Path) -> None:
+    with disk.reporting(path, "cannot_write"), taking_turns():
+        path.unlink(missing_ok=True)
 
 
 def read(path: Path) -> Saved:
-    data = _json(path)
-    try:
-        check_format(data, FORMAT)
-    except Invalid as invalid:
-        raise FileError.caused_by(path, invalid) from None
-    try:
-        saved = convert(data, Saved)
-    except Invalid as invalid:
-        raise FileError(path, "unreadable_consultation", cause=invalid) from None
-    saved.id = saved.id or f"{saved.date} {saved.fingerprint}"
-    saved.snapshot_id = saved.snapshot_id or saved.fingerprint
+    saved = _as_stored(path)
     if saved.snapshot is not None:
         saved.knowledge_base = memos.recall(_SOURCES, saved.id + saved.knowledge_base) or saved.knowledge_base
     return saved
+
+
+def stamps() -> list[Stamp]:
+    found = []
+    with suppress(OSError), os.scandir(sessions_folder()) as entries:
+        for entry in (entry for entry in entries if entry.name.endswith(".json")):
+            with suppress(FileNotFoundError):  # It was deleted just now.
+                status = entry.stat(follow_symlinks=False)
+                found.append(Stamp(status.st_mtime_ns, entry.path, status.st_size, status.st_ino))
+    return found
 
 
 def of_knowledge_bases(sources: Collection[str]) -> Iterator[tuple[Path, Saved]]:
@@ -181,6 +206,39 @@ def locate(name: str | os.PathLike[str]) -> Path:
     with disk.reporting(path):
         places = (path, sessions_folder() / path, sessions_folder() / f"{path}.json")
         return next((place for place in places if place.exists()), path)
+
+
+def _store(path: Path, saved: Saved) -> None:
+    """One line per field keeps the file readable, and the snapshot compact."""
+    fields = (
+        f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False, default=asdict)}"
+        for key, value in to_plain(saved).items()
+    )
+    text = "{\n" + ",\n".join(fields) + "\n}\n"
+    disk.write_bytes(path, text.encode(errors="replace"), disk.OWNER)
+
+
+def _as_stored(path: Path) -> Saved:
+    try:
+        saved = _DECODER.decode(disk.read_bytes(path, MOST_BYTES))
+    except RecursionError, ValueError:
+        saved = _read_closely(path)
+    saved.id = saved.id or f"{saved.date} {saved.fingerprint}"
+    saved.snapshot_id = saved.snapshot_id or saved.fingerprint
+    return saved
+
+
+def _read_closely(path: Path) -> Saved:
+    """Several times slower, but it says what is wrong, and where."""
+    data = _json(path)
+    try:
+        check_format(data, FORMAT)
+    except Invalid as invalid:
+        raise FileError.caused_by(path, invalid) from None
+    try:
+        return convert(data, Saved)
+    except Invalid as invalid:
+        raise FileError(path, "unreadable_consultation", cause=invalid) from None
 
 
 def _occupant(path: Path) -> Saved | None:

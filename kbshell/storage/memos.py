@@ -4,6 +4,7 @@ Losing one is never harmful, so a folder that can't be written is no fault.
 """
 
 import hashlib
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -12,6 +13,8 @@ from kbshell.errors import Error
 from kbshell.storage import disk
 
 _WAIT = 60
+_ONE_THREAD = threading.Lock()
+"""A file lock is waited for by polling, which would leave a server's threads asleep for most of the time."""
 
 
 def remember(topic: str, key: str, value: str) -> None:
@@ -33,7 +36,7 @@ def taking_turns(topic: str) -> Iterator[None]:
     """Wait for this user's other kbshells. The lock is kept here, so that none is left among the user's files."""
     from filelock import FileLock
 
-    with ExitStack() as held:
+    with _ONE_THREAD, ExitStack() as held:
         with suppress(OSError):
             held.enter_context(FileLock(_folder() / f"{topic}.lock", timeout=_WAIT))
         yield

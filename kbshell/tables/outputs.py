@@ -1,5 +1,6 @@
 """Writing a table's rows with further columns, as CSV, JSON lines or a workbook."""
 
+import codecs
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -122,3 +123,13 @@ WRITERS: dict[str, Callable[[IO[bytes], Sequence[str], Iterable[Batch]], None]] 
     ".jsonl": write_jsonl,
     ".xlsx": write_xlsx,
 }
+
+
+def write_columns(stream: IO[bytes], ending: str, columns: Sequence[tuple[str, Sequence[str | float]]]) -> None:
+    """A table of kbshell's own, from each column's header and cells, as the kind of file that has this `ending`."""
+    rows = np.arange(len(columns[0][1]))
+    nothing = Block(rows, np.empty((len(rows), 0), np.intp), [], rows * 0)
+    if ending not in (".xlsx", ".jsonl"):
+        stream.write(codecs.BOM_UTF8)  # Excel needs the mark to see UTF-8.
+    batches = [Batch(nothing, [Coded(cells, rows) for _, cells in columns])] if len(rows) else []
+    WRITERS[ending](stream, [header for header, _ in columns], batches)

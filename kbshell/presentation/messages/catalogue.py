@@ -9,12 +9,22 @@ from kbshell.presentation.messages import (
     about_editing,
     about_files,
     about_learning,
+    about_reviewing,
     about_rules,
     about_settings,
     about_tables,
 )
 
-TOPICS = (about_answers, about_editing, about_files, about_learning, about_rules, about_settings, about_tables)
+TOPICS = (
+    about_answers,
+    about_editing,
+    about_files,
+    about_learning,
+    about_reviewing,
+    about_rules,
+    about_settings,
+    about_tables,
+)
 SENTENCES = {kind: entry for topic in TOPICS for kind, entry in topic.SENTENCES.items()}
 
 

@@ -1,13 +1,10 @@
 """A consultation's answers, and saved consultations, in words."""
 
-from pathlib import PureWindowsPath
-
 from kbshell.consulting.consultation import Consultation
-from kbshell.consulting.listing import Listing
 from kbshell.consulting.resuming import Today
 from kbshell.model.outcome import Outcome
 from kbshell.model.questions import Question
-from kbshell.presentation.document import Document, Heading, Table, Text, remark, warning
+from kbshell.presentation.document import Document, Heading, Text, remark, warning
 from kbshell.presentation.language import date_words, later, say, sentences
 from kbshell.presentation.wording.answer_words import answered, outcome_words
 
@@ -58,23 +55,3 @@ def today_document(today: Today | None, for_owner: bool = True) -> Document:
     else:
         now = later("Today's knowledge base would need other answers first.")
     return [warning(sentences(say(now, result=today.result and outcome_words(today.result)), snapshot))]
-
-
-def listings_document(listings: list[Listing]) -> Document:
-    def row(listing: Listing) -> list[str]:
-        state = (
-            (
-                state_words(listing, listing.provisional)
-                if listing.leaders or not listing.parts
-                else ", ".join(map(str, listing.parts.values()))
-            )
-            if listing.finished
-            else say("unfinished ({n} answered)", n=listing.answered)
-        )
-        name, kb = (PureWindowsPath(path).name for path in (listing.file, listing.knowledge_base))  # It takes / too.
-        return [name.removesuffix(".json"), listing.date[:10], kb, listing.subject, listing.problem or state]
-
-    if not listings:
-        return [Text(say("There are no saved consultations yet."))]
-    header = [say("file"), say("date"), say("knowledge base"), say("subject"), say("verdict")]
-    return [Table(header, list(map(row, listings)))]

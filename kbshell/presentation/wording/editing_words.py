@@ -45,18 +45,20 @@ def references_document(questions: Questionnaire, references: list[Reference]) -
 def preview_document(preview: Preview) -> Document:
     share = say("under 0.1%") if 0 < preview.share < _LEAST_SHOWN_SHARE else percent(preview.share)
     moved = say("No saved consultation would change.")
-    if count := len(preview.consultations):
+    others = [shift for shift in preview.consultations if not (shift.mends or shift.breaks)]
+    if count := len(others):
         moved = say_n("{n:,} saved consultation would change:", "{n:,} saved consultations would change:", count)
     document: Document = [
         Heading(say("The edit: {edits:and 6}", edits=dict.fromkeys(preview.edits))),
         *_tests(preview),
+        *_reviewed(preview.consultations),
         Text(
             say("Answer sets that get another result:"),
             share if preview.exact else say("about {share}", share=share),
             marker="-",
             depth=1,
         ),
-        *_shifts(moved, count, preview.consultations),
+        *_shifts(moved, count, others) * bool(others or not preview.consultations),
     ]
     if count := preview.cases_changed:
         document += _shifts(say_n("{n:,} case would change:", "{n:,} cases would change:", count), count, preview.cases)
@@ -79,6 +81,17 @@ def _tests(preview: Preview) -> Document:
     if preview.mends:
         document += named(say_n("It mends {n:,} test:", "It mends {n:,} tests:", len(preview.mends)), preview.mends)
     return document or [bullet(say("It mends no test, and breaks none."))] * bool(preview.tests)
+
+
+def _reviewed(shifts: list[Shift]) -> Document:
+    document: Document = []
+    if broken := [shift for shift in shifts if shift.breaks]:
+        title = say_n("It breaks {n:,} past consultation:", "It breaks {n:,} past consultations:", len(broken))
+        document += _shifts(title, len(broken), broken)
+    if mended := [shift for shift in shifts if shift.mends]:
+        title = say_n("It mends {n:,} past consultation:", "It mends {n:,} past consultations:", len(mended))
+        document += _shifts(title, len(mended), mended)
+    return document
 
 
 def _test_result(test: Tested) -> Text:
