@@ -37,13 +37,17 @@ _MOST_OVERLAPS = 100
 
 @dataclass(frozen=True)
 class Problem:
-    """`rows` are the references involved, and `example` is an answer set that shows it."""
+    """`rows` are the references involved, and `example` is an answer set that shows it. It may be about some
+    `questions`, a `category`, or the `test` in a row of tests.csv."""
 
     level: Literal["error", "warning"]
     kind: str
     cause: Message
     rows: list[int] = field(default_factory=list)
     example: dict[str, Answer] = field(default_factory=dict)
+    questions: list[str] = field(default_factory=list)
+    category: str | None = None
+    test: int | None = None
 
     @property
     def message(self) -> str:
@@ -78,14 +82,16 @@ class Check:
         return replace(self, errors=self.errors + located(part.errors), warnings=self.warnings + located(part.warnings))
 
 
-def check_definition(folder: Path, definition: Definition) -> Check:
+def check_definition(folder: Path, definition: Definition, system: System | None = None) -> Check:
+    """`system` is the definition as trained, if it has been."""
     problems = []
-    try:
-        rules = compile_rules(definition.rules, definition.form, str(folder / folders.RULES))
-    except FileError as error:
-        rules = Rules()
-        problems.append(Problem("error", "rules", error))
-    system = assemble(definition, rules)
+    if system is None:
+        try:
+            rules = compile_rules(definition.rules, definition.form, str(folder / folders.RULES))
+        except FileError as error:
+            rules = Rules()
+            problems.append(Problem("error", "rules", error))
+        system = assemble(definition, rules)
     examples = Examples.joined([exemplars(system, definition), definition.cases])
     tests = run_tests(system, definition.tests)
     rows, whole = answer_sets(system.questions, system.domains)
@@ -192,7 +198,9 @@ def _failed_tests(definition: Definition, tests: list[Tested]) -> Iterator[Probl
     for test in (test for test in tests if not test.passed):
         row = Message("named_row", row=test.row, name=test.name) if test.name else at_rows(test.row)
         expected = Outcome(test.expected, []).message
-        yield Problem("error", "test", Message("test_fails", row=row, expected=expected, gets=test.message))
+        yield Problem(
+            "error", "test", Message("test_fails", row=row, expected=expected, gets=test.message), test=test.row
+        )
 
 
 def _near_references(definition: Definition) -> Iterator[Problem]:
@@ -204,7 +212,7 @@ def _near_references(definition: Definition) -> Iterator[Problem]:
     for i, j, q in audit.one_apart(plain):
         rows, names = ([plain.lines[i], plain.lines[j]], [form.categories[c] for c in plain.categories[[i, j]]])
         cause = Message("one_apart", categories=names, rows=at_rows(*rows), question=form.questions[q].id)
-        yield Problem("warning", "one apart", cause, rows)
+        yield Problem("warning", "one apart", cause, rows, questions=[form.questions[q].id])
 
 
 def _weak_spots(system: System, examples: Examples, rows: Rows, decision: Decision, whole: bool) -> Iterator[Problem]:
@@ -216,9 +224,11 @@ def _weak_spots(system: System, examples: Examples, rows: Rows, decision: Decisi
         remedy = Message(
             "add_a_reference" if c in examples.categories or c in system.references.categories else "give_it_an_example"
         )
-        yield Problem("error" if proved else "warning", "unreachable", cause.advising(remedy))
+        yield Problem(
+            "error" if proved else "warning", "unreachable", cause.advising(remedy), category=system.categories[c]
+        )
     if idle := [questions[q].id for q in audit.idle_questions(system, decision, whole)]:
-        yield Problem("warning", "idle", Message("idle", n=len(idle), questions=idle))
+        yield Problem("warning", "idle", Message("idle", n=len(idle), questions=idle), questions=idle)
     ties = np.flatnonzero(decision.leaders.sum(axis=1) > 1).tolist()
     if system.scorecard and len(ties) > (0 if whole else len(rows) * _STRAY_TIES):
         tied, exact = system.form.outcome(decision.leading(ties[0])).tied, whole and not system.rules.computed
@@ -247,7 +257,9 @@ def _reversals(system: System, scale: Scale, rows: Rows) -> Iterator[Problem]:
         if system.training and not system.training.off_scale and system.method != "graded":
             cause.advising(Message("use_graded"))
         cause.advising(Message("reversal", question=question.id, answer=answer, before=old, after=new))
-        yield Problem("warning", "reversal", cause, example=system.questions.answers_in(before))
+        yield Problem(
+            "warning", "reversal", cause, example=system.questions.answers_in(before), questions=[question.id]
+        )
 
 
 def _proposals(system: System, rows: Rows) -> Iterator[Proposal]:

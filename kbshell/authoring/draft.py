@@ -6,7 +6,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from kbshell.analysis.checking import Check, Problem, check_definition
+from kbshell.analysis.checking import Check, Problem
 from kbshell.authoring.file_contents import render
 from kbshell.authoring.preview import Preview, preview
 from kbshell.authoring.revision import Origins, Revision, Trainer
@@ -25,7 +25,6 @@ from kbshell.model.references import Reference, Which, each_reference, identifie
 from kbshell.model.rows import Examples, Rows
 from kbshell.prolog import rewriting
 from kbshell.speaking import ENGLISH, speaking
-from kbshell.storage.folders import RULES
 from kbshell.storage.open_folder import ChangedOnDisk as ChangedOnDisk
 from kbshell.storage.open_folder import OpenFolder, exclusively
 from kbshell.storage.open_folder import Shipped as Shipped
@@ -46,17 +45,18 @@ class Draft:
     """A reference is named by itself, its id, its row or its name, and a question by its id.
 
     Nothing is written until `save`. `start` is the definition to begin with, where the folder has none yet.
+    A shallow copy goes its own way from there.
     """
 
     def __init__(self, folder: OpenFolder, start: Definition | None = None) -> None:
-        self._trainer = Trainer(folder.path / RULES)
+        self._trainer = Trainer(folder.path)
         self._open(folder, start or parse(folder))
 
     def _open(self, folder: OpenFolder, definition: Definition) -> None:
         self.folder = folder
         self._saved = self._revision(Message("created"), definition, Origins.of(definition.form))
-        self._done: list[Revision] = []
-        self._undone: list[Revision] = []
+        self._done: tuple[Revision, ...] = ()
+        self._undone: tuple[Revision, ...] = ()
 
     @property
     def revision(self) -> Revision:
@@ -261,24 +261,24 @@ class Draft:
 
     def apply(self, summary: Message, definition: Definition, origins: Origins | None = None) -> None:
         """Any edit. One that renames or removes something must give the new `origins`."""
-        self._done.append(self._revision(summary, definition, origins or self.revision.origins))
-        self._undone.clear()
+        self._done += (self._revision(summary, definition, origins or self.revision.origins),)
+        self._undone = ()
 
     def undo(self) -> str:
         """Take back the last unsaved edit, and say what it was."""
         if not self._done:
             raise Error("nothing_to_undo")
-        self._undone.append(self._done.pop())
+        self._done, self._undone = self._done[:-1], (*self._undone, self.revision)
         return str(self._undone[-1].summary)
 
     def redo(self) -> str:
         if not self._undone:
             raise Error("nothing_to_redo")
-        self._done.append(self._undone.pop())
+        self._done, self._undone = (*self._done, self._undone[-1]), self._undone[:-1]
         return str(self.revision.summary)
 
     def check(self) -> Check:
-        return check_definition(self.folder.path, self.definition)
+        return self.revision.check
 
     def validate(self) -> None:
         """Raise Refused if a reference would lose its category. Faults that were saved already don't count."""
@@ -295,11 +295,16 @@ class Draft:
         """What saving would change."""
         return preview(self.folder.path, self._summaries, self._saved, self.revision)
 
+    def unsaved_files(self) -> OpenFolder:
+        """As a save would leave them."""
+        before = self._saved.definition if self.folder.contents else None
+        contents = render(self.definition, before, self.folder, self.revision.origins.questions)
+        return replace(self.folder, contents=contents)
+
     def save(self, overwrite: bool = False) -> None:
         """Raises Refused, or ChangedOnDisk unless told to `overwrite`. Either way, nothing is written."""
         self.validate()
-        before = self._saved.definition if self.folder.contents else None
-        contents = render(self.definition, before, self.folder, self.revision.origins.questions)
+        contents = self.unsaved_files().contents
         with speaking(ENGLISH):
             summary = Message("edits", edits=list(dict.fromkeys(self._summaries))) if self._done else Message("created")
         saved = parse(replace(self.folder, contents=contents))  # Nothing is written that wouldn't open again.

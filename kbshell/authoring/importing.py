@@ -123,6 +123,14 @@ def import_table(
     )
 
 
+def first_rows(table: Path, count: int, sheet: str, encoding: str, transpose: bool, described: bool) -> list[list[str]]:
+    """A table's header and first rows, by which to choose how it is read."""
+    opened = open_table(Grid(table, sheet=sheet, encoding=encoding), None, transpose, described=described)
+    block = opened.whole()
+    block = block.take(np.arange(len(block)) < count)
+    return [list(opened.names), *map(list, zip(*map(block.cells, range(len(opened.names))), strict=True))]
+
+
 def _with_cases(
     before: Definition | None, table: Table, choices: Choices, again: bool
 ) -> tuple[Definition, Imported[Any], Merge[Examples]]:

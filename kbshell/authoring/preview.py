@@ -34,6 +34,7 @@ class Shift:
     subject: str
     before: Outcome
     after: Outcome | None
+    date: str = ""
     actual: Actual | None = None
     mends: bool = False
     breaks: bool = False
@@ -127,7 +128,7 @@ class _Comparison:
     def consultations(self, folder: Path) -> Iterator[Shift]:
         """One that was reviewed counts even where its answers don't settle it, with its likeliest result."""
         old, new, origins = Edition(self.old, ""), Edition(self.new, ""), self.origins.questions
-        for name, subject, answers, actual in past_answers(folder, self.old.questions):
+        for name, subject, answers, date, actual in past_answers(folder, self.old.questions):
             moved = {id: answers[origin] for id, origin in origins.items() if origin in answers}
             if actual:
                 then, now = old.verdict_for(answers), new.verdict_for(moved)
@@ -138,10 +139,17 @@ class _Comparison:
                 )
                 if was_right != is_right or self._has_moved(then.outcome, now.outcome):
                     yield Shift(
-                        name, subject, then.outcome, now.outcome, renamed, is_right > was_right, is_right < was_right
+                        name,
+                        subject,
+                        then.outcome,
+                        now.outcome,
+                        date,
+                        renamed,
+                        is_right > was_right,
+                        is_right < was_right,
                     )
             elif (before := old.outcome_for(answers)) and self._has_moved(before, after := new.outcome_for(moved)):
-                yield Shift(name, subject, before, after)
+                yield Shift(name, subject, before, after, date)
 
     def _has_moved(self, before: Outcome, after: Outcome | None) -> bool:
         return not after or {self._now_called[name] for name in before.leaders} != set(after.leaders)

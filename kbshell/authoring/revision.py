@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
-from kbshell.analysis.checking import Problem, reference_problems
-from kbshell.errors import Message
-from kbshell.learning.assembling import assemble
+from kbshell.analysis.checking import Check, Problem, check_definition, reference_problems
+from kbshell.consulting.edition import Edition
+from kbshell.errors import FileError, Message
+from kbshell.learning.assembling import assemble, with_prior
 from kbshell.learning.default import CaseMemory
 from kbshell.model.definition import Definition, Form
 from kbshell.model.system import System
 from kbshell.prolog.compiling import compile_rules
+from kbshell.storage.folders import RULES
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,9 @@ def _renamed(origins: Mapping[str, str], old: str, new: str | None) -> dict[str,
 class Trainer:
     """Trains one draft's revisions, and remembers the slow parts that an edit usually leaves as they were."""
 
-    def __init__(self, rules_path: Path) -> None:
-        self._compile = lru_cache(maxsize=2)(partial(compile_rules, path=str(rules_path)))
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._compile = lru_cache(maxsize=2)(partial(compile_rules, path=str(folder / RULES)))
         self._memory = CaseMemory()
 
     def train(self, definition: Definition) -> System:
@@ -60,6 +63,19 @@ class Revision:
     @cached_property
     def system(self) -> System:
         return self.trainer.train(self.definition)
+
+    @cached_property
+    def edition(self) -> Edition:
+        """To try answers on. A whole takes its parts' grades."""
+        return Edition(with_prior(self.system, self.definition), "")
+
+    @cached_property
+    def check(self) -> Check:
+        try:
+            trained = self.system
+        except FileError:  # A fault in the rules, which the check reports.
+            trained = None
+        return check_definition(self.trainer.folder, self.definition, trained)
 
     @cached_property
     def problems(self) -> list[Problem]:

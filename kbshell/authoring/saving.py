@@ -8,6 +8,7 @@ from kbshell.authoring.preview import Preview
 from kbshell.errors import Error
 from kbshell.storage import folders, transactions
 from kbshell.storage.open_folder import exclusively
+from kbshell.storage.transactions import Save
 
 
 def steps_to_save(draft: Draft) -> Iterator[Refused | Preview]:
@@ -27,9 +28,17 @@ def steps_to_save(draft: Draft) -> Iterator[Refused | Preview]:
     draft.save()
 
 
-def undo(kb: str | PathLike[str], dry_run: bool = False) -> str:
-    """Restore the files exactly as they were before the last save, and say what that save did."""
+def history(kb: str | PathLike[str]) -> list[Save]:
+    """The saves that are kept, the latest first."""
+    return transactions.saves(folders.find(kb))
+
+
+def undo(kb: str | PathLike[str], dry_run: bool = False, only: str = "") -> str:
+    """Restore the files exactly as they were before the last save, and say what that save did. With `only`, the last
+    save must be the one that has this id."""
     with exclusively(kb) as folder:
+        if only and only not in [save.id for save in transactions.saves(folder.path)[:1]]:
+            raise Error("not_the_last_save")
         entry, summary, before = transactions.last_change(
             folder.path, folder.contents, folders.MOST_BYTES, folders.TESTS
         )

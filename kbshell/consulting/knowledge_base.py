@@ -16,7 +16,7 @@ from kbshell.errors import Error
 from kbshell.model.definition import Definition, Mode, method_named
 from kbshell.model.system import System
 from kbshell.model.training import Observer
-from kbshell.storage import disk, folders
+from kbshell.storage import folders
 from kbshell.storage.cache import cached
 from kbshell.storage.open_folder import OpenFolder
 
@@ -125,31 +125,6 @@ class KnowledgeBase(Edition):
 def load(name: str | PathLike[str], method: str = "") -> KnowledgeBase:
     """Load and train a folder, or a shipped knowledge base by name. `method` overrides the one in kb.toml."""
     return KnowledgeBase(OpenFolder.to_read(name), method_named(method))
-
-
-class Followed:
-    """A knowledge base that follows its files. While they can't be loaded, it stays as it last was."""
-
-    def __init__(self, name: str | PathLike[str]) -> None:
-        self._folder = folders.find(name).absolute()
-        self._stamp = _stamp(self._folder)
-        self.kb = load(self._folder)
-
-    def refresh(self) -> None:
-        """Raises Error once for each change that can't be loaded."""
-        if (stamp := _stamp(self._folder)) != self._stamp:
-            self._stamp = stamp
-            self.kb = load(self._folder)
-
-
-def _stamp(folder: Path) -> object:
-    """A value that differs after any change to a knowledge base or its parts."""
-    own, settings = folders.stamp(folder), folder / folders.SETTINGS
-    try:
-        opened = OpenFolder(folder, {settings.name: disk.read_bytes(settings, folders.MOST_BYTES[settings.name])})
-        return own, list(map(_stamp, opened.part_paths))
-    except Error:
-        return own
 
 
 def is_knowledge_base(name: str | PathLike[str]) -> bool:

@@ -27,19 +27,22 @@ def title_of(folder: Path) -> str:
     ).form.title
 
 
-def settings_of(opened: OpenFolder) -> Parsed:
+def settings_of(opened: OpenFolder, unsaved_part: OpenFolder | None = None) -> Parsed:
+    def part(folder: Path) -> Part:
+        return as_part(unsaved_part if unsaved_part and unsaved_part.path == folder else OpenFolder.at(folder))
+
     path = opened.path / SETTINGS
-    return parse_settings(disk.decode(opened.contents[SETTINGS], path), path, _part)
+    return parse_settings(disk.decode(opened.contents[SETTINGS], path), path, part)
 
 
-def _part(folder: Path) -> Part:
-    definition = parse(OpenFolder.at(folder))
+def as_part(opened: OpenFolder) -> Part:
+    definition = parse(opened)
     return Part(definition.form, scale_of(definition))
 
 
-def parse(opened: OpenFolder) -> Definition:
-    """No verdict depends on the tests, so a fault in them is only noted."""
-    form, method, version = settings_of(opened)
+def parse(opened: OpenFolder, unsaved_part: OpenFolder | None = None) -> Definition:
+    """No verdict depends on the tests, so a fault in them is only noted. An `unsaved_part` stands in for its folder."""
+    form, method, version = settings_of(opened, unsaved_part)
     if REFERENCES not in opened.contents:
         references = References.none(form.questions)
     elif version == 1:

@@ -24,6 +24,7 @@ class PastAnswers(NamedTuple):
     name: str
     subject: str
     answers: dict[str, Answer]
+    date: str
     actual: Actual | None = None
 
 
@@ -55,12 +56,12 @@ def past_answers(folder: Path, questions: Questionnaire) -> Iterator[PastAnswers
                     taken = questions.take_over(
                         asked.by_id(part.own_answers), {q.id: q.text for q in asked}.__getitem__
                     )
-                    yield PastAnswers(path.stem, saved.subject, taken)
+                    yield PastAnswers(path.stem, saved.subject, taken, saved.date)
             continue
         given = {entry.question: entry.answer for entry in saved.answers}
         given |= saved.verdict.parts if saved.verdict else {}
         taken = questions.take_over(given, partial(texts.of, path, saved))
-        yield PastAnswers(path.stem, saved.subject, taken, saved.actual if saved.verdict else None)
+        yield PastAnswers(path.stem, saved.subject, taken, saved.date, saved.actual if saved.verdict else None)
 
 
 def _parts_in(stage: Stage, folder: Path) -> Iterator[Stage]:

@@ -1,21 +1,38 @@
 """How right the verdicts have been, by the outcomes that the owner recorded."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date, timedelta
 from itertools import groupby
 
 from kbshell.consulting.listing import Listing
 
-_MOST_PERIODS = 24
+_MOST_PERIODS = 13
 _MOST_CONFUSIONS = 10
-_DAY, _MONTH, _YEAR = len("2027-01-31"), len("2027-01"), len("2027")
+
+
+def _monday_of(day: str) -> str:
+    with suppress(ValueError, OverflowError):  # A saved file may hold any text there.
+        found = date.fromisoformat(day)
+        return (found - timedelta(found.weekday())).isoformat()
+    return day
+
+
+_NAMES: dict[str, Callable[[str], str]] = {
+    "day": lambda day: day,
+    "week": _monday_of,
+    "month": lambda day: day[:7],
+    "year": lambda day: day[:4],
+}
 
 
 @dataclass(frozen=True)
 class Period:
-    """Its `name` is a day, a month or a year in ISO form."""
+    """Its `name` is in ISO form: that of a day, of a week's Monday, of a month or of a year."""
 
+    unit: str
     name: str
     reviewed: int
     right: int
@@ -47,7 +64,7 @@ class TrackRecord:
 
 
 def track_record(listings: Sequence[Listing]) -> TrackRecord:
-    reviewed = sorted((each for each in listings if each.right is not None), key=lambda each: each.date)
+    reviewed = [each for each in listings if each.right is not None]
     wrong = Counter((tuple(each.leaders), each.actual.category) for each in reviewed if each.actual and not each.right)
     return TrackRecord(
         finished=sum(each.finished for each in listings),
@@ -60,8 +77,14 @@ def track_record(listings: Sequence[Listing]) -> TrackRecord:
 
 
 def _periods(reviewed: list[Listing]) -> list[Period]:
-    """Days, or months or years where those would be too many."""
-    few = (length for length in (_DAY, _MONTH) if len({each.date[:length] for each in reviewed}) <= _MOST_PERIODS)
-    length = next(few, _YEAR)
-    groups = ((name, list(group)) for name, group in groupby(reviewed, lambda each: each.date[:length]))
-    return [Period(name, len(group), sum(bool(each.right) for each in group)) for name, group in groups]
+    """The shortest of which there aren't too many."""
+    by_day, right_by_day = (
+        Counter(each.date[:10] for each in reviewed),
+        Counter(each.date[:10] for each in reviewed if each.right),
+    )
+    unit = next((unit for unit, name in _NAMES.items() if len(set(map(name, by_day))) <= _MOST_PERIODS), "year")
+    groups = ((name, list(days)) for name, days in groupby(sorted(by_day), _NAMES[unit]))
+    return [
+        Period(unit, name, sum(by_day[day] for day in days), sum(right_by_day[day] for day in days))
+        for name, days in groups
+    ]

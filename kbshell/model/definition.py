@@ -126,6 +126,12 @@ class Definition:
     def is_by_points(self) -> bool:
         return self.method.name == "points"
 
+    @property
+    def without_examples(self) -> list[str]:
+        """The categories that have neither a reference nor a case, unless points decide."""
+        shown = {*self.references.categories.tolist(), *self.cases.categories.tolist()}
+        return [] if self.is_by_points else [name for c, name in enumerate(self.form.categories) if c not in shown]
+
     @cached_property
     def typical_references(self) -> Examples:
         return self.references.typical(self.form.questions)

@@ -1,6 +1,6 @@
 """Changes to a definition that keep its form, references, cases and tests in step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -74,15 +74,16 @@ def carried(rows: Rows, before: Questionnaire, after: Questionnaire, origins: Ma
     return Rows.beside([column(question) for question in after]).banded(after)
 
 
-def with_questions(definition: Definition, form: Form) -> Definition:
-    """Take a form with more questions, or fewer, or with other keys. References are `unsaid` on a new one."""
+def with_questions(definition: Definition, form: Form, afresh: Collection[str] = ()) -> Definition:
+    """Take a form with more questions, or fewer, or with other keys. References are `unsaid` on a new one, and
+    on those that start `afresh`."""
     before, old = definition.form.questions, definition.references.rows
-    for new in (question for question in form.questions if question.id in before.positions):
+    kept = {id: id for id in before.positions if id not in afresh}
+    for new in (question for question in form.questions if question.id in kept):
         if (was := before.named(new.id)).limits != new.limits or set(was.choices) - set(new.choices):
             _check_answers(definition, was, new)
-    if [(q.id, q.choices) for q in before] == [(q.id, q.choices) for q in form.questions]:
+    if not afresh and [(q.id, q.choices) for q in before] == [(q.id, q.choices) for q in form.questions]:
         return in_step(replace(definition, form=form))
-    kept = {id: id for id in before.positions}
     cases, tests = (
         Examples.like(part, carried(part.rows, before, form.questions, kept))
         for part in (definition.cases, definition.tests)
@@ -91,6 +92,31 @@ def with_questions(definition: Definition, form: Form) -> Definition:
     columns = [old.columns[before.positions[id]] if id in kept else fresh for id in form.questions.positions]
     references = References.like(definition.references, Descriptions.of_columns(columns, old.priorities))
     return with_references(replace(definition, form=form, cases=cases, tests=tests), references)
+
+
+def with_option_renamed(definition: Definition, q: int, old: str, new: str) -> Definition:
+    """In every cell too. Cases and tests hold only its position."""
+    questions, rows = definition.form.questions, definition.references.rows
+    before = questions[q]
+    after = replace(before, choices=tuple(new if each == old else each for each in before.choices))
+
+    def renamed(cell: Cell) -> Cell:
+        return replace(cell, parts=tuple(new if part == old else part for part in cell.parts))
+
+    def rewritten(text: str) -> str:
+        return write_cell(after, renamed(read_cell(before, text)))
+
+    def following(question: Question) -> Question:
+        premises = tuple((id, rewritten(text) if id == before.id else text) for id, text in question.ask_if)
+        return (
+            replace(after, normal=rewritten(before.normal))
+            if question is before
+            else replace(question, ask_if=premises)
+        )
+
+    known = [*rows.known[:q], list(map(renamed, rows.known[q])), *rows.known[q + 1 :]]
+    references = References.like(definition.references, replace(rows, known=known))
+    return replace(definition, form=definition.form.with_questions(map(following, questions)), references=references)
 
 
 def unsaid(definition: Definition) -> Cell:

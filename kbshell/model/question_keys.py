@@ -39,7 +39,7 @@ def key_text(question: Question, key: str) -> str:
     if key == "ask_if":
         return "; ".join(f"{id} = {cell}" for id, cell in value)
     if key == "points":
-        return "; ".join(map(words.write_number, value))
+        return numbers_text(value)
     if isinstance(value, bool):
         return words.YES if value else ""
     if value is None or (key, value) == ("cost", Question.cost):
@@ -62,12 +62,21 @@ def with_keys(question: Question, keys: Mapping[str, object]) -> Question:
     return question
 
 
+def numbers_text(numbers: Iterable[float]) -> str:
+    return "; ".join(map(words.write_number, numbers))
+
+
+def numbers_in(key: str, given: object) -> tuple[float, ...]:
+    """A list of them, or its text."""
+    items = re.split(";" if ";" in given else ",", given.strip("[]")) if isinstance(given, str) else given
+    return tuple(_number(key, item, "") for item in cast(Iterable[object], items) if str(item).strip())
+
+
 def _value(question: Question, key: str, given: object) -> Any:
     if key == "ask_if":
         return _premises(given)
     if key == "points":
-        items = re.split(";" if ";" in given else ",", given.strip("[]")) if isinstance(given, str) else given
-        return tuple(_number(key, item, "") for item in cast(Iterable[object], items) if str(item).strip())
+        return numbers_in(key, given)
     word = words.fold(str(given))
     if key in ("ordered", "fixed"):
         if word and words.yes_or_no(word) not in (words.YES, words.NO):

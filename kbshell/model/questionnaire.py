@@ -33,6 +33,11 @@ class Questionnaire(tuple[Question, ...]):
         return {q: read_cell(question, question.normal) for q, question in enumerate(self) if question.normal}
 
     @cached_property
+    def usual(self) -> dict[int, Answer]:
+        """One normal answer, for each question that has any."""
+        return {q: self[q].options[cell.states(self[q])[UNKNOWN + 1 :].argmax()] for q, cell in self.normals.items()}
+
+    @cached_property
     def conditions(self) -> dict[int, dict[int, Cell]]:
         """Per question with `ask_if`, what each of its premises must be. A premise comes before what depends on it.
 

@@ -14,7 +14,7 @@ from functools import cache
 from numbers import Real
 from typing import Any, Literal
 
-from kbshell.speaking import CATALOGUES, ENGLISH, in_local_figures, language
+from kbshell.speaking import CATALOGUES, ENGLISH, in_local_figures, language, languages
 
 _LONGEST_SHOWN = 60
 _MOST_LISTED = 12
@@ -90,6 +90,13 @@ def date_words(day: str) -> str:
         return format_date(date.fromisoformat(day), "long", language())
     except ValueError:  # A saved file may hold any text there.
         return day
+
+
+def language_names() -> dict[str, str]:
+    """Each in its own words, by its code. English is the default, and so has none."""
+    from babel import Locale
+
+    return {code * (code != ENGLISH): capital(Locale.parse(code).get_display_name()) for code in languages()}
 
 
 def rows_phrase(rows: Sequence[int], most: int = 8) -> str:

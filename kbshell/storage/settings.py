@@ -60,6 +60,16 @@ class Part(NamedTuple):
     form: Form
     scale: Scale | None
 
+    def question_keys(self, folder: Path) -> dict[str, Any]:
+        """What it gives that question."""
+        scale = self.scale
+        return {
+            "text": self.form.title or folder.name,
+            "options": list(self.form.categories),
+            "ordered": scale is not None,
+            "better": "" if scale is None else "higher" if scale.best_is_last else "lower",
+        }
+
 
 def parse_settings(text: str, path: Path, open_part: Callable[[Path], Part]) -> Parsed:
     with _reading(text, path) as data:
@@ -124,9 +134,7 @@ def _fill_in(data: dict[str, Any], q: int, folder: Path, part: Part) -> None:
     entry, names, scale = data["questions"][q], part.form.categories, part.scale
     if "options" in entry:
         raise Invalid(("questions", q, "options"), "part_with_options")
-    better = "" if scale is None else "higher" if scale.best_is_last else "lower"
-    supplied = {"text": part.form.title or folder.name, "ordered": scale is not None, "better": better}
-    data["questions"][q] = supplied | entry | {"options": list(names)}
+    data["questions"][q] = part.question_keys(folder) | entry
     if "categories" not in data:
         data["categories"] = list(names)
         if scale and data.setdefault("ranked", True):

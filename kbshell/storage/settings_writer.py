@@ -35,7 +35,17 @@ def write_settings(text: str, before: Definition | None, after: Definition, rena
             _update(by_id.pop(id), old_questions[id], entry)
         else:
             tables.append({key: _value(value) for key, value in entry.items()})
+    _put_in_order(tables, [entry["id"] for entry in new_questions])
     return tomlkit.dumps(document)
+
+
+def _put_in_order(tables: Any, ids: list[str]) -> None:
+    for position, id in enumerate(ids):
+        if tables[position]["id"] != id:
+            found = next(at for at in range(position, len(tables)) if tables[at]["id"] == id)
+            table = tables[found]
+            del tables[found]
+            tables.insert(position, table)
 
 
 def _borrowed(form: Form) -> object:

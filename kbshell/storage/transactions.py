@@ -17,8 +17,9 @@ import shutil
 import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from kbshell.errors import Error, FileError, Message
 from kbshell.storage import disk
@@ -28,6 +29,14 @@ KEPT = 100
 _WAIT = 120
 _LONGEST_RECORD = 10_000_000
 _locks: dict[Path, Any] = {}  # One per folder, so that a thread may take it again while it holds it.
+
+
+class Save(NamedTuple):
+    """One in the history. No later one has its `id`, even if it is undone."""
+
+    id: str
+    time: datetime
+    summary: str
 
 
 def interrupted(folder: Path) -> list[Path]:
@@ -61,16 +70,23 @@ def read(folder: Path, limits: Mapping[str, int]) -> dict[str, bytes]:
                     return {name: data for name, data in contents.items() if data is not None}
 
 
-@contextmanager
-def locked(folder: Path, limits: Mapping[str, int], wait: float = _WAIT) -> Iterator[None]:
-    """Be the only one who changes the folder. A save that was cut short is recovered from first."""
-    from filelock import FileLock, Timeout
-
+def state_folder(folder: Path) -> Path:
+    """Where kbshell keeps its own things about a knowledge base. It is made if it isn't there."""
     state = folder / STATE
     with disk.reporting(folder, "cannot_write_folder"):
         (state / "history").mkdir(parents=True, exist_ok=True)
         if not (state / ".gitignore").exists():
             disk.write_bytes(state / ".gitignore", b"*\n")
+    return state
+
+
+@contextmanager
+def locked(folder: Path, limits: Mapping[str, int], wait: float = _WAIT) -> Iterator[None]:
+    """Be the only one who changes the folder. A save that was cut short is recovered from first."""
+    from filelock import FileLock, Timeout
+
+    state = state_folder(folder)
+    with disk.reporting(folder, "cannot_write_folder"):
         lock = _locks.setdefault(state.resolve(), FileLock(state.resolve() / "lock"))
         try:
             lock.acquire(timeout=wait)
@@ -115,6 +131,17 @@ def commit(
         raise
     with suppress(OSError, Error):  # The save has happened. If tidying up fails, the next reader does it.
         _file_in_history(journal, folder)
+
+
+def saves(folder: Path) -> list[Save]:
+    """The latest first."""
+
+    def save(entry: Path) -> Save:
+        written = (entry / "change.json").stat().st_mtime_ns
+        return Save(f"{entry.name}-{written}", datetime.fromtimestamp(written / 1e9), _record(entry)["summary"])
+
+    with disk.reporting(folder):
+        return list(map(save, reversed(_history(folder))))
 
 
 def last_change(

@@ -8,6 +8,7 @@ from typing import Any
 
 from kbshell.authoring import creating
 from kbshell.authoring.draft import Draft, Refused
+from kbshell.authoring.typed_questions import question_from
 from kbshell.errors import Error
 from kbshell.model import words
 from kbshell.model.cell_text import read_cell, write_cell
@@ -19,20 +20,6 @@ from kbshell.terminal.interview import Interview, RetracedInterview
 from kbshell.terminal.prompts import Objection, Prompter
 
 KINDS_PROMPT = later("Its answers: Enter for yes/no, number, number in cm, or options with commas:")
-
-
-def question_from(text: str, kinds: str) -> Question:
-    """A question from its text and the reply to KINDS_PROMPT."""
-    if words.fold(kinds) in ("", "yes/no"):
-        return Question("", text)
-    if number := re.fullmatch(r"number(?: (?:in )?([^,;]+))?", kinds, re.IGNORECASE):
-        return Question("", text, "number", unit=number[1] or "")
-    options = tuple(dict.fromkeys(filter(None, map(words.tidy, kinds.split(";" if ";" in kinds else ",")))))
-    if len(set(map(words.fold, options)) - {"?", words.DONT_KNOW}) < max(2, len(options)):
-        raise Objection(
-            say("Give two or more different options, such as: red, green, blue. Don't know is always allowed.")
-        )
-    return Question("", text, "choice", choices=options)
 
 
 def create(folder: str, rules_only: bool, strict: bool, prompter: Prompter) -> None:

@@ -7,6 +7,7 @@ from typing import get_args
 from kbshell.authoring.draft import ChangedOnDisk, Draft, Refused
 from kbshell.authoring.preview import Preview
 from kbshell.authoring.saving import steps_to_save
+from kbshell.authoring.typed_questions import question_from
 from kbshell.model.cell import ANY, BLANK, Frequency
 from kbshell.model.cell_text import read_cell
 from kbshell.model.definition import METHODS, Mode
@@ -17,7 +18,7 @@ from kbshell.model.words import DONT_KNOW, write_number
 from kbshell.presentation.document import Block, Document, Heading, Table, Text
 from kbshell.presentation.language import later, say, say_n, sentences
 from kbshell.presentation.wording.editing_words import check_document, preview_document, problems_document
-from kbshell.terminal.creation import KINDS_PROMPT, question_from
+from kbshell.terminal.creation import KINDS_PROMPT
 from kbshell.terminal.editor_grid import CATEGORY, FIRST_QUESTION, NAME, EditorGrid
 from kbshell.terminal.prompts import Objection
 

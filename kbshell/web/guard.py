@@ -11,11 +11,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kbshell.presentation.language import say
 from kbshell.web import refusals
+from kbshell.web.owner import Owner
 
 MOST_BYTES = 256_000
+MOST_OWNER_BYTES = 20_000_000
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; img-src data:; "
-    "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
@@ -27,24 +29,28 @@ class Guard:
     """The server listens as one of its `own_names`, and visitors may know it by its `public_names`.
 
     With `any_address`, a Host that is an IP address passes too: no other site's name can stand for one.
+    Only the `owner` may send as much as an upload takes.
     """
 
     app: ASGIApp
     own_names: Collection[str]
     public_names: Collection[str]
     any_address: bool
+    owner: Owner | None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        body, more = b"", True
-        refusal = self._refusal(scope["method"], Headers(scope=scope))
+        body, more, headers = bytearray(), True, Headers(scope=scope)
+        refusal = self._refusal(scope["method"], headers)
+        most = MOST_OWNER_BYTES if self.owner and self.owner.has_cookie(headers.get("cookie", "")) else MOST_BYTES
         while more and not refusal:
             message = await receive()
-            body, more = body + message.get("body", b""), message.get("more_body", False)
-            if len(body) > MOST_BYTES:
-                refusal = 413, say("The request is larger than the limit of {most:,} bytes.", most=MOST_BYTES)
-        unread: list[Message] = [{"type": "http.request", "body": body}]
+            body += message.get("body", b"")
+            more = message.get("more_body", False)
+            if len(body) > most:
+                refusal = 413, say("The request is larger than the limit of {most:,} bytes.", most=most)
+        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
 
         async def replay() -> Message:
             return unread.pop() if unread else await receive()

@@ -17,7 +17,8 @@ from kbshell.model.questions import Answer, Kind, Question
 from kbshell.presentation.inquiry_table import INQUIRIES, Inquiry
 from kbshell.presentation.language import capital, say
 from kbshell.web.refusals import described
-from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
+from kbshell.web.store import LONGEST_SUBJECT, Store
+from kbshell.web.turns import in_turn
 
 Cell = bool | float | str | None
 
@@ -113,7 +114,7 @@ def json_api(store: Store) -> APIRouter:
     @in_turn
     def classify(body: Answers) -> Classified:
         """The verdict for one answer set, and its explanation. Nothing is stored."""
-        verdict = store.kb.classify(body.answers)
+        verdict = store.latest().classify(body.answers)
         return Classified(**vars(verdict.summary()), why=verdict.why())
 
     @router.post("/consultations", status_code=201, responses=described(403, 413, 422, 503))

@@ -8,7 +8,9 @@ from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment
 
+from kbshell.consulting.actuals import LONGEST_NOTE
 from kbshell.consulting.consultation import Consultation
 from kbshell.consulting.resuming import Today, today
 from kbshell.consulting.verdict import Verdict
@@ -38,7 +40,8 @@ from kbshell.presentation.wording.improvement_words import has_plan, plan_docume
 from kbshell.presentation.wording.part_words import linked_from, part_heading
 from kbshell.presentation.wording.report_words import consultation_report
 from kbshell.presentation.wording.verdict_words import headline, verdict_document
-from kbshell.web.store import LONGEST_SUBJECT, Store, in_turn
+from kbshell.web.store import LONGEST_SUBJECT, Store
+from kbshell.web.turns import in_turn
 
 TABS = {
     "": later("Verdict"),
@@ -57,8 +60,12 @@ _LONGEST_SHOWN = 100
 _LONG_LIST = 12
 
 
+def templates() -> Environment:
+    return environment("kbshell.web", "kbshell.web.workbench")
+
+
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
-    return HTMLResponse(environment("kbshell.web").get_template(template).render(values, root=_root(request)), status)
+    return HTMLResponse(templates().get_template(template).render(values, root=_root(request)), status)
 
 
 def pages(store: Store) -> APIRouter:
@@ -81,7 +88,7 @@ def pages(store: Store) -> APIRouter:
     @router.get("/aids.js")
     async def script(request: Request) -> Response:
         name = request.url.path.rpartition("/")[2]
-        return Response(environment("kbshell.web").get_template(name).render(), media_type="text/javascript")
+        return Response(templates().get_template(name).render(), media_type="text/javascript")
 
     @router.post("/start")
     @in_turn
@@ -136,6 +143,12 @@ def pages(store: Store) -> APIRouter:
         store[id].settle()
         return _onward(request, id, store[id])
 
+    @router.post("/c/{id}/really")
+    @in_turn
+    def suggest(request: Request, id: str, category: Field = "", note: Field = "") -> Response:
+        store.suggest(id, category or None, note)
+        return RedirectResponse(f"{_address(request, id)}#really", 303)
+
     @router.get("/c/{id}{tab:path}")
     @in_turn
     def result(
@@ -173,6 +186,9 @@ def pages(store: Store) -> APIRouter:
             tab=tab,
             chosen=category,
             with_unit=with_unit,
+            address_of=lambda link: f"{_address(request, id)}/q/{quote(link)}",
+            suggested=store.suggestion(id) if verdict and not tab else None,
+            longest_note=LONGEST_NOTE,
             document=_tab_document(consultation, tab, category, part) if verdict else [],
         )
 

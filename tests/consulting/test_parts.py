@@ -7,7 +7,7 @@ from assessments import by_points, part, write_scale
 from support import DK, consult
 
 import kbshell
-from kbshell.consulting.knowledge_base import Followed
+from kbshell.consulting.following import Followed
 from kbshell.storage.folders import SHIPPED
 
 STRUGGLING = "3,0.5,yes,yes,no,usually,2,no,no,12,yearly,yes,no"

@@ -8,7 +8,7 @@ import httpx
 from support import possible_answers
 
 import kbshell
-from kbshell.consulting.knowledge_base import Followed
+from kbshell.consulting.following import Followed
 from kbshell.web.store import Store
 
 

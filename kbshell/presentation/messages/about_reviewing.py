@@ -18,5 +18,6 @@ SENTENCES: dict[str, Wording] = {
     ),
     "cases_unused": later("A strict key, or a score of points, doesn't learn from cases. Keep it as a test instead."),
     "nothing_answered": later("It needs at least one answer other than don't know."),
+    "not_ready": later("The expert is still preparing this. Please come back later."),
     "kept_from": later("consultation {name}"),
 }

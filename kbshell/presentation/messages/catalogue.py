@@ -1,6 +1,7 @@
 """Finding a message's sentence."""
 
 from collections.abc import Mapping
+from contextvars import ContextVar
 from typing import Any
 
 from kbshell.presentation.language import say
@@ -13,6 +14,8 @@ from kbshell.presentation.messages import (
     about_rules,
     about_settings,
     about_tables,
+    about_workbench,
+    in_the_browser,
 )
 
 TOPICS = (
@@ -24,10 +27,13 @@ TOPICS = (
     about_rules,
     about_settings,
     about_tables,
+    about_workbench,
 )
 SENTENCES = {kind: entry for topic in TOPICS for kind, entry in topic.SENTENCES.items()}
+IN_WORKBENCH: ContextVar[bool] = ContextVar("in workbench", default=False)
+"""Whether the reader has the workbench's pages before them, and no files or commands."""
 
 
 def worded(kind: str, details: Mapping[str, Any]) -> str:
-    entry = SENTENCES[kind]
+    entry = in_the_browser.SENTENCES.get(kind, SENTENCES[kind]) if IN_WORKBENCH.get() else SENTENCES[kind]
     return say(entry, **details) if isinstance(entry, str) else entry(**details)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from kbshell.explaining.rule_queries import RuleQueries
+from kbshell.model.cell import Cell
 from kbshell.model.cell_text import read_cell
 from kbshell.model.outcome import Outcome
 from kbshell.model.questionnaire import Questionnaire
@@ -47,7 +48,7 @@ def any_of(question: Question, parts: Iterable[Answer | Range], most: int = 12) 
     return listed((with_unit(question, p.in_words() if isinstance(p, Range) else p) for p in parts), "or", most)
 
 
-def cell_words(question: Question, value: Answer) -> str:
+def cell_words(question: Question, value: Answer | Cell) -> str:
     """A reference's cell, with its ranges and alternatives in words."""
     cell = read_cell(question, value)
     if not cell.parts:

@@ -1,6 +1,7 @@
 """References, previews and checks in words."""
 
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 
 from kbshell.analysis.checking import Check, Problem
@@ -42,56 +43,63 @@ def references_document(questions: Questionnaire, references: list[Reference]) -
     return [Table([say("row"), say("category"), *(question.id for question in questions)], list(map(row, references)))]
 
 
+def _by_file(shift: Shift) -> str:
+    return f"{shift.which} ({shift.subject})" if shift.subject else shift.which
+
+
 def preview_document(preview: Preview) -> Document:
+    return [Heading(say("The edit: {edits:and 6}", edits=dict.fromkeys(preview.edits))), *effects_document(preview)]
+
+
+def effects_document(preview: Preview, name: Callable[[Shift], str] = _by_file) -> Document:
+    """`name` is what a consultation is called. A test links to "test/ROW", and a consultation to
+    "consultation/NAME"."""
     share = say("under 0.1%") if 0 < preview.share < _LEAST_SHOWN_SHARE else percent(preview.share)
-    moved = say("No saved consultation would change.")
-    others = [shift for shift in preview.consultations if not (shift.mends or shift.breaks)]
-    if count := len(others):
-        moved = say_n("{n:,} saved consultation would change:", "{n:,} saved consultations would change:", count)
-    document: Document = [
-        Heading(say("The edit: {edits:and 6}", edits=dict.fromkeys(preview.edits))),
+    past, cases = preview.consultations, preview.cases_changed
+    broken, mended = [shift for shift in past if shift.breaks], [shift for shift in past if shift.mends]
+    others = [shift for shift in past if not (shift.mends or shift.breaks)]
+
+    def consultations(title: str, shifts: list[Shift]) -> Document:
+        lines = [_shift(shift, name(shift), f"consultation/{shift.which}") for shift in shifts[:_MOST_SHIFTS]]
+        return _cut_short(title, len(shifts), lines)
+
+    return [
         *_tests(preview),
-        *_reviewed(preview.consultations),
+        *consultations(
+            say_n("It breaks {n:,} past consultation:", "It breaks {n:,} past consultations:", len(broken)), broken
+        ),
+        *consultations(
+            say_n("It mends {n:,} past consultation:", "It mends {n:,} past consultations:", len(mended)), mended
+        ),
         Text(
             say("Answer sets that get another result:"),
             share if preview.exact else say("about {share}", share=share),
             marker="-",
             depth=1,
         ),
-        *_shifts(moved, count, others) * bool(others or not preview.consultations),
+        *consultations(
+            say_n("{n:,} saved consultation would change:", "{n:,} saved consultations would change:", len(others)),
+            others,
+        ),
+        *[bullet(say("No saved consultation would change."))] * (not past),
+        *_cut_short(
+            say_n("{n:,} case would change:", "{n:,} cases would change:", cases),
+            cases,
+            [_shift(shift, _by_file(shift)) for shift in preview.cases[:_MOST_SHIFTS]],
+        ),
+        *off_scale_document(preview.off_scale),
     ]
-    if count := preview.cases_changed:
-        document += _shifts(say_n("{n:,} case would change:", "{n:,} cases would change:", count), count, preview.cases)
-    return document + off_scale_document(preview.off_scale)
 
 
 def _tests(preview: Preview) -> Document:
     def named(title: str, results: list[Tested]) -> Document:
-        return [
-            bullet(title),
-            *map(_test_result, results[:_MOST_SHIFTS]),
-            *and_more(len(results) - _MOST_SHIFTS, depth=3),
-        ]
+        return _cut_short(title, len(results), list(map(_test_result, results[:_MOST_SHIFTS])))
 
     if preview.tests_fault:
         return [bullet(say("The tests can't be run. {cause}", cause=preview.tests_fault))]
-    document: Document = []
-    if preview.breaks:
-        document += named(say_n("It breaks {n:,} test:", "It breaks {n:,} tests:", len(preview.breaks)), preview.breaks)
-    if preview.mends:
-        document += named(say_n("It mends {n:,} test:", "It mends {n:,} tests:", len(preview.mends)), preview.mends)
+    document = named(say_n("It breaks {n:,} test:", "It breaks {n:,} tests:", len(preview.breaks)), preview.breaks)
+    document += named(say_n("It mends {n:,} test:", "It mends {n:,} tests:", len(preview.mends)), preview.mends)
     return document or [bullet(say("It mends no test, and breaks none."))] * bool(preview.tests)
-
-
-def _reviewed(shifts: list[Shift]) -> Document:
-    document: Document = []
-    if broken := [shift for shift in shifts if shift.breaks]:
-        title = say_n("It breaks {n:,} past consultation:", "It breaks {n:,} past consultations:", len(broken))
-        document += _shifts(title, len(broken), broken)
-    if mended := [shift for shift in shifts if shift.mends]:
-        title = say_n("It mends {n:,} past consultation:", "It mends {n:,} past consultations:", len(mended))
-        document += _shifts(title, len(mended), mended)
-    return document
 
 
 def _test_result(test: Tested) -> Text:
@@ -100,21 +108,32 @@ def _test_result(test: Tested) -> Text:
     sentence = (
         later("{which} now gets {expected}") if test.passed else later("{which} expects {expected}, and gets {gets}")
     )
-    return Text(say(sentence, which=which, expected=expected, gets=outcome_words(test)), depth=3)
+    return Text(
+        say(sentence, which=which, expected=expected, gets=outcome_words(test)), depth=3, link=f"test/{test.row}"
+    )
 
 
-def _shifts(title: str, count: int, shifts: list[Shift]) -> Document:
-    document: Document = [bullet(title)]
-    for shift in shifts[:_MOST_SHIFTS]:
-        which = f"{shift.which} ({shift.subject})" if shift.subject else shift.which
+def _shift(shift: Shift, which: str, link: str = "") -> Text:
+    sentence = (
+        later("{which}: {before} becomes {after}") if shift.after else later("{which}: {before} is no longer settled")
+    )
+    if shift.actual and shift.before == shift.after:
         sentence = (
-            later("{which}: {before} becomes {after}")
-            if shift.after
-            else later("{which}: {before} is no longer settled")
+            later("{which}: {actual} is now named too")
+            if shift.mends
+            else later("{which}: {actual} is no longer named too")
         )
-        before, after = outcome_words(shift.before), shift.after and outcome_words(shift.after)
-        document.append(Text(say(sentence, which=which, before=before, after=after), depth=3))
-    return document + and_more(count - _MOST_SHIFTS, depth=3)
+    before, after = outcome_words(shift.before), shift.after and outcome_words(shift.after)
+    return Text(
+        say(sentence, which=which, before=before, after=after, actual=shift.actual and shift.actual.category),
+        depth=3,
+        link=link,
+    )
+
+
+def _cut_short(title: str, count: int, first: list[Text]) -> Document:
+    """Nothing, if there are none."""
+    return [bullet(title), *first, *and_more(count - len(first), depth=3)] if count else []
 
 
 def undo_hint(kb: str | Path) -> str:
@@ -134,12 +153,15 @@ def problems_document(questions: Questionnaire, problems: list[Problem]) -> Docu
     return document
 
 
+def tests_sentence(tests: list[Tested]) -> str:
+    passed = sum(test.passed for test in tests)
+    return say_n("{passed:,} of {n:,} test passes", "{passed:,} of {n:,} tests pass", len(tests), passed=passed)
+
+
 def check_document(check: Check) -> Document:
     questions, errors, warnings = check.form.questions, check.errors, check.warnings
-    passed = sum(test.passed for test in check.tests)
-    tested = say_n("{passed:,} of {n:,} test passes", "{passed:,} of {n:,} tests pass", len(check.tests), passed=passed)
     document: Document = [
-        *([Heading(tested)] if check.tests else []),
+        *([Heading(tests_sentence(check.tests))] if check.tests else []),
         Heading(say_n("{n:,} error", "{n:,} errors", len(errors)) if errors else say("No errors")),
         *problems_document(questions, errors),
         Heading(say_n("{n:,} warning", "{n:,} warnings", len(warnings)) if warnings else say("No warnings")),

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from kbshell.authoring.importing import ColumnReading, ImportResult, Skip
+from kbshell.consulting.knowledge_base import KnowledgeBase
 from kbshell.presentation.document import Document, Heading, Table, Text, bullet, remark, warning
 from kbshell.presentation.language import later, rows_phrase, say, say_n, shortened
 from kbshell.presentation.wording.answer_words import rows_count
@@ -49,46 +50,35 @@ _CELLS = {
 
 def import_document(result: ImportResult, dry_run: bool) -> Document:
     kb = result.kb
-    if result.kind == "case":
-        done = [say_n("{n:,} case added", "{n:,} cases added", result.added)]
-    else:
-        done = [say_n("{n:,} reference added", "{n:,} references added", result.added)]
-    done += [
-        say(what, n=n)
-        for what, n in ((later("{n:,} changed"), result.updated), (later("{n:,} removed"), result.removed))
-        if n
-    ]
     if dry_run:
         title = later("Nothing was written. It would be {folder}: {done:and}")
     else:
         title = later("Created {folder}: {done:and}") if result.created else later("Saved {folder}: {done:and}")
-    size = [
-        say_n("{n:,} question", "{n:,} questions", len(kb.questions)),
-        say_n("{n:,} category", "{n:,} categories", len(kb.categories)),
-    ]
     document: Document = [
         *columns_document(result.columns, result.skipped),
         *_cells_document(result),
-        *(
-            warning(
-                say(
-                    "{option:quoted} is an answer of its own to {id}. If you meant a description, write it as: "
-                    "usually red, not red, red or blue.",
-                    option=option,
-                    id=id,
-                )
-            )
-            for id, option in result.doubtful
-        ),
+        *_doubts_document(result),
         *encoding_document(result.encoding),
-        Heading(say(title, folder=kb.folder, done=done), main=True),
-        Text(say("It has {size:and}: {categories:and}.", size=size, categories=kb.categories)),
+        Heading(say(title, folder=kb.folder, done=_changes(result)), main=True),
+        _size(kb),
         *scale_document(kb),
         *cautions_document(kb),
     ]
     if result.kind == "case" and Skip.ALREADY_THERE in result.skipped:
         document.append(warning(say("Those cases were imported before. If they are new ones after all, add --again.")))
     return document if dry_run else [*document, remark(_next_hint(result), depth=0)]
+
+
+def upload_document(result: ImportResult) -> Document:
+    """What an import would do, for a page that shows the columns itself."""
+    return [
+        Text(say("This would be the result: {done:and}.", done=_changes(result))),
+        _size(result.kb),
+        *_skipped_document(result.skipped),
+        *_doubts_document(result),
+        *([remark(say("The text was read as {encoding}.", encoding=result.encoding))] if result.encoding else []),
+        *_cells_document(result),
+    ]
 
 
 def _cells_document(result: ImportResult) -> Document:
@@ -109,7 +99,9 @@ def consult_hint(folder: Path) -> str:
 
 
 def columns_document(columns: list[ColumnReading], skipped: Mapping[Skip, list[int]]) -> Document:
-    rows = [[shortened(c.column), _reading(c), ", ".join(question.id for question in c.questions)] for c in columns]
+    rows = [
+        [shortened(c.column), reading_words(c), ", ".join(question.id for question in c.questions)] for c in columns
+    ]
     document: Document = [Heading(say("Columns")), Table([say("column"), say("read as"), say("id")], rows)]
     if unsure := [column for column in columns if column.dont_knows]:
         document.append(Heading(say("Read as don't know")))
@@ -118,14 +110,18 @@ def columns_document(columns: list[ColumnReading], skipped: Mapping[Skip, list[i
         document.append(
             warning(say("If {text} is a real answer, import afresh with --option {text}.", text=texts[0]), depth=1)
         )
-    if skipped:
-        document.append(Heading(say("Left out: {rows}", rows=rows_count(sum(map(len, skipped.values()))))))
+    return document + _skipped_document(skipped)
+
+
+def _skipped_document(skipped: Mapping[Skip, list[int]]) -> Document:
+    count = sum(map(len, skipped.values()))
+    document: Document = [Heading(say("Left out: {rows}", rows=rows_count(count)))] if skipped else []
     return document + [
         bullet(say(_SKIPS[cause], n=len(lines)), f"({rows_phrase(lines)})") for cause, lines in skipped.items()
     ]
 
 
-def _reading(column: ColumnReading) -> str:
+def reading_words(column: ColumnReading) -> str:
     if not column.questions:
         return say(_ROLES[column.role])
     question = column.questions[0]
@@ -159,3 +155,40 @@ def _reading(column: ColumnReading) -> str:
         if source.cross
         else say("yes/no")
     )
+
+
+def _changes(result: ImportResult) -> list[str]:
+    if result.kind == "case":
+        done = [say_n("{n:,} case added", "{n:,} cases added", result.added)]
+    else:
+        done = [say_n("{n:,} reference added", "{n:,} references added", result.added)]
+    done += [
+        say(what, n=n)
+        for what, n in ((later("{n:,} changed"), result.updated), (later("{n:,} removed"), result.removed))
+        if n
+    ]
+    return done
+
+
+def _size(kb: KnowledgeBase) -> Text:
+    size = [
+        say_n("{n:,} question", "{n:,} questions", len(kb.questions)),
+        say_n("{n:,} category", "{n:,} categories", len(kb.categories)),
+    ]
+    return Text(say("It has {size:and}: {categories:and}.", size=size, categories=kb.categories))
+
+
+def _doubts_document(result: ImportResult) -> Document:
+    return [
+        *(
+            warning(
+                say(
+                    "{option:quoted} is an answer of its own to {id}. If you meant a description, write it as: "
+                    "usually red, not red, red or blue.",
+                    option=option,
+                    id=id,
+                )
+            )
+            for id, option in result.doubtful
+        )
+    ]

@@ -6,7 +6,7 @@ from kbshell.consulting.listing import Listing
 from kbshell.consulting.track_record import Confusion, TrackRecord
 from kbshell.model.outcome import Actual, Outcome
 from kbshell.presentation.document import Bar, Bars, Document, Heading, Table, Text, bullet, percent, remark
-from kbshell.presentation.language import date_words, listed, say, say_n, sentences
+from kbshell.presentation.language import date_words, later, listed, say, say_n, sentences
 from kbshell.presentation.wording.answer_words import outcome_words
 from kbshell.presentation.wording.consultation_words import state_words
 
@@ -79,7 +79,7 @@ def accuracy_sentence(record: TrackRecord) -> str:
 def periods_document(record: TrackRecord) -> Document:
     bars = [
         Bar(
-            date_words(period.name),
+            say("week of {day}", day=date_words(period.name)) if period.unit == "week" else date_words(period.name),
             share := period.right / period.reviewed,
             share,
             leading=True,
@@ -91,22 +91,13 @@ def periods_document(record: TrackRecord) -> Document:
 
 
 def confusion_words(confusion: Confusion) -> str:
-    return (
-        say_n(
-            "{actual} was taken for {verdict}: {n:,} time",
-            "{actual} was taken for {verdict}: {n:,} times",
-            confusion.count,
-            actual=actual_words(Actual(confusion.actual)),
-            verdict=outcome_words(Outcome.led_by(confusion.verdict)),
-        )
+    sentence = (
+        later("{actual} was taken for {verdict} ({n:,})")
         if confusion.verdict
-        else say_n(
-            "{actual} got no verdict: {n:,} time",
-            "{actual} got no verdict: {n:,} times",
-            confusion.count,
-            actual=confusion.actual,
-        )
+        else later("{actual} got no verdict ({n:,})")
     )
+    verdict = outcome_words(Outcome.led_by(confusion.verdict))
+    return say(sentence, actual=actual_words(Actual(confusion.actual)), verdict=verdict, n=confusion.count)
 
 
 def track_record_document(record: TrackRecord) -> Document:

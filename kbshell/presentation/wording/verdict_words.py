@@ -85,6 +85,20 @@ def verdict_document(verdict: Verdict, in_full: bool = False, with_plan: bool = 
     return document + _assumptions(verdict) + next_steps_document(verdict, with_plan) + _chances(verdict)
 
 
+def brief_verdict_document(verdict: Verdict) -> Document:
+    """For the expert, who needs to know what it is and why, and not what to do."""
+    meaning = possible_document(verdict) if verdict.provisional else _meaning(verdict)
+    reasons = key_document(verdict) if verdict.gist.signs else []
+    return [
+        Heading(headline(verdict), main=True),
+        *meaning,
+        *parts_document(verdict),
+        *reasons,
+        *also_document(verdict),
+        *against_document(verdict, False),
+    ]
+
+
 def _meaning(verdict: Verdict) -> Document:
     document: Document = []
     if said := sentences(total_sentence(verdict), _basis(verdict), _grade(verdict)):

@@ -2,7 +2,7 @@ const SCRIPT = document.currentScript.src;
 
 // Keys for the answer buttons. One that is held down answers only once.
 addEventListener("keydown", (event) => {
-  const typing = event.target.matches("input, select");
+  const typing = event.target.matches("input, select, textarea");
   if (event.repeat && !typing && (event.key.length === 1 || event.key === "Enter")) return event.preventDefault();
   if (event.ctrlKey || event.metaKey || event.altKey || (typing && event.key !== "?")) return;
   const buttonFor = (key) => [...document.querySelectorAll("[aria-keyshortcuts]")].find(
