@@ -22,7 +22,7 @@ from kbshell.model.question_keys import with_keys
 from kbshell.model.questionnaire import GivenAnswers
 from kbshell.model.questions import Kind, Question
 from kbshell.model.references import Reference, Which, each_reference, identified, position_of
-from kbshell.model.rows import Examples, Rows
+from kbshell.model.rows import Examples
 from kbshell.prolog import rewriting
 from kbshell.speaking import ENGLISH, speaking
 from kbshell.storage.open_folder import ChangedOnDisk as ChangedOnDisk
@@ -54,6 +54,8 @@ class Draft:
 
     def _open(self, folder: OpenFolder, definition: Definition) -> None:
         self.folder = folder
+        tests = replace(definition.tests, ids=list(map(str, definition.tests.lines)))  # So a preview can tell new ones.
+        definition = replace(definition, tests=tests)
         self._saved = self._revision(Message("created"), definition, Origins.of(definition.form))
         self._done: tuple[Revision, ...] = ()
         self._undone: tuple[Revision, ...] = ()
@@ -139,7 +141,7 @@ class Draft:
     def add_test(
         self, category: str | None, answers: GivenAnswers, name: str = "", note: str = "", once: bool = False
     ) -> None:
-        """Answers that are left out are don't know, and with no category it expects no verdict. With `once`, it takes
+        """Questions that are left out stay unasked, and with no category it expects no verdict. With `once`, it takes
         the place of those that have the same note."""
         if self.definition.tests_fault:
             raise self.definition.tests_fault
@@ -291,9 +293,10 @@ class Draft:
                 else "",
             )
 
-    def preview(self) -> Preview:
-        """What saving would change."""
-        return preview(self.folder.path, self._summaries, self._saved, self.revision)
+    def preview(self, settling: bool = True) -> Preview:
+        """What saving would change. Without `settling`, it is much quicker, and doesn't tell which consultations would
+        need more answers."""
+        return preview(self.folder.path, self._summaries, self._saved, self.revision, settling)
 
     def unsaved_files(self) -> OpenFolder:
         """As a save would leave them."""
@@ -339,11 +342,17 @@ class Draft:
         self, examples: Examples, category: str | None, answers: GivenAnswers, name: str, note: str, once: bool
     ) -> Examples:
         questions = self.form.questions
-        row = Rows.of(questions, [[words.DONT_KNOW if each is None else each for each in questions.read(answers)]])
+        given = questions.by_id(questions.read(answers))
+        row = questions.rows_of([given])
         if not row.real.any():
             raise Error("nothing_answered")
         c = NO_CATEGORY if category is None else self.form.categories.position(category)
-        new = replace(Examples.unnamed(row, [c]), names=[name.strip()], notes=[note.strip()])
+        new = replace(
+            Examples.unnamed(row, [c]),
+            names=[name.strip()],
+            notes=[note.strip()],
+            unasked=[questions.positions.keys() - given],
+        )
         earlier = [i for i, own in enumerate(examples.notes) if own == note] if once else []
         return edits.without_rows(Examples.joined([examples, new]), earlier)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +11,13 @@ import numpy as np
 from kbshell.analysis.testing import Tested, run_tests
 from kbshell.authoring.revision import Origins, Revision
 from kbshell.consulting.edition import Edition
-from kbshell.consulting.past import past_answers
+from kbshell.consulting.past import PastAnswers, past_answers
 from kbshell.errors import at_rows
 from kbshell.model.deciding import Decision
 from kbshell.model.edits import carried
-from kbshell.model.outcome import Actual, Outcome
+from kbshell.model.outcome import NO_CATEGORY, Actual, Outcome
 from kbshell.model.questionnaire import Questionnaire
-from kbshell.model.rows import Examples, Flags
+from kbshell.model.rows import Examples, Flags, Rows
 from kbshell.model.sampling import answer_sets
 from kbshell.model.system import System
 
@@ -60,11 +61,16 @@ class Preview:
     tests_fault: str
 
 
-def preview(folder: Path, edits: list[str], saved: Revision, edited: Revision) -> Preview:
+def preview(folder: Path, edits: list[str], saved: Revision, edited: Revision, settling: bool) -> Preview:
+    """A reviewed consultation is judged as a test is. So is every finished one, unless the others' `settling` is."""
     comparison = _Comparison(saved.system, edited.system, edited.origins)
-    consultations, training = list(comparison.consultations(folder)), edited.system.training
+    past, training = list(past_answers(folder, saved.system.questions)), edited.system.training
+    consultations = [
+        *comparison.as_tests([each for each in past if each.finished and (each.actual or not settling)]),
+        *comparison.once_settled([each for each in past if settling and not (each.finished and each.actual)]),
+    ]
     tests, fault = edited.definition.tests, edited.definition.tests_fault
-    now, then = run_tests(edited.system, tests), comparison.tests_passed(saved.definition.tests)
+    now, then = run_tests(edited.system, tests), comparison.tests_passed(saved.definition.tests, tests)
     moved = [result for result, passed in zip(now, then, strict=True) if result.passed != passed]
     mends, breaks = [result for result in moved if result.passed], [result for result in moved if not result.passed]
     return Preview(
@@ -105,18 +111,25 @@ class _Comparison:
         share = self._differs(then, new.decide(rows.select(range(len(new.questions))))).mean()
         return float(share), whole and not (old.rules.computed or new.rules.computed)  # Arithmetic has endless cases.
 
-    def tests_passed(self, tests: Examples) -> list[bool]:
-        """Whether each passed before the edit, except those that have gone with their category."""
-        results = run_tests(self.old, tests)
-        return [result.passed for result in results if result.expected in (None, *self.origins.categories.values())]
+    def tests_passed(self, saved: Examples, edited: Examples) -> list[bool]:
+        """Whether each of the edited tests passed before the edit or, if it is new, would have."""
+        old, new, origins = self.old, self.new, self.origins
+        passed = {id: result.passed for id, result in zip(saved.ids, run_tests(old, saved), strict=True)}
+        added = edited.take(np.flatnonzero([id not in passed for id in edited.ids]))
+        rows = carried(added.rows, new.questions, old.questions, {was: id for id, was in origins.questions.items()})
+        expected = [
+            NO_CATEGORY if c == NO_CATEGORY else origins.categories.get(new.categories[c])
+            for c in added.categories.tolist()
+        ]
+        positions = [old.categories.position(name) if isinstance(name, str) else NO_CATEGORY for name in expected]
+        results = run_tests(old, Examples.unnamed(rows, positions))
+        would_have = (result.passed and name is not None for result, name in zip(results, expected, strict=True))
+        return [passed[id] if id in passed else next(would_have) for id in edited.ids]
 
     def cases(self, cases: Examples) -> tuple[int, list[Shift]]:
         """How many differ, and the first of them."""
         old, new = self.old, self.new
-        then, now = (
-            old.decide(cases.rows),
-            new.decide(carried(cases.rows, old.questions, new.questions, self.origins.questions)),
-        )
+        then, now = self._decisions(cases.rows)
         moved = np.flatnonzero(self._differs(then, now)).tolist()
 
         def shift(i: int) -> Shift:
@@ -125,34 +138,40 @@ class _Comparison:
 
         return len(moved), list(map(shift, moved[:_LISTED]))
 
-    def consultations(self, folder: Path) -> Iterator[Shift]:
-        """One that was reviewed counts even where its answers don't settle it, with its likeliest result."""
-        old, new, origins = Edition(self.old, ""), Edition(self.new, ""), self.origins.questions
-        for name, subject, answers, date, actual in past_answers(folder, self.old.questions):
-            moved = {id: answers[origin] for id, origin in origins.items() if origin in answers}
-            if actual:
-                then, now = old.verdict_for(answers), new.verdict_for(moved)
+    def as_tests(self, past: list[PastAnswers]) -> Iterator[Shift]:
+        """All at once, with don't know for whatever wasn't asked."""
+        old, new = self.old, self.new
+        rows = old.questions.rows_of([each.answers for each in past])
+        then, now = self._decisions(rows)
+        also_then, also_now = old.also(then.prospects, then.leaders), new.also(now.prospects, now.leaders)
+        has_moved = self._differs(then, now)
+        names_others = (also_then @ self._same != also_now).any(axis=1)
+        for i in np.flatnonzero(has_moved | names_others).tolist():
+            before, after = old.form.outcome(then.leading(i)), new.form.outcome(now.leading(i))
+            shift = Shift(past[i].name, past[i].subject, before, after, past[i].date)
+            if actual := past[i].actual:
                 renamed = replace(actual, category=self._now_called.get(actual.category or "", actual.category))
-                was_right, is_right = (
-                    actual.agrees_with(then.outcome, then.also),
-                    renamed.agrees_with(now.outcome, now.also),
-                )
-                if was_right != is_right or self._has_moved(then.outcome, now.outcome):
-                    yield Shift(
-                        name,
-                        subject,
-                        then.outcome,
-                        now.outcome,
-                        date,
-                        renamed,
-                        is_right > was_right,
-                        is_right < was_right,
-                    )
-            elif (before := old.outcome_for(answers)) and self._has_moved(before, after := new.outcome_for(moved)):
-                yield Shift(name, subject, before, after, date)
+                was_right = actual.agrees_with(before, list(compress(old.categories, also_then[i])))
+                is_right = renamed.agrees_with(after, list(compress(new.categories, also_now[i])))
+                shift = replace(shift, actual=renamed, mends=is_right > was_right, breaks=is_right < was_right)
+            if has_moved[i] or shift.mends or shift.breaks:
+                yield shift
 
-    def _has_moved(self, before: Outcome, after: Outcome | None) -> bool:
-        return not after or {self._now_called[name] for name in before.leaders} != set(after.leaders)
+    def once_settled(self, past: list[PastAnswers]) -> Iterator[Shift]:
+        """Those whose answers settled a result, and now settle another or none. Each takes a search."""
+        old, new, origins = Edition(self.old, ""), Edition(self.new, ""), self.origins.questions
+        for each in past:
+            if before := old.outcome_for(each.answers):
+                after = new.outcome_for(
+                    {id: each.answers[origin] for id, origin in origins.items() if origin in each.answers}
+                )
+                if not after or {self._now_called[name] for name in before.leaders} != set(after.leaders):
+                    yield Shift(each.name, each.subject, before, after, each.date)
+
+    def _decisions(self, rows: Rows) -> tuple[Decision, Decision]:
+        """Of answers to the old questions."""
+        old, new = self.old, self.new
+        return old.decide(rows), new.decide(carried(rows, old.questions, new.questions, self.origins.questions))
 
     @cached_property
     def _now_called(self) -> dict[str, str]:
@@ -160,8 +179,13 @@ class _Comparison:
         renamed = {origin: name for name, origin in self.origins.categories.items()}
         return {category: renamed.get(category, category) for category in self.old.categories}
 
+    @cached_property
+    def _same(self) -> Flags:
+        """Per old and new category, whether they are one."""
+        return np.array(
+            [[self._now_called[name] == other for other in self.new.categories] for name in self.old.categories]
+        )
+
     def _differs(self, then: Decision, now: Decision) -> Flags:
-        renamed = [self._now_called[name] for name in self.old.categories]
-        same = np.array([[name == other for other in self.new.categories] for name in renamed])
-        gone = then.leaders[:, ~same.any(axis=1)].any(axis=1)
-        return np.asarray(gone | (then.leaders @ same != now.leaders).any(axis=1))
+        gone = then.leaders[:, ~self._same.any(axis=1)].any(axis=1)
+        return np.asarray(gone | (then.leaders @ self._same != now.leaders).any(axis=1))

@@ -86,16 +86,9 @@ class Edition:
     def outcome_for(self, answers: Mapping[str, object]) -> Outcome | None:
         """None if these answers don't settle it. Answers to questions that it doesn't have are ignored."""
         try:
-            return self.classify(self._own(answers)).outcome
+            return self.classify({q.id: answers[q.id] for q in self.questions if q.id in answers}).outcome
         except AnswerError:
             return None
-
-    def verdict_for(self, answers: Mapping[str, object]) -> Verdict:
-        """As `outcome_for`, but a provisional one where they don't settle it."""
-        return verdict_at(self.stages.after(self.form.questions.read(self._own(answers))))
-
-    def _own(self, answers: Mapping[str, object]) -> dict[str, object]:
-        return {id: answers[id] for id in self.form.questions.positions if id in answers}
 
 
 def _with_priors(system: System, original: System) -> System:

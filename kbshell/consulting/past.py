@@ -25,6 +25,7 @@ class PastAnswers(NamedTuple):
     subject: str
     answers: dict[str, Answer]
     date: str
+    finished: bool
     actual: Actual | None = None
 
 
@@ -56,12 +57,12 @@ def past_answers(folder: Path, questions: Questionnaire) -> Iterator[PastAnswers
                     taken = questions.take_over(
                         asked.by_id(part.own_answers), {q.id: q.text for q in asked}.__getitem__
                     )
-                    yield PastAnswers(path.stem, saved.subject, taken, saved.date)
+                    yield PastAnswers(path.stem, saved.subject, taken, saved.date, bool(saved.verdict))
             continue
         given = {entry.question: entry.answer for entry in saved.answers}
         given |= saved.verdict.parts if saved.verdict else {}
         taken = questions.take_over(given, partial(texts.of, path, saved))
-        yield PastAnswers(path.stem, saved.subject, taken, saved.date, saved.actual if saved.verdict else None)
+        yield PastAnswers(path.stem, saved.subject, taken, saved.date, bool(saved.verdict), saved.actual)
 
 
 def _parts_in(stage: Stage, folder: Path) -> Iterator[Stage]:

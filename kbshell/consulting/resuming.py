@@ -81,7 +81,7 @@ def today(consultation: Consultation, current: Edition | None = None) -> Today |
     now: Outcome | None
     then: Outcome | None
     if consultation.next_question() is None and (verdict := consultation.verdict()).provisional:
-        now = current.verdict_for(answers).outcome
+        now = current.form.outcome(current.stages.after(current.form.questions.read(answers)).position.leading)
         then = verdict.outcome
     else:
         now, then = current.outcome_for(answers), consultation.kb.outcome_for(consultation.answers)

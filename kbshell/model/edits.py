@@ -59,7 +59,8 @@ def with_categories_of(definition: Definition, form: Form) -> Definition:
 
 
 def carried(rows: Rows, before: Questionnaire, after: Questionnaire, origins: Mapping[str, str]) -> Rows:
-    """The same answers under other questions. `origins` maps ids to earlier ones; a new question is don't know."""
+    """The same answers under other questions. `origins` maps ids to earlier ones; a new question is don't know.
+    An option that has gone is taken to be renamed, if another has come."""
 
     def column(question: Question) -> Rows:
         if question.id not in origins:
@@ -68,7 +69,8 @@ def carried(rows: Rows, before: Questionnaire, after: Questionnaire, origins: Ma
         kept = rows.select([q])
         if question.choices == before[q].choices:
             return kept
-        known = [option if option in question.choices else DONT_KNOW for option in before[q].choices]
+        come = (option for option in question.choices if option not in before[q].choices)
+        known = [option if option in question.choices else next(come, DONT_KNOW) for option in before[q].choices]
         return Rows(np.array([UNKNOWN, *map(question.state, known)], np.int16)[kept.states], {})
 
     return Rows.beside([column(question) for question in after]).banded(after)

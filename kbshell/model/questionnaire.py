@@ -1,7 +1,6 @@
 """What is asked, whatever it is asked for."""
 
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from graphlib import TopologicalSorter
 from itertools import chain
@@ -15,6 +14,7 @@ from kbshell.model.cell_text import read_cell
 from kbshell.model.questions import UNKNOWN, Answer, Question
 from kbshell.model.ranges import Cut
 from kbshell.model.rows import Answers, Flags, Floats, Rows
+from kbshell.model.words import DONT_KNOW
 
 GivenAnswers = Iterable[object] | Mapping[str, object]
 """A list in question order, or a mapping by id, which may leave some out. Each is whatever a table cell may hold."""
@@ -90,6 +90,16 @@ class Questionnaire(tuple[Question, ...]):
         given = self.by_position(answers)
         return tuple(question.read(given[q]) if q in given else None for q, question in enumerate(self))
 
+    def rows_of(self, answer_sets: Sequence[Mapping[str, Answer]]) -> Rows:
+        """Many sets of answers that have been read, with don't know for any that is left out."""
+        columns = []
+        for question in self:
+            given = [answers.get(question.id, DONT_KNOW) for answers in answer_sets]
+            distinct = {answer: i for i, answer in enumerate(dict.fromkeys(given))}
+            which = np.fromiter(map(distinct.__getitem__, given), np.intp, len(given))
+            columns.append(Rows.of([question], [[answer] for answer in distinct]).take(which))
+        return Rows.beside(columns)
+
     def by_position(self, answers: GivenAnswers) -> dict[int, object]:
         if hasattr(answers, "items"):
             return {self.position(id): value for id, value in answers.items()}
@@ -113,8 +123,11 @@ class Questionnaire(tuple[Question, ...]):
         taken = {}
         for old_id, answer in answers.items():
             if id := old_id if old_id in self.positions else self._ids_by_text.get(text_of(old_id)):
-                with suppress(AnswerError):
-                    taken[id] = self.named(id).read(answer)
+                question = self[self.positions[id]]
+                try:
+                    taken[id] = answer if answer in question.offered else question.read(answer)
+                except AnswerError:
+                    continue
         return taken
 
     @cached_property

@@ -1,7 +1,7 @@
 """Many answer sets at once, as arrays."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, Self
 
@@ -147,7 +147,8 @@ class Taken(Protocol):
 class Labelled[R: Taken]:
     """Rows with their categories, as a file holds them. `lines` are their rows in that file.
 
-    Only references that have been opened for editing have `ids`; the others' are empty.
+    Only references and tests that have been opened for editing have `ids`; the others' are empty. A case or a test has
+    the ids of the questions that were left `unasked`. Those count as don't know, and stay blank in its file.
     """
 
     rows: R
@@ -156,16 +157,17 @@ class Labelled[R: Taken]:
     notes: Sequence[str]
     lines: Sequence[int]
     ids: Sequence[str]
+    unasked: Sequence[Collection[str]]
 
     @classmethod
     def unnamed(cls, rows: R, categories: Sequence[int] | Ints) -> Self:
         blank = [""] * len(rows)
-        return cls(rows, np.asarray(categories, np.intp), blank, blank, lines_for(len(rows)), blank)
+        return cls(rows, np.asarray(categories, np.intp), blank, blank, lines_for(len(rows)), blank, [()] * len(rows))
 
     @classmethod
     def like(cls, other: Labelled[Any], rows: R) -> Self:
         """Another's labels, on these rows."""
-        return cls(rows, other.categories, other.names, other.notes, other.lines, other.ids)
+        return cls(rows, other.categories, other.names, other.notes, other.lines, other.ids, other.unasked)
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -176,6 +178,7 @@ class Labelled[R: Taken]:
             [note for part in parts for note in part.notes],
             [line for part in parts for line in part.lines],
             [id for part in parts for id in part.ids],
+            [ids for part in parts for ids in part.unasked],
         )
 
     def __len__(self) -> int:
@@ -190,6 +193,7 @@ class Labelled[R: Taken]:
             [self.notes[i] for i in picked],
             [self.lines[i] for i in picked],
             [self.ids[i] for i in picked],
+            [self.unasked[i] for i in picked],
         )
 
     def identities(self) -> list[bytes]:

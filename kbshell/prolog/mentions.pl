@@ -1,6 +1,6 @@
 :- module(kb_mentions, [mentions/5]).
 
-/** <module> Where a rule file names a question or a category
+/** <module> Where a rule file names a question, a category or an option
 
 The file has been checked already, so it reads without faults.
 */
@@ -8,7 +8,7 @@ The file has been checked already, so it reads without faults.
 %!  mentions(+Text, +Letters, +What, +Name, -Clauses) is det.
 %
 %   Clauses holds [Line, From, To, Places] for every clause, in characters. Places holds [From, To, Sure] for
-%   each argument that spells Name. Sure is 1 where only a `question` or `category`, as What says, can stand,
+%   each argument that spells Name. Sure is 1 where only a `question`, `category` or `option`, as What says, can stand,
 %   and 0 in a list or a fact, where anything can.
 
 mentions(Text, Letters, What, Name, Clauses) :-
@@ -59,5 +59,5 @@ roles(says/2, [goal, other]).
 roles(advice/1, [other]).
 roles(conflict/1, [other]).
 roles(Name/1, [question]) :- memberchk(Name, [yes, no, dont_know]).
-roles(Name/2, [question, other]) :- memberchk(Name, [answer, value, assume]).
+roles(Name/2, [question, option]) :- memberchk(Name, [answer, value, assume]).
 roles(Name/1, [category]) :- memberchk(Name, [category, conclude, exclude]).

@@ -1,4 +1,4 @@
-"""Keeping the text of rules.pl in step when a question or a category is renamed or removed."""
+"""Keeping the text of rules.pl in step when a question, a category or an option is renamed or removed."""
 
 from contextlib import suppress
 from typing import Literal, NamedTuple
@@ -11,7 +11,7 @@ from kbshell.prolog import engine
 from kbshell.prolog.clause_text import atom
 from kbshell.prolog.compiling import compile_rules
 
-What = Literal["question", "category"]
+What = Literal["question", "category", "option"]
 
 
 class _Mention(NamedTuple):
@@ -40,7 +40,8 @@ def renamed(source: str, before: Form, after: Form, what: What, old: str, new: s
         with suppress(FileError):
             if _meaning(compile_rules(text, after)) == meaning:
                 return text
-    raise Error("question_name_shared" if what == "question" else "category_name_shared", name=old)
+    kinds = {"question": "question_name_shared", "category": "category_name_shared", "option": "option_name_shared"}
+    raise Error(kinds[what], name=old)
 
 
 def without(source: str, before: Form, after: Form, what: What, name: str) -> tuple[str, list[int]]:

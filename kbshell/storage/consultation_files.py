@@ -180,7 +180,7 @@ def stamps() -> list[Stamp]:
 
 def of_knowledge_bases(sources: Collection[str]) -> Iterator[tuple[Path, Saved]]:
     """Some knowledge bases' readable consultations in the sessions folder."""
-    for path in sorted(sessions_folder().glob("*.json")):
+    for path in map(Path, sorted(stamp.path for stamp in stamps())):
         with suppress(FileError):
             if (saved := read(path)).knowledge_base in sources:
                 yield path, saved

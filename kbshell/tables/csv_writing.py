@@ -1,4 +1,4 @@
-"""References, cases and tests as CSV, with every answer spelled out."""
+"""References, cases and tests as CSV, with every answer that was given spelled out."""
 
 import csv
 import re
@@ -12,7 +12,7 @@ from kbshell.model.cell_text import write_cell
 from kbshell.model.definition import Form
 from kbshell.model.descriptions import NO_PRIORITY, References
 from kbshell.model.rows import Examples, Labelled
-from kbshell.model.words import write_number
+from kbshell.model.words import DONT_KNOW, write_number
 from kbshell.storage.schema import priority_column
 from kbshell.tables.blocks import LONGEST_CELL, as_literal
 
@@ -50,6 +50,9 @@ def examples_csv(form: Form, examples: Examples) -> bytes:
     for q, question in enumerate(form.questions):
         answers, which = examples.rows.distinct(q, question)
         columns[question.id] = spread(list(map(question.write, answers)), which)
+    for row, ids in enumerate(examples.unasked):
+        for id in (id for id in ids if id in columns and columns[id][row] == DONT_KNOW):
+            columns[id][row] = ""
     return _labelled_csv(form, examples, columns)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from kbshell.model.definition import Form
 from kbshell.model.descriptions import References
 from kbshell.model.outcome import NO_CATEGORY
 from kbshell.model.questions import spreadsheet_error
-from kbshell.model.rows import Examples, Ints, Labelled
+from kbshell.model.rows import Examples, Ints, Labelled, row_keys
 from kbshell.storage.schema import OWN_COLUMNS, priority_column
 from kbshell.tables.blocks import Block
 from kbshell.tables.cells import Reader, reader_for
@@ -70,7 +71,7 @@ def _labelled(
     names, notes = (
         [""] * len(block) if at is None else [c.strip() for c in block.cells(at)] for at in (labels.name, labels.note)
     )
-    return Labelled[Any](block, categories, names, notes, block.lines.tolist(), [""] * len(block))
+    return Labelled[Any](block, categories, names, notes, block.lines.tolist(), [""] * len(block), [()] * len(block))
 
 
 def read_examples(table: Table, form: Form, may_be_blank: bool = False) -> Examples:
@@ -97,7 +98,17 @@ def _own[AnyLabelled: Labelled[Any]](
     rows = read(reader, block, form.categories, Labels(category, name, note, priority, may_be_blank))
     for position in sorted(set(range(len(table.header))) - {name, category, note, priority, *reader.columns}):
         rows = replace(rows, notes=_with_remarks(rows.notes, table, block, position))
-    return rows
+    return replace(rows, unasked=_blank_questions(reader, block))
+
+
+def _blank_questions(reader: Reader, block: Block) -> list[frozenset[str]]:
+    """Each row's, by id."""
+    is_blank = np.array([not text.strip() for text in block.texts], bool)
+    if not is_blank.any() or not (blank := is_blank[block.codes[:, reader.columns]]).any():
+        return [frozenset()] * len(block)
+    _, first, which = np.unique(row_keys(blank), return_index=True, return_inverse=True)
+    distinct = [frozenset(compress(reader.questions.positions, row)) for row in blank[first].tolist()]
+    return [distinct[i] for i in which.tolist()]
 
 
 def _with_remarks(notes: Sequence[str], table: Table, block: Block, position: int) -> list[str]:

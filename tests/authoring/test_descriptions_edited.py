@@ -148,7 +148,7 @@ def test_refs_takes_cells_keys_options_and_advice(cli):
         ["", "", "", "", "always >=80", ""],
         ["", "", "", "rarely | sometimes | often", "not 0..70", ""],
     ]
-    assert "hot,yes,no,don't know,sometimes,90,no" in (folder / "tests.csv").read_text()
+    assert "hot,yes,no,,sometimes,90,no" in (folder / "tests.csv").read_text()
     assert "Row 6: bad memory (priority 3)" in cli("refs", "list", folder).said
 
 

@@ -11,13 +11,16 @@ import pytest
 
 @pytest.fixture
 def serve():
-    """Start real servers on loopback. Each call gives the address and the process."""
+    """Start real servers on loopback. Each call gives the address and the process, which with --edit has the `link`."""
     started = []
 
     def start(*arguments, port=0):
         command = [sys.executable, "-m", "kbshell", "serve", *map(str, arguments), "--port", str(port)]
         started.append(process := subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
-        return re.search(r"http://\S+(?=/)", process.stderr.readline())[0], process
+        url = re.search(r"http://\S+(?=/)", process.stderr.readline())[0]
+        if "--edit" in arguments:
+            process.link = re.search(r"http://\S+", process.stderr.readline())[0]
+        return url, process
 
     yield start
     for process in started:

@@ -10,7 +10,6 @@ from kbshell.errors import Message
 from kbshell.model.outcome import NO_CATEGORY, Outcome
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer
-from kbshell.model.words import DONT_KNOW
 
 
 def key_of_test(draft: Draft, row: int) -> str:
@@ -41,7 +40,10 @@ def _fields_in_row(draft: Draft, row: int) -> Fields:
         "category": "" if tests.categories[at] == NO_CATEGORY else draft.form.categories[tests.categories[at]],
         "name": tests.names[at],
         "note": tests.notes[at],
-        **{ANSWER + q.id: "" if answer is None or answer == DONT_KNOW else q.write(answer) for q, answer in answers},
+        **{
+            ANSWER + q.id: "" if answer is None or q.id in tests.unasked[at] else q.write(answer)
+            for q, answer in answers
+        },
     }
 
 

@@ -18,6 +18,7 @@ from kbshell.model.cell import BLANK
 from kbshell.model.cell_text import read_cell
 from kbshell.model.question_keys import KEYS, key_text, numbers_in, numbers_text, with_keys
 from kbshell.model.questions import Kind, Question
+from kbshell.prolog import rewriting
 from kbshell.storage.open_folder import OpenFolder
 from kbshell.storage.schema import checked, make_id
 
@@ -98,7 +99,9 @@ def _rename_options(draft: Draft, id: str, options: list[str]) -> None:
         if step == "replace" and stop - start <= new_stop - new_start:
             for old, new in zip(before[start:stop], options[new_start:new_stop], strict=False):
                 if old not in options and new not in before:
-                    put(draft, edits.with_option_renamed(draft.definition, q, old, new))
+                    renamed = edits.with_option_renamed(draft.definition, q, old, new)
+                    rules = rewriting.renamed(renamed.rules, draft.form, checked(renamed.form), "option", old, new)
+                    put(draft, replace(renamed, rules=rules))
 
 
 def _change_kind(draft: Draft, id: str, changes: Fields) -> None:
@@ -114,7 +117,8 @@ def _change_kind(draft: Draft, id: str, changes: Fields) -> None:
         replace(fresh, advice=old.advice, fixed=old.fixed), {"options": lines_in(changes.get("options", ""))}
     )
     form = checked(draft.form.with_questions(questions.replacing(questions.positions[id], fresh)))
-    put(draft, edits.with_questions(draft.definition, form, afresh=[id]))
+    definition = edits.with_questions(draft.definition, form, afresh=[id])
+    draft.apply(draft.revision.summary, definition, draft.revision.origins.with_question(id, None))
     _change_keys(draft, id, {name: value for name, value in changes.items() if name != CELL + id})
 
 

@@ -87,6 +87,7 @@ SENTENCES: dict[str, Wording] = {
     "question_name_shared": later(
         "rules.pl uses {name} for more than the question, so it must be renamed there by hand."
     ),
+    "option_name_shared": later("The rules use {name:quoted} for other things too, so this option can't be renamed."),
     "category_name_shared": later(
         "rules.pl uses {name} for more than the category, so it must be renamed there by hand."
     ),

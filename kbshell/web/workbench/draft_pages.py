@@ -143,7 +143,7 @@ def _effects(desk: Desk) -> dict[str, Any]:
             return desk.address("test", key=key_of_test(desk.draft, int(which)))
         return desk.address("consultation", part="", name=which)
 
-    document: Document = effects_document(desk.draft.preview(), name) if desk.state.journal.edits else []
+    document: Document = effects_document(desk.draft.preview(settling=False), name) if desk.state.journal.edits else []
     return {"effects": document, "address_of": address_of}
 
 

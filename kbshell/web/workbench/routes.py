@@ -6,6 +6,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from kbshell.authoring.workshop import Workshop
+from kbshell.consulting.listing import saved_consultations
 from kbshell.errors import Error
 from kbshell.presentation.language import say
 from kbshell.presentation.messages.catalogue import IN_WORKBENCH
@@ -69,6 +70,7 @@ def _warm_up(workshop: Workshop) -> None:
         templates().get_template(name)
     with suppress(Error):
         workshop.draft("").state  # noqa: B018
+        saved_consultations()
 
 
 def _answer(handler: Handler, name: str, desk: Desk) -> Response:

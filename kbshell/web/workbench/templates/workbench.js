@@ -115,7 +115,7 @@ async function show(box, from, part = "#content") {
   const content = parsed.querySelector(part) ?? parsed.querySelector("[role=alert]");
   // The page may have the same questions, and a label must lead to its own control.
   content?.querySelectorAll(".sign [id], .sign [for]").forEach((each) => (each.htmlFor ? (each.htmlFor += " tried") : (each.id += " tried")));
-  box.replaceChildren(...(content?.childNodes ?? []));
+  box.replaceChildren(...(content ?? document.querySelector("#failed").content.cloneNode(true)).childNodes);
   box.removeAttribute("aria-busy");
   showFinders(box);
 }
