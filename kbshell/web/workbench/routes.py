@@ -1,6 +1,7 @@
 """The workbench's addresses, and the one door to them."""
 
 from contextlib import suppress
+from functools import partial
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
@@ -14,7 +15,7 @@ from kbshell.web.guard import MOST_OWNER_BYTES
 from kbshell.web.owner import Owner
 from kbshell.web.pages import templates
 from kbshell.web.store import Store
-from kbshell.web.turns import in_turn
+from kbshell.web.turns import beside_visitors
 from kbshell.web.workbench import draft_pages, item_pages, list_pages, review_pages, start_pages
 from kbshell.web.workbench.desk import Desk, Handler
 
@@ -57,9 +58,9 @@ def workbench_routes(workshop: Workshop, store: Store, owner: Owner) -> APIRoute
         is_post = request.method == "POST"
         if (handler := (_ACTIONS if is_post else _PAGES).get(name)) is None:
             raise HTTPException(404, say("There is no such page."))
-        queue = "changes" if is_post else "training" if name in draft_pages.THAT_TRAIN else ""
+        queue = "changes" if is_post else "training" if name in draft_pages.THAT_TRAIN else None
         async with request.form(max_files=1, max_fields=_MOST_FIELDS, max_part_size=MOST_OWNER_BYTES) as form:
-            return await in_turn(_answer, queue)(handler, name, Desk(workshop, store, request, form))
+            return await beside_visitors(partial(_answer, handler, name, Desk(workshop, store, request, form)), queue)
 
     return router
 
