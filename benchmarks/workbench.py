@@ -58,7 +58,7 @@ def fill_sessions(folder):
             consultation.answer(question.id, row[question.id])
         consultation.save()
         if number % 3 == 0:
-            review.record(consultation.path, row["category"], among=kb.categories)
+            review.record(consultation.path, row["category"])
         paths.append(consultation.path)
     for number in range(len(paths), LISTED):
         shutil.copy(paths[number % len(paths)], paths[0].with_name(f"copy-{number}.json"))

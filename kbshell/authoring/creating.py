@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kbshell.authoring.draft import Draft
 from kbshell.authoring.file_contents import render
-from kbshell.consulting.parsing import title_of
+from kbshell.consulting.parsing import form_in
 from kbshell.errors import Error, Message
 from kbshell.model.bands import with_chosen_bands
 from kbshell.model.categories import Categories
@@ -83,7 +83,7 @@ def copy(source: str | PathLike[str], folder: str | PathLike[str]) -> Path:
 
 def examples() -> dict[Path, str]:
     """The shipped knowledge bases' titles, by folder."""
-    return {folder: title_of(folder) for folder in folders.knowledge_bases_in(folders.SHIPPED)}
+    return {folder: form_in(folder).title for folder in folders.knowledge_bases_in(folders.SHIPPED)}
 
 
 def add_description(draft: Draft, category: str, cells: Mapping[str, object]) -> None:

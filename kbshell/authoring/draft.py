@@ -77,6 +77,11 @@ class Draft:
         return bool(self._done) or not self.folder.contents
 
     @property
+    def summaries(self) -> list[Message]:
+        """What each unsaved edit did."""
+        return [revision.summary for revision in self._done]
+
+    @property
     def references(self) -> list[Reference]:
         return each_reference(self.form, self._references)
 
@@ -148,11 +153,6 @@ class Draft:
         tests = self._with_example(self.definition.tests, category, answers, name, note, once)
         self.apply(Message("added_test", expected=Outcome(category, []).message), replace(self.definition, tests=tests))
 
-    def remove_test(self, position: int) -> None:
-        tests = self.definition.tests
-        summary = Message("removed_test", row=tests.lines[position])
-        self.apply(summary, replace(self.definition, tests=edits.without_rows(tests, [position])))
-
     def add_case(
         self, category: str | None, answers: GivenAnswers, name: str = "", note: str = "", once: bool = False
     ) -> None:
@@ -220,11 +220,7 @@ class Draft:
     def rename_category(self, name: str, new: str) -> None:
         old, new = self.form.categories.spelled(name), words.tidy(new)
         advice = tuple((new if each == old else each, text) for each, text in self.form.advice)
-        form = checked(
-            replace(
-                self.form.with_categories(new if each == old else each for each in self.form.categories), advice=advice
-            )
-        )
+        form = checked(replace(self.form, categories=self.form.categories.renamed(old, new), advice=advice))
         rules = rewriting.renamed(self.definition.rules, self.form, form, "category", old, new)
         origins = self.revision.origins.with_category(old, new)
         self.apply(Message("renamed", old=old, new=new), replace(self.definition, form=form, rules=rules), origins)
@@ -296,7 +292,7 @@ class Draft:
     def preview(self, settling: bool = True) -> Preview:
         """What saving would change. Without `settling`, it is much quicker, and doesn't tell which consultations would
         need more answers."""
-        return preview(self.folder.path, self._summaries, self._saved, self.revision, settling)
+        return preview(self.folder.path, list(map(str, self.summaries)), self._saved, self.revision, settling)
 
     def unsaved_files(self) -> OpenFolder:
         """As a save would leave them."""
@@ -309,7 +305,11 @@ class Draft:
         self.validate()
         contents = self.unsaved_files().contents
         with speaking(ENGLISH):
-            summary = Message("edits", edits=list(dict.fromkeys(self._summaries))) if self._done else Message("created")
+            summary = (
+                Message("edits", edits=list(dict.fromkeys(map(str, self.summaries))))
+                if self._done
+                else Message("created")
+            )
         saved = parse(replace(self.folder, contents=contents))  # Nothing is written that wouldn't open again.
         folder = self.folder.save(contents, summary, overwrite)
         self._open(folder, replace(saved, references=replace(saved.references, ids=self._references.ids)))
@@ -317,10 +317,6 @@ class Draft:
     @property
     def _references(self) -> References:
         return self.definition.references
-
-    @property
-    def _summaries(self) -> list[str]:
-        return [str(revision.summary) for revision in self._done]
 
     def _revision(self, summary: Message, definition: Definition, origins: Origins) -> Revision:
         references = identified(definition.form, definition.references)

@@ -25,7 +25,17 @@ def keep(draft: Draft, consultation: Consultation, category: str | None, kind: s
         return teaching.apply(correct=True)
     idle = consultation.verdict().not_applicable
     answers = {id: answer for id, answer in consultation.answers_for(draft.form.questions).items() if id not in idle}
-    with speaking(ENGLISH):
-        origin = str(Message("kept_from", name=consultation.path.stem if consultation.path else consultation.date))
+    origin = _origin(consultation.path.stem if consultation.path else consultation.date)
     add = draft.add_test if kind == "test" else draft.add_case
     return add(category, answers, consultation.subject, origin, once=True)
+
+
+def kept_as(draft: Draft, name: str) -> list[str]:
+    """Whether the draft has the consultation of this name as a test, and as a case."""
+    held = {"test": draft.definition.tests, "case": draft.definition.cases}
+    return [kind for kind, examples in held.items() if _origin(name) in examples.notes]
+
+
+def _origin(name: str) -> str:
+    with speaking(ENGLISH):
+        return str(Message("kept_from", name=name))

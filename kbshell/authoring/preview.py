@@ -149,8 +149,8 @@ class _Comparison:
         for i in np.flatnonzero(has_moved | names_others).tolist():
             before, after = old.form.outcome(then.leading(i)), new.form.outcome(now.leading(i))
             shift = Shift(past[i].name, past[i].subject, before, after, past[i].date)
-            if actual := past[i].actual:
-                renamed = replace(actual, category=self._now_called.get(actual.category or "", actual.category))
+            if recorded := past[i].actual:
+                actual, renamed = recorded.renamed(old.categories.today), recorded.renamed(new.categories.today)
                 was_right = actual.agrees_with(before, list(compress(old.categories, also_then[i])))
                 is_right = renamed.agrees_with(after, list(compress(new.categories, also_now[i])))
                 shift = replace(shift, actual=renamed, mends=is_right > was_right, breaks=is_right < was_right)

@@ -1,6 +1,5 @@
 """Reviewing one knowledge base's consultations: recording what they really were, and learning from them."""
 
-from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
@@ -8,28 +7,28 @@ from kbshell.authoring.draft import Draft, edit
 from kbshell.authoring.keeping import keep
 from kbshell.consulting import actuals
 from kbshell.consulting.consultation import Consultation
-from kbshell.consulting.listing import Listing, listing_of, saved_consultations
+from kbshell.consulting.listing import Listing, categories_of, listing_of, saved_consultations
 from kbshell.consulting.listing_table import export_consultations
-from kbshell.consulting.parsing import settings_of
 from kbshell.consulting.resuming import resume
 from kbshell.consulting.track_record import TrackRecord, track_record
 from kbshell.errors import Error, FileError
+from kbshell.model import words
+from kbshell.model.categories import Categories
 from kbshell.storage import consultation_files, folders
-from kbshell.storage.open_folder import OpenFolder
 
 Which = Listing | str | PathLike[str]
-"""A consultation's listing, its file, or its name in the sessions folder."""
+"""A consultation's listing, its file, its name in the sessions folder, or a subject that no other has."""
 
 
 class Review:
-    """`filters` are those of `saved_consultations`."""
+    """`filters` are those of `saved_consultations`. The `categories` are the saved ones, unless a draft's are given."""
 
-    def __init__(self, kb: str | PathLike[str]) -> None:
-        self._kb, self._source = kb, folders.source_of(folders.find(kb))
+    def __init__(self, kb: str | PathLike[str], categories: Categories | None = None) -> None:
+        self._kb, self._source, self._categories = kb, folders.source_of(folders.find(kb)), categories
 
     @property
-    def categories(self) -> list[str]:
-        return list(settings_of(OpenFolder.to_read(self._kb)).form.categories)
+    def categories(self) -> Categories:
+        return self._categories or categories_of(self._kb)
 
     def consultations(self, **filters: str) -> list[Listing]:
         return saved_consultations(self._kb, **filters)
@@ -42,22 +41,20 @@ class Review:
 
     def find(self, which: Which) -> Listing:
         """As it is now."""
-        listing = listing_of(consultation_files.locate(which.file if isinstance(which, Listing) else which))
-        if listing.knowledge_base != self._source:
-            raise FileError(listing.file, "of_another_knowledge_base", name=folders.folder_name(listing.knowledge_base))
-        return listing
+        return self._as_saved(which).in_todays_names(self.categories)
 
     def open(self, which: Which) -> Consultation:
         return resume(self._path(which))
 
-    def record(self, which: Which, category: str | None, note: str = "", among: Iterable[str] = ()) -> Listing:
-        """What it really was, or None for none of the categories. Those are today's, or else the ones it is `among`,
-        and any that its verdict or its suggestion names."""
-        listing = self.find(which)
-        earlier = [each.category for each in (listing.actual, listing.suggested) if each and each.category]
-        names = [*(among or self.categories), *listing.leaders, *listing.also, *earlier]
-        actuals.record(Path(listing.file), actuals.actual_among(names, category, note))
-        return self.find(listing)
+    def record(self, which: Which, category: str | None, note: str = "") -> Listing:
+        """What it really was, or None for none of the categories. It may be one that only the consultation still
+        names."""
+        saved, categories = self._as_saved(which), self.categories
+        earlier = [each.category for each in (saved.actual, saved.suggested) if each and each.category]
+        as_then = {categories.today(name): name for name in [*earlier, *saved.leaders, *saved.also]}
+        actual = actuals.actual_among([*categories, *as_then], category, note)
+        actuals.record(Path(saved.file), actual.renamed(lambda name: as_then.get(name, name)))
+        return self.find(saved)
 
     def confirm(self, which: Which, note: str = "") -> Listing:
         """Record that its verdict was right."""
@@ -95,7 +92,19 @@ class Review:
         consultation_files.delete(self._path(which))
 
     def _path(self, which: Which) -> Path:
-        return Path(self.find(which).file)
+        return Path(self._as_saved(which).file)
+
+    def _as_saved(self, which: Which) -> Listing:
+        path = consultation_files.locate(which.file if isinstance(which, Listing) else which)
+        if isinstance(which, str) and not path.exists():
+            named = [each for each in self.consultations() if words.fold(each.subject) == words.fold(which)]
+            if len(named) != 1:
+                raise Error("several_consultations" if named else "no_consultation", name=which)
+            path = Path(named[0].file)
+        listing = listing_of(path)
+        if listing.knowledge_base != self._source:
+            raise FileError(path, "of_another_knowledge_base", name=folders.folder_name(listing.knowledge_base))
+        return listing
 
 
 def review(kb: str | PathLike[str]) -> Review:

@@ -5,7 +5,7 @@ One that no longer fits is set aside for the owner, and so is a saved one that a
 """
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,7 +15,15 @@ from threading import RLock
 from kbshell.authoring import saving
 from kbshell.authoring.draft import Draft
 from kbshell.authoring.items.fields import Gone
-from kbshell.authoring.items.item_edits import Clash, Edit, as_it_stands, insisting, is_in_force, make
+from kbshell.authoring.items.item_edits import (
+    Clash,
+    Edit,
+    as_it_stands,
+    insisting,
+    is_taken_back,
+    make,
+    one_for_each_item,
+)
 from kbshell.consulting.following import stamp_with_parts
 from kbshell.consulting.knowledge_base import KnowledgeBase
 from kbshell.consulting.parsing import parse
@@ -101,15 +109,16 @@ class SharedDraft:
             self._keep(draft, replace(journal, edits=edits, undone=undone, aside=others))
             return made
 
-    def settle(self, id: str, insist: bool) -> None:
-        """Make an edit that was set aside after all, or else drop it."""
+    def settle(self, ids: Collection[str], insist: bool) -> None:
+        """Make some edits that were set aside after all, or else drop them."""
         with self._lock:
-            draft, journal = self.state.draft, self.state.journal
-            for each in (each for each in journal.aside if each.edit.id == id):
-                if insist:
-                    self.apply(insisting(draft, each.edit))
-                    return
-            self._keep(draft, replace(journal, aside=[each for each in journal.aside if each.edit.id != id]))
+            if insist:
+                for each in (each for each in self.state.journal.aside if each.edit.id in ids):
+                    self.apply(insisting(self.state.draft, each.edit))
+            journal = self.state.journal
+            self._keep(
+                self.state.draft, replace(journal, aside=[each for each in journal.aside if each.edit.id not in ids])
+            )
 
     def undo(self, version: str) -> None:
         """Nothing happens if the draft has moved on from that version, as after the first half of a double click."""
@@ -165,8 +174,11 @@ class SharedDraft:
         saved = parse(files)
         ids = recognised(marks := marks_of(saved.form, saved.references), journal.references)
         draft = Draft(files, replace(saved, references=replace(saved.references, ids=ids)))
-        lost = [edit for edit in journal.saved if not is_in_force(draft, edit)]
-        aside = [*journal.aside, *(SetAside(edit, str(Message("overwritten_outside"))) for edit in lost)]
+        lost = [edit for edit in journal.saved if is_taken_back(draft, edit)]
+        aside = [
+            *journal.aside,
+            *(SetAside(edit, str(Message("overwritten_outside"))) for edit in one_for_each_item(lost)),
+        ]
         edits: list[Edit] = []
         for edit in journal.edits:
             try:

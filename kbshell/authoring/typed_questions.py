@@ -2,7 +2,7 @@
 
 import re
 
-from kbshell.errors import Error
+from kbshell.errors import Error, Message
 from kbshell.model import words
 from kbshell.model.questions import Question
 
@@ -16,7 +16,8 @@ def question_from(text: str, answers: str) -> Question:
         return Question("", text)
     if number := _NUMBER.fullmatch(answers):
         return Question("", text, "number", unit=number[1] or "")
-    options = tuple(dict.fromkeys(filter(None, map(words.tidy, answers.split(";" if ";" in answers else ",")))))
+    listed = answers.split(";") if ";" in answers else re.split(",| (?:or|или) (?=[^,]*$)", answers)
+    options = tuple(dict.fromkeys(filter(None, map(words.tidy, listed))))
     if len(set(map(words.fold, options)) - {"?", words.DONT_KNOW}) < max(2, len(options)):
         raise Error("too_few_options")
     if sorted(words.yes_or_no(words.fold(option)) or "" for option in options) == [words.NO, words.YES]:
@@ -26,17 +27,21 @@ def question_from(text: str, answers: str) -> Question:
 
 def questions_in(text: str) -> list[Question]:
     """One a line. Its answers may follow the question mark or a colon, as in "Colour? red, white"."""
+    return list(map(_question_in, lines_in(text)))
 
-    def question(line: str) -> Question:
-        found = _WORDS_AND_ANSWERS.fullmatch(line)
-        if not (found and (_NUMBER.fullmatch(found[2]) or re.search("[,;]|^yes/no$", found[2]))):
-            return Question("", line)
-        try:
-            return question_from(found[1].removesuffix(":"), found[2])
-        except Error as error:
-            raise Error("about_question", question=found[1], cause=error) from None
 
-    return list(map(question, lines_in(text)))
+def _question_in(line: str) -> Question:
+    """What follows a colon may be the rest of a statement, such as "Leaves: yellow or brown"."""
+    found = _WORDS_AND_ANSWERS.fullmatch(line)
+    if not found or found[2].endswith((".", "!")):
+        return Question("", line)
+    text, answers = found.groups()
+    if text.endswith(":") and not (_NUMBER.fullmatch(answers) or re.search("[,;]", answers)):
+        return Question("", line)
+    try:
+        return question_from(text.removesuffix(":"), answers)
+    except Error:
+        raise Error("about_question", question=text, cause=Message("answers_unclear", text=answers)) from None
 
 
 def lines_in(text: str) -> list[str]:

@@ -16,10 +16,11 @@ from kbshell.authoring.items.item_edits import Edit
 from kbshell.authoring.items.question_item import part_question
 from kbshell.authoring.shared_draft import SharedDraft
 from kbshell.authoring.typed_questions import lines_in, questions_in
-from kbshell.consulting.parsing import parse, settings_of
+from kbshell.consulting.parsing import form_in, parse
 from kbshell.errors import Error
 from kbshell.model.definition import Definition, Form
 from kbshell.model.questionnaire import Questionnaire
+from kbshell.model.questions import Question
 from kbshell.speaking import ENGLISH, language
 from kbshell.storage import disk, folders, transactions, workbench_files
 from kbshell.storage.open_folder import OpenFolder
@@ -62,6 +63,11 @@ class Workshop:
         """Its subfolders that hold a knowledge base, and answer none of its questions."""
         used = {question.of for question in self.draft(whole).state.draft.form.parts}
         return [each.name for each in folders.knowledge_bases_in(self.folder(whole)) if each.name not in used]
+
+    def unsaved_parts(self, whole: str) -> list[Question]:
+        """The questions whose parts have unsaved edits."""
+        parts = self.draft(whole).state.draft.form.parts
+        return [each for each in parts if self.draft(str(PurePosixPath(whole, each.of))).state.journal.edits]
 
     def without_paths(self, text: str) -> str:
         """For the owner, who knows where the knowledge base is, and never chose where an upload is."""
@@ -123,8 +129,8 @@ class Workshop:
             if self.exists(whole):
                 self.draft(whole).apply(Edit(secrets.token_hex(8), "part", fields={"of": of}))
             else:
-                own = settings_of(OpenFolder.at(folder)).form
+                own = form_in(folder)
                 questions = Questionnaire([part_question(above, of, ())])
-                categories = replace(own.categories, column="")
+                categories = replace(own.categories, column="", formerly=())
                 form = Form(above.name, categories, questions, mode="all", language=own.language)
                 creating.keeper(above)(Definition.blank(form))

@@ -33,6 +33,10 @@ class AnsweredElsewhere(Error):
     """Another writer of the same file changed an answer first. Theirs stands until it is changed again."""
 
 
+class Reviewed(Error):
+    """The owner has judged its verdict, so what led to that can't change."""
+
+
 class _Guess(NamedTuple):
     """A saved provisional verdict. It rests on cases that its snapshot lacks, so it stands until an answer changes."""
 
@@ -344,6 +348,9 @@ class Consultation:
         self._entries = replace(before, **changes)
         try:
             self._keep()
+        except Reviewed:
+            self._entries = before
+            raise
         except FileError as error:
             if self.on_unsaved is None:
                 self._entries = before
@@ -358,6 +365,8 @@ class Consultation:
         self._saved_verdict()  # The slow part is remembered, so others needn't wait for it.
         with consultation_files.taking_turns():
             self._path, saved = consultation_files.latest(self._path, self._id)
+            if saved and saved.actual and not Entries.from_saved(saved, self._questions).has_result_of(self._entries):
+                raise Reviewed("reviewed")
             if saved and self._in_file and (theirs := Entries.from_saved(saved, self._questions)) != self._in_file:
                 self._entries, disputed = merged(self._in_file, self._entries, theirs)
             to_send = not consultation_files.is_in_a_sessions_folder(self._path, saved)

@@ -20,6 +20,9 @@ class Entries:
     stopped: bool
     subject: str
 
+    def has_result_of(self, other: Entries) -> bool:
+        return (self.answers, self.mode, self.stopped) == (other.answers, other.mode, other.stopped)
+
     @classmethod
     def from_saved(cls, saved: Saved, questions: Questionnaire) -> Entries:
         given = [(questions.named(entry.question), entry) for entry in saved.answers]

@@ -133,12 +133,12 @@ def is_knowledge_base(name: str | PathLike[str]) -> bool:
 
 def available() -> dict[str, str]:
     """The titles of the knowledge bases in the current folder and of the shipped ones, by name."""
-    from kbshell.consulting.parsing import title_of
+    from kbshell.consulting.parsing import form_in
 
     titles: dict[str, str] = {}
     for folder in (*folders.knowledge_bases_in(Path()), *folders.knowledge_bases_in(folders.SHIPPED)):
         try:
-            titles.setdefault(folder.name, title_of(folder))
+            titles.setdefault(folder.name, form_in(folder).title)
         except Error as error:
             titles.setdefault(folder.name, str(error))
     return titles

@@ -3,13 +3,14 @@
 import os
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, cast, get_args
 
 from kbshell.consulting.dates import read_date
 from kbshell.errors import Error, FileError
 from kbshell.model import words
+from kbshell.model.categories import Categories
 from kbshell.model.outcome import Actual, Outcome
 from kbshell.model.questions import Answer
 from kbshell.storage import consultation_files, folders
@@ -42,6 +43,16 @@ class Listing(Outcome):
     @property
     def name(self) -> str:
         return Path(self.file).stem
+
+    def in_todays_names(self, categories: Categories) -> Listing:
+        if not categories.formerly:
+            return self
+        tied, possible, also = (list(map(categories.today, names)) for names in (self.tied, self.possible, self.also))
+        actual, suggested = (each and each.renamed(categories.today) for each in (self.actual, self.suggested))
+        category = self.category and categories.today(self.category)
+        return replace(
+            self, category=category, tied=tied, possible=possible, also=also, actual=actual, suggested=suggested
+        )
 
     def has_status(self, status: Status) -> bool:
         return {
@@ -78,12 +89,13 @@ def saved_consultations(
 ) -> list[Listing]:
     """The consultations in the sessions folder, oldest first: all, or those that meet what is given.
 
-    `subject` may be a part of one. The days `since` and `until` both count.
+    Those of one `kb` have its categories' names of today. `subject` may be a part of one. The days `since` and `until`
+    both count.
     """
     found = _all_listings()
     if kb:
-        source = folders.source_of(folders.find(kb))
-        found = [each for each in found if each.knowledge_base == source]
+        source, names = folders.source_of(folders.find(kb)), categories_of(kb)
+        found = [each.in_todays_names(names) for each in found if each.knowledge_base == source]
     if subject := words.fold(subject):
         found = [each for each in found if subject in words.fold(each.subject)]
     if since := since.strip() and read_date(since)[:10]:
@@ -97,6 +109,16 @@ def saved_consultations(
     if status and status not in get_args(Status):
         raise Error("no_status", name=status, known=get_args(Status))
     return [each for each in found if each.has_status(cast(Status, status))] if status else found
+
+
+def categories_of(kb: str | os.PathLike[str]) -> Categories:
+    """None, while its settings are at fault. Its consultations can be listed all the same."""
+    from kbshell.consulting.parsing import form_in
+
+    try:
+        return form_in(folders.find(kb)).categories
+    except FileError:
+        return Categories(())
 
 
 def latest_finished() -> str:

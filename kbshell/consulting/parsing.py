@@ -21,10 +21,9 @@ from kbshell.tables.labelled import read_examples, read_references
 from kbshell.tables.table import Table
 
 
-def title_of(folder: Path) -> str:
-    return settings_of(
-        OpenFolder(folder, {SETTINGS: disk.read_bytes(folder / SETTINGS, MOST_BYTES[SETTINGS])})
-    ).form.title
+def form_in(folder: Path) -> Form:
+    """From kb.toml alone."""
+    return settings_of(OpenFolder(folder, {SETTINGS: disk.read_bytes(folder / SETTINGS, MOST_BYTES[SETTINGS])})).form
 
 
 def settings_of(opened: OpenFolder, unsaved_part: OpenFolder | None = None) -> Parsed:

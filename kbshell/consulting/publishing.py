@@ -18,4 +18,7 @@ def published(system: System) -> System:
         references = replace(references, notes=[""] * len(references))
         rules = replace(rules, source=without_comments(rules.source))
     parts = {id: published(part) for id, part in system.parts.items()}
-    return replace(system, references=references, typical=typical, rules=rules, training=None, misses=(), parts=parts)
+    form = replace(system.form, categories=replace(system.categories, formerly=()))
+    return replace(
+        system, form=form, references=references, typical=typical, rules=rules, training=None, misses=(), parts=parts
+    )

@@ -51,12 +51,12 @@ def drawn_examples(definition: Definition, hidden: float) -> Examples:
     form, references, cases = definition.form, definition.references, definition.cases
     random = np.random.default_rng(definition.method.seed)
     by_id = np.argsort(list(form.questions.positions))
-    present = sorted(
-        np.union1d(references.categories, cases.categories).tolist(), key=lambda c: form.categories[c].casefold()
-    )
+    present = sorted(np.union1d(references.categories, cases.categories).tolist(), key=form.categories.sort_key)
     budget = min(DRAWS, _MOST_INPUTS // int(slot_offsets(form.questions)[-1]))
     each = int(np.clip(budget // len(present), 10, _MOST_PER_CATEGORY))
-    reference_order = np.argsort(row_keys(references.rows.digests[:, by_id]))
+    likely = chances(form, references.rows)
+    said = np.hstack([likely[q] for q in by_id])  # Unlike the cells' own words, this stays when an option is renamed.
+    reference_order = np.argsort(row_keys(np.rint(1000 * said).astype(">u2")))
     case_order = canonical_order(cases.rows.states[:, by_id])
     sources, observed = [], []
     for c in present:
@@ -70,7 +70,7 @@ def drawn_examples(definition: Definition, hidden: float) -> Examples:
     def rolls(count: int) -> Floats:
         return random.random((len(by_id), count), np.float32)[np.argsort(by_id)]
 
-    rows = drawn(form.questions, chances(form, references.rows), chosen, rolls(len(chosen)))
+    rows = drawn(form.questions, likely, chosen, rolls(len(chosen)))
     states = np.vstack([rows.states, applying(form.questions, cases.rows.take(repeated)).states])
     states[(rolls(len(states)) < hidden * random.random(len(states))).T] = UNKNOWN
     categories = np.concatenate([references.categories[chosen], cases.categories[repeated]])

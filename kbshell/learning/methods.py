@@ -85,7 +85,7 @@ def _train(
     asked, named = list(range(len(form.questions))), list(range(len(form.categories)))
     if name != "classic":
         asked.sort(key=lambda q: form.questions[q].id)
-        named = sorted(np.flatnonzero(np.bincount(categories)).tolist(), key=lambda c: form.categories[c].casefold())
+        named = sorted(np.flatnonzero(np.bincount(categories)).tolist(), key=form.categories.sort_key)
     place = np.zeros(len(form.categories), np.intp)
     place[named] = range(len(named))
     states = np.concatenate([applying(form.questions, part.rows).states for part in parts]).take(asked, axis=1)

@@ -1,7 +1,7 @@
 """What is assessed: the categories that a verdict can be."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kbshell.errors import AnswerError
@@ -11,7 +11,8 @@ from kbshell.model import words
 @dataclass(frozen=True)
 class Categories:
     """With `ranked`, they are the grades of a scale. `column` is their header in the user's own tables. `best` is the
-    first or the last of them, where the expert has said which end is the better.
+    first or the last of them, where the expert has said which end is the better. `formerly` pairs those that were
+    renamed with their earlier names, the oldest first.
 
     Code names a category by its position, `c`.
     """
@@ -20,6 +21,7 @@ class Categories:
     ranked: bool = False
     column: str = ""
     best: str = ""
+    formerly: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     def __getitem__(self, c: int) -> str:
         return self.names[c]
@@ -42,6 +44,23 @@ class Categories:
     def spelled(self, name: str) -> str:
         """A category's name as its author wrote it."""
         return self.names[self.position(name)]
+
+    def today(self, name: str) -> str:
+        """What a category that once had this name is called now."""
+        if name in self.names:
+            return name
+        return next((now for now, earlier in self.formerly if name in earlier), name)
+
+    def sort_key(self, c: int) -> tuple[str, str]:
+        """For training, whose result must depend neither on their order nor on any renaming."""
+        name = self.names[c]
+        return next(iter(dict(self.formerly).get(name, ())), name).casefold(), name.casefold()
+
+    def renamed(self, old: str, new: str) -> Categories:
+        earlier = dict(self.formerly)
+        earlier[new] = tuple(dict.fromkeys([*earlier.pop(old, ()), old]))
+        names = tuple(new if name == old else name for name in self.names)
+        return replace(self, names=names, best=new if self.best == old else self.best, formerly=tuple(earlier.items()))
 
     @cached_property
     def _positions(self) -> dict[str, int]:

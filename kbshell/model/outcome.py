@@ -1,6 +1,6 @@
 """The result of deciding an answer set."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -44,6 +44,9 @@ class Actual:
 
     category: str | None
     note: str = ""
+
+    def renamed(self, name_now: Callable[[str], str]) -> Actual:
+        return Actual(self.category and name_now(self.category), self.note)
 
     def agrees_with(self, outcome: Outcome, also: Collection[str] = ()) -> bool:
         """As for a test: the category is the verdict or is named too, or there is neither."""

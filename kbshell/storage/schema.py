@@ -100,6 +100,7 @@ class FormEntry(Entry, kw_only=True):
     mode: Mode = "settled"
     hide_candidates: bool = False
     advice: dict[str, str] = {}
+    formerly: dict[str, list[str]] = {}
     questions: list[QuestionEntry]
 
 
@@ -174,6 +175,8 @@ def form_of(entry: FormEntry) -> Form:
     categories = Categories(
         _names(entry.categories, ("categories",), MOST_CATEGORIES), entry.ranked, entry.category_column
     )
+    formerly = ((name, tuple(earlier)) for name, earlier in entry.formerly.items() if name in categories.names)
+    categories = replace(categories, formerly=tuple(formerly))
     if entry.best != "":
         with _at("best"):
             categories = replace(categories, best=categories.spelled(str(entry.best)))
@@ -279,6 +282,7 @@ def entry_of(form: Form) -> FormEntry:
         mode=form.mode,
         hide_candidates=form.hide_candidates,
         advice=dict(form.advice),
+        formerly={name: list(earlier) for name, earlier in form.categories.formerly},
         dont_know=[word for question in form.questions[:1] for word in question.dont_know],
         questions=questions,
     )

@@ -21,7 +21,7 @@ _KINDS = {"test": later("test"), "case": later("case"), "reference": later("refe
 
 def go_through(kb: str, review: Review, listings: list[Listing], interview: Interview) -> None:
     """Raises EOFError when the user quits."""
-    categories = review.categories
+    categories = list(review.categories)
     how = say(
         "Type a category, y if the verdict was right, a to accept a suggestion, 0 for none of the categories, "
         "or q to quit. Enter skips one."

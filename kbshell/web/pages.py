@@ -146,7 +146,7 @@ def pages(store: Store) -> APIRouter:
     @router.post("/c/{id}/really")
     @in_turn
     def suggest(request: Request, id: str, category: Field = "", note: Field = "") -> Response:
-        store.suggest(id, category or None, note)
+        store.suggest(id, category.strip() or None, note)
         return RedirectResponse(f"{_address(request, id)}#really", 303)
 
     @router.get("/c/{id}{tab:path}")

@@ -90,19 +90,29 @@ def test_a_suggestion_counts_only_once_it_is_accepted(review, cli):
     assert review.forget(ivy).actual is None
 
 
-def test_the_record_outlasts_later_answers_and_is_not_sent_with_a_copy():
-    consultation = consulted(plants(), **WET)
-    kbshell.review("plants").record(consultation.path, "too little light", "private")
-    consultation.answer("leaves_crisp", "no")
-    assert kbshell.saved_consultations()[0].actual == Actual("too little light", "private")
+def test_a_reviewed_consultation_keeps_its_answers_and_a_copy_has_no_record():
+    consultation, review = consulted(plants(), **WET), kbshell.review("plants")
+    review.record(consultation.path, "too little light", "private")
+    for change in (lambda: consultation.answer("soil_wet", "no"), consultation.back, consultation.settle):
+        with pytest.raises(kbshell.Error, match="has reviewed this consultation"):
+            change()
+    consultation.note("soil_wet", "soaking")
+    assert (consultation.answers, review.find(consultation.path).actual) == (WET, Actual("too little light", "private"))
     consultation.save("sent.json")
+    consultation.answer("soil_wet", "no")
     assert "private" not in Path("sent.json").read_text()
 
 
-def test_a_verdict_can_be_confirmed_after_its_category_was_renamed(review):
-    with kbshell.edit("plants") as draft:
-        draft.rename_category("too little light", "gloom")
-    assert review.confirm(one(review, "Ivy")).right
+def test_reviews_follow_a_renamed_category(review):
+    for old, new in (("too little light", "gloom"), ("gloom", "dark"), ("too little water", "drought")):
+        with kbshell.edit("plants") as draft:
+            draft.rename_category(old, new)
+    assert review.record("=ivy", "dark").right
+    assert [each.subject for each in review.consultations(verdict="dark", actual="drought")] == ["Palm", "Пальма"]
+    draft = kbshell.draft("plants")
+    review.keep("Palm", "reference", draft)
+    assert [each.subject for each in draft.preview().consultations if each.breaks] == ["=Ivy"]
+    assert "gloom" not in str(kbshell.load("plants").published.snapshot)
 
 
 def test_a_released_consultation_can_be_reviewed_and_still_opens():

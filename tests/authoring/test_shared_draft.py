@@ -10,7 +10,7 @@ from owners import consulted, editing, plants, save
 
 import kbshell
 from kbshell.authoring.draft import Refused
-from kbshell.authoring.items.example_item import key_of_test
+from kbshell.authoring.items.example_item import example_key
 from kbshell.authoring.items.item_edits import read_item
 from kbshell.authoring.saving import history
 from kbshell.authoring.shared_draft import SharedDraft
@@ -38,6 +38,8 @@ def in_a_spreadsheet(old, new):
     [
         ("Is it red, green or blue?", "Is it red, green or blue?", "yes/no", ""),
         ("Wet? (look, or feel)", "Wet? (look, or feel)", "yes/no", ""),
+        ("Wet? Look, or feel it.", "Wet? Look, or feel it.", "yes/no", ""),
+        ("Shape? flat, round or long", "Shape?", "choice", "flat+round+long"),
         ("Wet? no, yes", "Wet?", "yes/no", ""),
         ("Leaves: are they wet?", "Leaves: are they wet?", "yes/no", ""),
         ("Colour: red, dark green", "Colour", "choice", "red+dark green"),
@@ -49,6 +51,37 @@ def in_a_spreadsheet(old, new):
 def test_a_typed_line_is_a_question(line, text, kind, more):
     [question] = questions_in(f"\n {line} \n")
     assert (question.text, question.kind, question.unit or "+".join(question.choices)) == (text, kind, more)
+
+
+def test_a_slip_after_the_question_mark_makes_no_yes_no_question():
+    with pytest.raises(kbshell.Error, match='"numbr in months" after the question mark'):
+        questions_in("Age? numbr in months")
+
+
+@pytest.mark.parametrize("example", ["bread", "production-system"])
+def test_renaming_changes_no_verdict(example):
+    shared = SharedDraft(kbshell.copy(example, "mine").absolute())
+    shared.apply(editing(shared, "settings", "settings", method="margin"))
+    save(shared)
+    form = shared.state.draft.form
+    for name, new in zip(form.categories, ("zzz", "aaa"), strict=False):
+        shared.apply(editing(shared, "category", name, name=new))
+    for question in (each for each in form.questions if each.choices):
+        renamed = "\n".join(f"{len(option)} {option[::-1]}" for option in question.choices)
+        shared.apply(editing(shared, "question", question.id, options=renamed))
+    assert shared.state.draft.preview().share == 0
+    before = kbshell.load("mine").training.weights
+    save(shared)
+    assert kbshell.load("mine").training.weights == before
+
+
+def test_a_case_can_be_changed_and_removed(shared):
+    [key] = shared.apply(editing(shared, "case", category="too much water", answer__light="sun")).made
+    [key] = shared.apply(editing(shared, "case", key, answer__soil_wet="yes")).made
+    save(shared)
+    assert Path("plants/cases.csv").read_text().splitlines()[1:] == [",yes,,sun,,too much water,"]
+    shared.apply(replace(editing(shared, "case", key), fields={}, removes=True))
+    assert len(shared.state.draft.definition.cases) == 0
 
 
 def test_two_tabs_merge_different_cells_and_ask_about_the_same_one(shared):
@@ -63,7 +96,7 @@ def test_two_tabs_merge_different_cells_and_ask_about_the_same_one(shared):
     assert shared.apply(rival) is None
     assert list(first(shared).answers.values()) == ["yes", "no", "sun", "<4"]
     restarted = SharedDraft(shared.folder)
-    restarted.settle(rival.id, insist=True)
+    restarted.settle([rival.id], insist=True)
     assert (list(first(shared).answers.values()), shared.state.journal.aside) == (["yes", "no", "dark", "<4"], [])
 
 
@@ -72,7 +105,7 @@ def test_removing_a_category_asks_first_if_it_has_gained_a_reference(shared):
     shared.apply(editing(shared, "reference", category="too much water", cell__light="sun"))
     shared.apply(removal)
     assert (len(shared.state.draft.references), len(shared.state.journal.aside)) == (4, 1)
-    shared.settle(removal.id, insist=True)
+    shared.settle([removal.id], insist=True)
     assert len(shared.state.draft.references) == 2
 
 
@@ -116,13 +149,16 @@ def test_unsaved_edits_go_on_top_of_a_spreadsheets_unless_they_clash(shared):
 def test_a_stale_spreadsheet_that_overwrites_a_save_is_noticed(shared):
     stale = Path("plants/references.csv").read_text()
     shared.apply(editing(shared, "reference", first(shared).id, cell__light="sun"))
-    shared.apply(editing(shared, "reference", category="too little light", cell__leaves_crisp="no"))
+    [added] = shared.apply(editing(shared, "reference", category="too little light", cell__leaves_crisp="no")).made
+    shared.apply(editing(shared, "reference", added, cell__days_since_watering="<30"))
     save(shared)
-    in_a_spreadsheet(">=7", ">=8")
+    in_a_spreadsheet("<30", "<20")
+    in_a_spreadsheet("sun", "shade")
     assert shared.state.journal.aside == []
     Path("plants/references.csv").write_text(stale)
-    for each in shared.state.journal.aside:
-        shared.settle(each.edit.id, insist=True)
+    ids = [each.edit.id for each in shared.state.journal.aside]
+    assert len(ids) == 2
+    shared.settle(ids, insist=True)
     assert (first(shared).answers["light"], len(shared.state.draft.references)) == ("sun", 4)
 
 
@@ -159,7 +195,7 @@ def test_an_option_that_is_typed_over_is_renamed_everywhere(shared):
     assert (draft.references[2].answers["light"], draft.form.questions[2].normal) == ("half shade | dark", "half shade")
     assert "answer(light, 'half shade')" in draft.definition.rules
     assert draft.form.questions[0].ask_if == (("light", "half shade | sun"),)
-    assert read_item(draft, "test", key_of_test(draft, 2))["answer.light"] == "half shade"
+    assert read_item(draft, "test", example_key("test", draft, 2))["answer.light"] == "half shade"
 
 
 def test_renaming_an_option_changes_no_result(shared):
@@ -223,6 +259,7 @@ def test_a_whole_is_made_from_its_parts_and_no_part_breaks_it():
     workshop.save("", whole.state.version)
     assert [kbshell.load("works").classify(["yes", each]).category for each in ("yes", "no")] == ["good", "bad"]
     shared.apply(editing(shared, "category", "bad", name="poor"))
+    assert [each.text for each in workshop.unsaved_parts("")] == ["People"]
     with pytest.raises(kbshell.Error, match="the whole relies on"):
         workshop.save("people", shared.state.version)
     assert kbshell.load("works/people").categories == ["good", "bad"]

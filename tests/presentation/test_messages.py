@@ -15,7 +15,19 @@ from kbshell.presentation.messages.catalogue import SENTENCES
 
 KIND_POSITIONS = {
     **dict.fromkeys(
-        ["Message", "Error", "AnswerError", "Shipped", "ChangedOnDisk", "AnsweredElsewhere", "PrologMissing"], 0
+        [
+            "Message",
+            "Error",
+            "AnswerError",
+            "Shipped",
+            "ChangedOnDisk",
+            "AnsweredElsewhere",
+            "Reviewed",
+            "Clash",
+            "Gone",
+            "PrologMissing",
+        ],
+        0,
     ),
     **dict.fromkeys(["FileError", "Invalid", "CategoryUnclear"], 1),
 }

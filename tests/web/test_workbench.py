@@ -189,6 +189,7 @@ def test_a_respondent_sees_neither_the_record_nor_a_deleted_consultation(owner):
     [listing] = kbshell.saved_consultations()
     http.post("consultation", params={"name": listing.name}, data={"do": "record", "category": "", "note": "private"})
     visitor.post(f"/c/{id}/really", data={"category": "too much water"})
+    assert visitor.put(f"/api/consultations/{id}/answers/soil_wet", json={"answer": "no"}).status_code == 422
     assert kbshell.saved_consultations()[0].actual.note == "private"
     assert not any(
         "private" in visitor.get(page).text for page in (f"/c/{id}", f"/c/{id}/report", f"/api/consultations/{id}")

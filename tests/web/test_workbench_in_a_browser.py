@@ -179,3 +179,19 @@ def test_it_works_behind_a_proxy_under_a_path(browser, serve, nginx):
     click(page, "Add")
     expect(page.locator("aside")).to_contain_text("Not described yet: frost")
     assert {cookie["path"].rstrip("/") for cookie in page.context.cookies()} == {"/advice"}
+
+
+def test_a_refused_form_can_be_left_and_back_brings_no_sent_typing_back(browser, serve):
+    page = enter(browser, serve(plants(), "--edit")[1].link)
+    click(page, "Settings", "link")
+    page.get_by_label("Method").select_option("points")
+    click(page, "Questions", "link")
+    expect(page.get_by_role("alert")).to_contain_text("oints need the least total")
+    click(page, "Categories", "link")
+    click(page, "Add a reference", "link")
+    sign(page, "Soil wet?").select_option("no")
+    click(page, "Apply")
+    page.go_back()
+    expect(sign(page, "Soil wet?")).to_have_value("")
+    click(page, "Settings", "link")
+    expect(page.get_by_label("Method")).to_have_value("points")

@@ -1,20 +1,30 @@
-"""A test, and a consultation that is kept."""
+"""A test, a case, and a consultation that is kept."""
 
 import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Literal
 
 from kbshell.authoring.draft import Draft
-from kbshell.authoring.items.fields import ANSWER, Fields, Gone, ItemKind, about, by_question
+from kbshell.authoring.items.fields import ANSWER, Fields, Gone, ItemKind, about, by_question, put
+from kbshell.authoring.items.reference_item import REFERENCE, name_the_last
 from kbshell.authoring.keeping import keep
 from kbshell.consulting.resuming import resume
 from kbshell.errors import Message
+from kbshell.model import edits
 from kbshell.model.outcome import NO_CATEGORY, Outcome
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer
+from kbshell.model.rows import Examples
+
+Table = Literal["test", "case"]
 
 
-def key_of_test(draft: Draft, row: int) -> str:
-    """A test has no id, so its key is its row with a hash of what it says."""
-    return _key(row, _fields_in_row(draft, row))
+def example_key(table: Table, draft: Draft, row: int) -> str:
+    """It has no lasting id, so its key is its row with a hash of what it says."""
+    said = {name: value for name, value in _fields_in_row(table, draft, row).items() if value}
+    return f"{row}-{hashlib.sha256(ascii(said).encode()).hexdigest()[:10]}"
 
 
 def answers_in(questions: Questionnaire, fields: Fields) -> dict[str, Answer]:
@@ -27,23 +37,19 @@ def answers_in(questions: Questionnaire, fields: Fields) -> dict[str, Answer]:
     return answers
 
 
-def _key(row: int, fields: Fields) -> str:
-    said = {name: value for name, value in fields.items() if value}
-    return f"{row}-{hashlib.sha256(ascii(said).encode()).hexdigest()[:10]}"
+def _examples(table: Table, draft: Draft) -> Examples:
+    return draft.definition.tests if table == "test" else draft.definition.cases
 
 
-def _fields_in_row(draft: Draft, row: int) -> Fields:
-    tests, questions = draft.definition.tests, draft.form.questions
-    at = tests.lines.index(row)
-    answers = zip(questions, tests.rows.answers(questions, at), strict=True)
+def _fields_in_row(table: Table, draft: Draft, row: int) -> Fields:
+    examples, questions = _examples(table, draft), draft.form.questions
+    at = examples.lines.index(row)
+    answers = zip(questions, examples.rows.answers(questions, at), strict=True)
     return {
-        "category": "" if tests.categories[at] == NO_CATEGORY else draft.form.categories[tests.categories[at]],
-        "name": tests.names[at],
-        "note": tests.notes[at],
-        **{
-            ANSWER + q.id: "" if answer is None or q.id in tests.unasked[at] else q.write(answer)
-            for q, answer in answers
-        },
+        "category": "" if examples.categories[at] == NO_CATEGORY else draft.form.categories[examples.categories[at]],
+        "name": examples.names[at],
+        "note": examples.notes[at],
+        **{ANSWER + q.id: "" if each is None or q.id in examples.unasked[at] else q.write(each) for q, each in answers},
     }
 
 
@@ -51,38 +57,41 @@ def _row_of(key: str) -> int:
     return int(row) if (row := key.partition("-")[0][:9]).isdecimal() else 0
 
 
-def _read(draft: Draft, key: str) -> Fields:
-    if (row := _row_of(key)) not in draft.definition.tests.lines or key != key_of_test(draft, row):
+def _read(table: Table, draft: Draft, key: str) -> Fields:
+    if (row := _row_of(key)) not in _examples(table, draft).lines or key != example_key(table, draft, row):
         raise Gone("item_gone")
-    return _fields_in_row(draft, row)
+    return _fields_in_row(table, draft, row)
 
 
-def _add(draft: Draft, fields: Fields) -> list[str]:
-    answers = answers_in(draft.form.questions, fields)
-    draft.add_test(fields.get("category") or None, answers, fields.get("name", ""), fields.get("note", ""))
-    return [key_of_test(draft, draft.definition.tests.lines[-1])]
+def _add(table: Table, draft: Draft, fields: Fields) -> list[str]:
+    add, answers = draft.add_test if table == "test" else draft.add_case, answers_in(draft.form.questions, fields)
+    add(fields.get("category") or None, answers, fields.get("name", ""), fields.get("note", ""))
+    return [example_key(table, draft, _examples(table, draft).lines[-1])]
 
 
-def _change(draft: Draft, key: str, changes: Fields) -> str:
-    fields = {**_read(draft, key), **changes}
-    _remove(draft, key)
-    return _add(draft, fields)[0]
+def _change(table: Table, draft: Draft, key: str, changes: Fields) -> str:
+    fields = {**_read(table, draft, key), **changes}
+    _remove(table, draft, key)
+    return _add(table, draft, fields)[0]
 
 
-def _remove(draft: Draft, key: str) -> None:
-    draft.remove_test(draft.definition.tests.lines.index(_row_of(key)))
+def _remove(table: Table, draft: Draft, key: str) -> None:
+    examples, definition = _examples(table, draft), draft.definition
+    rest = edits.without_rows(examples, [examples.lines.index(_row_of(key))])
+    put(draft, replace(definition, tests=rest) if table == "test" else replace(definition, cases=rest))
+
+
+def _kind(table: Table, name: Callable[[Fields], Message]) -> ItemKind:
+    return ItemKind(partial(_read, table), name, partial(_add, table), partial(_change, table), partial(_remove, table))
 
 
 def _keep(draft: Draft, fields: Fields) -> list[str]:
+    """Only a reference that it adds is an item to go on with."""
+    count = len(draft.definition.references)
     keep(draft, resume(fields["file"]), fields.get("category"), fields["as"])
-    return []
+    return [name_the_last(draft, fields)] if len(draft.definition.references) > count else []
 
 
-TEST = ItemKind(
-    _read,
-    lambda fields: Message("a_test_of", expected=Outcome(fields["category"] or None, []).message),
-    _add,
-    _change,
-    _remove,
-)
-KEPT = ItemKind(add=_keep)
+TEST = _kind("test", lambda fields: Message("a_test_of", expected=Outcome(fields["category"] or None, []).message))
+CASE = _kind("case", lambda fields: Message("a_case_of", category=fields["category"]))
+KEPT = ItemKind(REFERENCE.read, REFERENCE.name, _keep)

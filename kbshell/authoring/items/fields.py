@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NoReturn
 
 from kbshell.authoring.draft import Draft
+from kbshell.authoring.revision import Origins
 from kbshell.errors import Error, Message
 from kbshell.model.cell import Cell
 from kbshell.model.cell_text import FREQUENCIES, read_cell, write_cell
@@ -73,9 +74,9 @@ def about(question: Question) -> Iterator[None]:
         raise Error("about_question", question=question.text, cause=error) from None
 
 
-def put(draft: Draft, definition: Definition) -> None:
+def put(draft: Draft, definition: Definition, origins: Origins | None = None) -> None:
     """One step of an edit, which will have a summary of its own."""
-    draft.apply(draft.revision.summary, replace(definition, form=checked(definition.form)))
+    draft.apply(Message("edits", edits=[]), replace(definition, form=checked(definition.form)), origins)
 
 
 def moved[T](items: Sequence[T], item: T, position: str) -> list[T]:

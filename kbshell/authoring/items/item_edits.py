@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from kbshell.authoring.draft import Draft
 from kbshell.authoring.items.category_item import CATEGORY
-from kbshell.authoring.items.example_item import KEPT, TEST
+from kbshell.authoring.items.example_item import CASE, KEPT, TEST
 from kbshell.authoring.items.fields import Fields, Gone
 from kbshell.authoring.items.question_item import NORMALS, PART, QUESTION
 from kbshell.authoring.items.reference_item import REFERENCE
@@ -21,6 +21,7 @@ KINDS = {
     "normals": NORMALS,
     "reference": REFERENCE,
     "test": TEST,
+    "case": CASE,
     "kept": KEPT,
     "settings": SETTINGS_ITEM,
 }
@@ -72,7 +73,9 @@ def make(draft: Draft, edit: Edit) -> Edit | None:
             made, summary = [], Message("item_removed", item=kind.name(now))
         elif changes:
             made = [kind.change(trial, edit.key, changes)]
-            summary = Message("item_changed", item=kind.name(kind.read(trial, made[0])))
+            renamings = [each for each in trial.summaries[len(draft.summaries) :] if each.kind == "renamed"]
+            changed = Message("item_changed", item=kind.name(kind.read(trial, made[0])))
+            summary = Message("edits", edits=[changed, *renamings])
         else:
             return None
     draft.apply(summary, trial.definition, trial.revision.origins)
@@ -97,6 +100,19 @@ def as_it_stands(draft: Draft, edit: Edit) -> Iterator[Edit]:
             yield replace(edit, key=key, fields=fields, made=[key])
 
 
-def is_in_force(draft: Draft, edit: Edit) -> bool:
-    """Whether its item is there, with what the edit gave it."""
-    return any(edit.changes.items() <= each.fields.items() for each in as_it_stands(draft, edit))
+def is_taken_back(draft: Draft, edit: Edit) -> bool:
+    """Whether its item has gone, or has again a value that the edit changed. Any third value was meant."""
+    try:
+        now = read_item(draft, edit.kind, edit.key)
+    except Gone:
+        return True
+    return bool(edit.seen) and any(now.get(name) == edit.seen.get(name, "") for name in edit.changes)
+
+
+def one_for_each_item(edits: list[Edit]) -> list[Edit]:
+    """Edits as they stand, joined where they are about the same item, or are one that added several."""
+    joined: dict[tuple[str, str], Edit] = {}
+    for edit in edits:
+        first = joined.get((edit.kind, edit.key), edit)
+        joined[edit.kind, edit.key] = replace(first, fields=first.fields | edit.fields)
+    return list({edit.id: edit for edit in joined.values()}.values())

@@ -27,7 +27,8 @@ _PLAIN_KEYS = [key for key in KEYS if key not in ("options", "normal", "ask_if")
 
 
 def _read(draft: Draft, id: str) -> Fields:
-    """`used` counts the references, cases and tests that say something of it."""
+    """`used` counts the references, cases and tests that say something of it, and `awaited` the questions that are
+    asked only after it."""
     questions, definition = draft.form.questions, draft.definition
     if (q := questions.positions.get(id)) is None:
         raise Gone("item_gone")
@@ -42,6 +43,7 @@ def _read(draft: Draft, id: str) -> Fields:
         "bands": numbers_text(question.bands),
         "position": str(q + 1),
         "used": str(used),
+        "awaited": str(sum(q in each for each in questions.conditions.values())),
         CELL + id: cell_field(question, read_cell(question, question.normal)),
         **{
             PREMISE + other.id: cell_field(other, premises.get(p, BLANK)) for p, other in enumerate(questions) if p != q
@@ -101,16 +103,18 @@ def _rename_options(draft: Draft, id: str, options: list[str]) -> None:
                 if old not in options and new not in before:
                     renamed = edits.with_option_renamed(draft.definition, q, old, new)
                     rules = rewriting.renamed(renamed.rules, draft.form, checked(renamed.form), "option", old, new)
-                    put(draft, replace(renamed, rules=rules))
+                    draft.apply(
+                        Message("renamed", old=old, new=new), replace(renamed, form=checked(renamed.form), rules=rules)
+                    )
 
 
 def _change_kind(draft: Draft, id: str, changes: Fields) -> None:
     """It starts afresh in the same place, with the keys that suit any kind."""
     questions = draft.form.questions
-    old, is_premise = questions.named(id), any(id in dict(each.ask_if) for each in questions)
+    old, now = questions.named(id), _read(draft, id)
     if changes["kind"] not in get_args(Kind) or old.of:
         raise Error("wrong_kind")
-    if is_premise or _read(draft, id)["used"] != "0":
+    if int(now["used"]) or int(now["awaited"]):
         raise Error("kind_in_use")
     fresh = Question(id, old.text, cast(Kind, changes["kind"]), old.help, ask_if=old.ask_if, cost=old.cost)
     fresh = with_keys(
@@ -118,7 +122,7 @@ def _change_kind(draft: Draft, id: str, changes: Fields) -> None:
     )
     form = checked(draft.form.with_questions(questions.replacing(questions.positions[id], fresh)))
     definition = edits.with_questions(draft.definition, form, afresh=[id])
-    draft.apply(draft.revision.summary, definition, draft.revision.origins.with_question(id, None))
+    put(draft, definition, draft.revision.origins.with_question(id, None))
     _change_keys(draft, id, {name: value for name, value in changes.items() if name != CELL + id})
 
 
@@ -146,9 +150,11 @@ def part_question(draft_folder: Path, of: str, taken: Collection[str]) -> Questi
 
 def _add_part(draft: Draft, fields: Fields) -> list[str]:
     questions = draft.form.questions
-    if fields["of"] in (question.of for question in questions):
-        raise Error("part_twice", name=fields["of"])
-    question = part_question(draft.folder.path, fields["of"], questions.positions)
+    if not (of := fields.get("of")):
+        raise Error("part_unnamed")
+    if of in (question.of for question in questions):
+        raise Error("part_twice", name=of)
+    question = part_question(draft.folder.path, of, questions.positions)
     _put_questions(draft, [*questions, question])
     return [question.id]
 

@@ -26,15 +26,19 @@ def _read(draft: Draft, id: str) -> Fields:
 
 
 def _add(draft: Draft, fields: Fields) -> list[str]:
-    """Its id is the edit's, so that later edits find it whatever has changed in the files meanwhile."""
     cells = {id: cell for id, cell in cells_in(draft, fields, CELL).items() if cell != BLANK}
     if not cells:
         raise Error("no_signs")
     name, note, priority = (fields.get(each, "") for each in ("name", "note", "priority"))
     draft.add_reference(fields.get("category", ""), cells, name, note, priority=priority)
+    return [name_the_last(draft, fields)]
+
+
+def name_the_last(draft: Draft, fields: Fields) -> str:
+    """A new reference's id is that of its edit, so that later edits find it whatever has changed in the files."""
     references, id = draft.definition.references, f"r{fields['edit']}"
     put(draft, replace(draft.definition, references=replace(references, ids=[*references.ids[:-1], id])))
-    return [id]
+    return id
 
 
 def _change(draft: Draft, id: str, changes: Fields) -> str:

@@ -21,7 +21,8 @@ from kbshell.terminal.review_round import go_through, keep_and_save
 @click.command(
     help=say(
         "Record what consultations really were, and see how right the verdicts are.\n\n"
-        "At a terminal it goes through those that are waiting. FILE is one of them, as `kbshell sessions` names it."
+        "At a terminal it goes through those that are waiting. FILE is one of them, by its name in `kbshell sessions`"
+        " or by its subject."
     )
 )
 @kb_argument
@@ -96,6 +97,7 @@ def _review_all(kb: str, opened: Review, interview: Interview, filters: dict[str
         as_json,
         lambda: asdict(record) | {"accuracy": record.accuracy, "sessions": listings},
         lambda: (
-            ([] if in_turn else listings_document(listings, not any(filters.values()))) + track_record_document(record)
+            ([] if in_turn else listings_document(listings, not any(filters.values()), of_one=True))
+            + track_record_document(record)
         ),
     )

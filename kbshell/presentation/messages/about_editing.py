@@ -66,7 +66,6 @@ SENTENCES: dict[str, Wording] = {
     "changed_reference": later("change row {row}"),
     "removed_references": later("remove row {rows:and}"),
     "added_test": later("add a test that expects {expected}"),
-    "removed_test": later("remove the test in row {row}"),
     "added_case": later("add a case of {category}"),
     "added_question": later("add the question {id}"),
     "reworded": later("reword {id}"),

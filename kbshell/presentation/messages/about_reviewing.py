@@ -19,5 +19,12 @@ SENTENCES: dict[str, Wording] = {
     "cases_unused": later("A strict key, or a score of points, doesn't learn from cases. Keep it as a test instead."),
     "nothing_answered": later("It needs at least one answer other than don't know."),
     "not_ready": later("The expert is still preparing this. Please come back later."),
+    "no_consultation": later(
+        "No consultation has {name:quoted} as its file or its subject. `kbshell sessions` lists them."
+    ),
+    "several_consultations": later(
+        "Several consultations are about {name:quoted}. Name the file, from `kbshell sessions`."
+    ),
+    "reviewed": later("The expert has reviewed this consultation, so its answers stay as they are. Start a new one."),
     "kept_from": later("consultation {name}"),
 }

@@ -13,12 +13,17 @@ SENTENCES: dict[str, Wording] = {
     "the_part": later("the part {text:quoted}"),
     "a_reference_of": later("a reference of {category:quoted}"),
     "a_test_of": later("a test that expects {expected}"),
+    "a_case_of": later("a case of {category:quoted}"),
     "the_settings": later("the settings"),
     "the_normal_answers": later("the normal answers"),
     # Faults in what was typed
     "about_question": later("At {question:quoted}: {cause}"),
     "too_few_options": later(
         "Give two or more different options, such as: red, green, blue. Don't know is always allowed."
+    ),
+    "answers_unclear": later(
+        "{text:quoted} after the question mark isn't understood. Write options with commas, as in: red, green. For a "
+        "number, write: number, or number in cm. Any other remark goes in brackets."
     ),
     "frequency_alone": later("You said how often, but not which answer. Choose one."),
     "no_signs": later("Choose an answer for at least one question: a sign that marks this category out."),

@@ -17,8 +17,14 @@ SENTENCES: dict[str, Wording] = {
     "circular_premises": later("that would make questions wait for each other. One of them must come first."),
     "not_real_answers": later("choose real answers there, and not {text:quoted}."),
     "key_takes_a_number": later("{text:quoted} is not a number."),
-    "option_lost": later("{option:quoted} must stay, since a reference, a case or a test has it."),
+    "option_lost": later(
+        "{option:quoted} must stay, since a reference, a case or a test has it: the Grid shows which references. To "
+        "rename it, type over it and leave it in its place."
+    ),
     "not_a_cell": later("{text:quoted} doesn't fit this question."),
+    "impossible_cell": later("no answer could meet {text:quoted}. Is the lower end first, and within the limits?"),
+    "category_not_distinct": later("each category needs a name of its own, and {name:quoted} isn't one."),
+    "option_not_distinct": later("each option needs a name of its own, and {name:quoted} isn't one."),
     "choose_points": later("To add up the points, choose that method in the settings."),
     # Saving and checking
     "nothing_to_decide_from": later("there is nothing to give a verdict from yet. Describe a category first."),
@@ -35,6 +41,7 @@ SENTENCES: dict[str, Wording] = {
     "give_it_an_example": later("Describe it, or remove it."),
     "knowledge_base_exists": later("It has been started already, perhaps in another tab."),
     # Importing
+    "wrong_encoding": later("it isn't a table, or its text is in an encoding that you must name below."),
     "name_the_category": later("Choose it below."),
     "several_sheets": later("it has tables on the sheets {sheets:quoted and}. Type the name of one below."),
     "no_sheets": later("it is not a workbook, so it has no sheets."),

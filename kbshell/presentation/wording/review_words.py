@@ -35,7 +35,8 @@ def judgement(listing: Listing) -> str:
     return "; ".join(said)
 
 
-def listings_document(listings: list[Listing], are_all: bool = True) -> Document:
+def listings_document(listings: list[Listing], are_all: bool = True, of_one: bool = False) -> Document:
+    """Those that are all `of_one` knowledge base need no column for it."""
     if not listings:
         return [Text(say("There are no saved consultations yet.") if are_all else say("No consultation matches."))]
     columns = {
@@ -45,6 +46,8 @@ def listings_document(listings: list[Listing], are_all: bool = True) -> Document
         say("subject"): [each.subject for each in listings],
         say("verdict"): list(map(verdict_of, listings)),
     }
+    if of_one:
+        del columns[say("knowledge base")]
     if any(judgements := list(map(judgement, listings))):
         columns[say("outcome")] = judgements
     return [Table(list(columns), list(zip(*columns.values(), strict=True)))]
@@ -97,7 +100,7 @@ def confusion_words(confusion: Confusion) -> str:
         else later("{actual} got no verdict ({n:,})")
     )
     verdict = outcome_words(Outcome.led_by(confusion.verdict))
-    return say(sentence, actual=actual_words(Actual(confusion.actual)), verdict=verdict, n=confusion.count)
+    return say(sentence, actual=confusion.actual or say("something else"), verdict=verdict, n=confusion.count)
 
 
 def track_record_document(record: TrackRecord) -> Document:

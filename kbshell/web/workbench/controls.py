@@ -114,6 +114,6 @@ def _cell_text(form: FormData, name: str, question: Question, seen: str) -> str:
 def _range_text(question: Question, low: str, high: str, over: bool, under: bool) -> str:
     """A whole range that is typed in one box, such as 10-20, stands as it is."""
     if low and high:
-        return f"{'(' if over else '['}{low}..{high}{')' if under else ']'}"
+        return f"{'(' if over else '['}{low}..{high}{')' if under else ']'}" if over or under else f"{low}..{high}"
     end = (">" if over else ">=") + low if low else ("<" if under else "<=") + high
     return end if is_cell(question, end) else low or high

@@ -19,7 +19,7 @@ from starlette.datastructures import FormData
 from kbshell.authoring.draft import Draft
 from kbshell.authoring.shared_draft import DraftState, SharedDraft
 from kbshell.authoring.workshop import Workshop
-from kbshell.errors import Error
+from kbshell.errors import Error, FileError
 from kbshell.presentation.language import capital, later, say
 from kbshell.web.pages import page
 from kbshell.web.store import Store
@@ -40,6 +40,11 @@ _NOTICES = {
     "imported": later("The table was imported and saved."),
     "undone": later("The last save was taken back."),
     "deleted": later("The consultation was deleted for good."),
+    "narrow": later(
+        "This reference now decides such answers, whatever they gave before. Add the sign that really told this "
+        "category apart, and blank the answers that didn't matter. Then save."
+    ),
+    "reread": later("Nothing is saved yet. This is how it is read with your corrections."),
     "added": later("It is in the draft. Save to put it to use."),
 }
 
@@ -97,8 +102,8 @@ class Desk:
         given = urlencode({key: value for key, value in ({"part": self.part} | query).items() if value})
         return (name or "./") + f"?{given}" * bool(given) + f"#{quote(at)}" * bool(at)
 
-    def address_of_part(self, subfolder: str) -> str:
-        return self.address(part=PurePosixPath(self.part, subfolder))
+    def address_of_part(self, subfolder: str, name: str = "") -> str:
+        return self.address(name, part=PurePosixPath(self.part, subfolder))
 
     def go(self, address: str, **more: str) -> Response:
         """`sent` tells the next page which form's typing need no longer be kept in the browser."""
@@ -119,7 +124,8 @@ class Desk:
 
     def worded(self, error: Error) -> str:
         """With only the names of files."""
-        return capital(self.workshop.without_paths(str(error)))
+        text = self.workshop.without_paths(str(error))
+        return text if isinstance(error, FileError) else capital(text)
 
     def page(self, template: str, status: int = 200, problem: Error | None = None, **values: Any) -> Response:
         state = None

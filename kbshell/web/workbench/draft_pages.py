@@ -9,7 +9,7 @@ from fastapi import Response
 
 from kbshell.analysis.checking import Problem
 from kbshell.authoring.draft import Refused
-from kbshell.authoring.items.example_item import answers_in, key_of_test
+from kbshell.authoring.items.example_item import answers_in, example_key
 from kbshell.authoring.items.fields import ANSWER, CELL
 from kbshell.authoring.preview import Shift
 from kbshell.authoring.saving import history
@@ -86,7 +86,15 @@ def before_saving(desk: Desk, problem: Error | None = None) -> Response:
         desk.draft.validate()
     except Refused as error:
         refused, switch, problem = list(_findings(desk, error.problems)), error.switch, None
-    return desk.page("save.html", 422 if problem else 200, problem, refused=refused, switch=switch, **_effects(desk))
+    return desk.page(
+        "save.html",
+        422 if problem else 200,
+        problem,
+        refused=refused,
+        switch=switch,
+        unsaved_parts=desk.workshop.unsaved_parts(desk.part),
+        **_effects(desk),
+    )
 
 
 def save(desk: Desk) -> Response:
@@ -120,7 +128,7 @@ def step(desk: Desk) -> Response:
 
 
 def settle(desk: Desk) -> Response:
-    desk.shared.settle(desk.posted("aside"), insist=bool(desk.posted("insist")))
+    desk.shared.settle(desk.posted("aside").split(), insist=bool(desk.posted("insist")))
     return desk.go(desk.posted("then"))
 
 
@@ -140,7 +148,7 @@ def _effects(desk: Desk) -> dict[str, Any]:
     def address_of(link: str) -> str:
         kind, _, which = link.partition("/")
         if kind == "test":
-            return desk.address("test", key=key_of_test(desk.draft, int(which)))
+            return desk.address("test", key=example_key("test", desk.draft, int(which)))
         return desk.address("consultation", part="", name=which)
 
     document: Document = effects_document(desk.draft.preview(settling=False), name) if desk.state.journal.edits else []
@@ -171,7 +179,7 @@ def _places(desk: Desk, problem: Problem) -> Iterator[tuple[str, str]]:
     if problem.category:
         yield desk.address("reference", category=problem.category), say("Describe it")
     if problem.test:
-        yield desk.address("test", key=key_of_test(desk.draft, problem.test)), say("Open the test")
+        yield desk.address("test", key=example_key("test", desk.draft, problem.test)), say("Open the test")
     if problem.kind in ("rules", "overridden") or "line" in problem.cause.details:
         yield desk.address("settings", at="rules"), say("Rules")
     if problem.kind == "gap":

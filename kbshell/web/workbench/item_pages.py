@@ -26,6 +26,7 @@ _LISTS = {
     "part": "questions",
     "normals": "questions",
     "test": "tests",
+    "case": "",
     "settings": "settings",
 }
 """The kinds of item that have a form, each with the tab that it is under."""
@@ -37,6 +38,8 @@ _IN_ONE_LOOK = 30
 
 def show(kind: str, desk: Desk) -> Response:
     """A new item starts from the fields in the query, or is `like` another."""
+    if kind == "part":  # It has only a button, among the questions.
+        return desk.go(desk.address(_LISTS[kind]))
     key = _key(kind, desk)
     try:
         seen = read_item(desk.draft, kind, key) if key else {}
@@ -85,10 +88,11 @@ def _form(kind: str, desk: Desk, fields: Fields, seen: Fields, problem: Error | 
     if problem and (kind == "part" or (kind == "question" and key and key not in desk.draft.form.questions.positions)):
         raise problem
     return desk.page(
-        f"{kind}_form.html",
+        "example_form.html" if kind in ("test", "case") else f"{kind}_form.html",
         422 if problem else 200,
         problem,
         tab=_LISTS[kind],
+        kind=kind,
         key=key,
         action=desk.address(kind, **desk.query),
         fields=defaultdict(str, fields),
@@ -129,16 +133,19 @@ def _for_question(desk: Desk, fields: Fields) -> dict[str, Any]:
     }
 
 
+def _for_example(desk: Desk, fields: Fields) -> dict[str, Any]:
+    answers = {name: value for name, value in fields.items() if name.startswith(ANSWER)}
+    return {"signs": _signs(desk, fields, ANSWER, "one answer"), "to_try": desk.address("try", **answers)}
+
+
 _PARTICULARS: dict[str, Callable[[Desk, Fields], dict[str, Any]]] = {
     "category": lambda *_: {},
     "reference": _for_reference,
     "question": _for_question,
     "normals": lambda desk, fields: {"signs": controls(desk.draft.form.questions, fields, CELL, "real answers")},
-    "test": lambda desk, fields: {
-        "signs": _signs(desk, fields, ANSWER, "one answer"),
-        "to_try": desk.address("try", **{name: value for name, value in fields.items() if name.startswith(ANSWER)}),
-    },
+    "test": _for_example,
+    "case": _for_example,
     "settings": lambda *_: {"methods": LEARNED_METHODS, "languages": language_names()},
 }
-PAGES: dict[str, Handler] = {kind: partial(show, kind) for kind in _LISTS if kind != "part"}
+PAGES: dict[str, Handler] = {kind: partial(show, kind) for kind in _LISTS}
 ACTIONS: dict[str, Handler] = {kind: partial(send, kind) for kind in _LISTS}

@@ -4,13 +4,13 @@ import numpy as np
 from fastapi import Response
 
 from kbshell.analysis.testing import run_tests
-from kbshell.authoring.items.example_item import key_of_test
+from kbshell.authoring.items.example_item import example_key
 from kbshell.presentation.wording.answer_words import cell_words, outcome_words
 from kbshell.presentation.wording.description_words import Describer
 from kbshell.presentation.wording.editing_words import tests_sentence
 from kbshell.web.workbench.desk import Desk, Handler
 
-_CATEGORIES_A_PAGE, _QUESTIONS_A_PAGE, _TESTS_A_PAGE = 100, 200, 50
+_CATEGORIES_A_PAGE, _QUESTIONS_A_PAGE, _EXAMPLES_A_PAGE = 100, 200, 50
 _REFERENCES_A_CATEGORY = 6
 _CELLS_A_PAGE = 2500
 """A budget: a browser is slow to lay out more."""
@@ -28,6 +28,7 @@ def categories(desk: Desk) -> Response:
         cases=np.bincount(definition.cases.categories, minlength=len(form.categories)).tolist(),
         describer=Describer(form.questions, references),
         most=_REFERENCES_A_CATEGORY,
+        unsaved_parts=desk.workshop.unsaved_parts(desk.part),
     )
 
 
@@ -62,12 +63,24 @@ def tests(desk: Desk) -> Response:
     return desk.page(
         "tests.html",
         problem=draft.definition.tests_fault,
-        pages=desk.paged("tests", sorted(results, key=lambda test: test.passed), _TESTS_A_PAGE),
+        pages=desk.paged("tests", sorted(results, key=lambda test: test.passed), _EXAMPLES_A_PAGE),
         tally=tests_sentence(results),
-        key_of=lambda test: key_of_test(draft, test.row),
+        key_of=lambda test: example_key("test", draft, test.row),
         outcome_words=outcome_words,
     )
 
 
-PAGES: dict[str, Handler] = {"": categories, "questions": questions, "grid": grid, "tests": tests}
+def cases(desk: Desk) -> Response:
+    """Those of one category, the latest first."""
+    draft, known = desk.draft, desk.draft.definition.cases
+    own = np.flatnonzero(known.categories == draft.form.categories.position(desk.asked("category")))
+    return desk.page(
+        "cases.html",
+        pages=desk.paged("cases", own[::-1].tolist(), _EXAMPLES_A_PAGE),
+        cases=known,
+        key_of=lambda at: example_key("case", draft, known.lines[at]),
+    )
+
+
+PAGES: dict[str, Handler] = {"": categories, "questions": questions, "grid": grid, "tests": tests, "cases": cases}
 ACTIONS: dict[str, Handler] = {}

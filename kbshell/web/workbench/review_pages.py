@@ -7,6 +7,7 @@ from fastapi import Response
 
 from kbshell.authoring.items.fields import ANSWER
 from kbshell.authoring.items.item_edits import Edit
+from kbshell.authoring.keeping import kept_as
 from kbshell.authoring.reviewing import Review
 from kbshell.consulting.actuals import LONGEST_NOTE
 from kbshell.consulting.listing import Listing
@@ -69,6 +70,7 @@ def consultation(desk: Desk, problem: Error | None = None) -> Response:
         422 if problem else 200,
         problem,
         listing=listing,
+        kept_as=kept_as(desk.draft, listing.name),
         following=waiting[-1] if waiting else None,
         words=review_words,
         date_words=date_words,
@@ -87,10 +89,12 @@ def act(desk: Desk) -> Response:
             return desk.go(desk.address("consultations"), notice="deleted")
         if kind := desk.posted("keep"):
             fields = {"file": listing.file, "as": kind, "category": desk.posted("category")}
-            desk.shared.apply(Edit(edit_id(desk), "kept", fields=fields))
+            made = desk.shared.apply(Edit(edit_id(desk), "kept", fields=fields))
+            if made and made.made:
+                return desk.go(desk.address("reference", key=made.made[0]), notice="narrow")
             return desk.go(back, notice="added")
         if action in ("record", "accept"):  # A suggestion is accepted as it was shown, which it may no longer be.
-            review.record(listing, desk.posted("category") or None, note, among=desk.draft.form.categories)
+            review.record(listing, desk.posted("category") or None, note)
         elif action == "right":
             review.confirm(listing, note)
         elif action in ("reject", "forget"):
@@ -101,7 +105,7 @@ def act(desk: Desk) -> Response:
 
 
 def _review(desk: Desk) -> Review:
-    return Review(desk.workshop.root)
+    return Review(desk.workshop.root, desk.draft.form.categories)
 
 
 def _filters(desk: Desk) -> dict[str, str]:
@@ -114,7 +118,7 @@ def _listing(desk: Desk) -> Listing:
     found = next((each for each in _review(desk).consultations() if name in each.file and each.name == name), None)
     if found is None:
         raise Error("consultation_gone")
-    return found
+    return found.in_todays_names(desk.draft.form.categories)
 
 
 PAGES: dict[str, Handler] = {"consultations": consultations, "consultation": consultation, "export": export}

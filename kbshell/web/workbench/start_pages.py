@@ -82,7 +82,7 @@ def import_(desk: Desk) -> Response:
     """Only the reading that was shown is saved. If it has been corrected since, the new one is shown first."""
     posted = {name: value for name, value in desk.form.items() if value and isinstance(value, str)}
     if _how(posted) != _how(desk.query):
-        return desk.go(desk.address("reading", **posted))
+        return desk.go(desk.address("reading", **posted), notice="reread")
     try:
         desk.workshop.import_upload(desk.part, desk.asked("upload"), dry_run=False, **_how(posted))
     except Error as error:

@@ -20,7 +20,8 @@ if (sent || address.searchParams.has("notice")) {
 const typing = document.querySelector("form.typing");
 const TYPED = typing && `typed ${SCOPE} ${typing.getAttribute("action")}`;
 const asText = (form, button) => new URLSearchParams(new FormData(form, button)).toString();
-const untouched = typing && !typing.hasAttribute("data-refused") ? asText(typing) : "";
+const asShown = typing && asText(typing), wasRefused = typing?.hasAttribute("data-refused");
+const untouched = wasRefused ? "" : asShown;
 const isTyped = () => Boolean(typing) && asText(typing) !== untouched;
 
 function markSigns(within) {
@@ -54,9 +55,10 @@ on("click", "[data-discard]", (event) => {
   location.replace(location.pathname + location.search);
 });
 
-// Leaving a page applies what was typed on it.
+// Leaving a page applies what was typed on it, unless just that has been refused. Then it waits for a return.
 on("click", "a[href]:not([data-discard], [data-try], [target])", (event, link) => {
   if (!isTyped() || !document.querySelector(".draft") || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (wasRefused && asText(typing) === asShown) return;
   event.preventDefault();
   typing.querySelector("input[name=then]").value = link.getAttribute("href");
   typing.requestSubmit();
