@@ -12,17 +12,19 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 from common import SCRATCH
-from synthetic import IMPORTS, process, timed
+from synthetic import IMPORTS, answers, knowledge_base, process, timed
 
 import kbshell
 
 PAGES = ("", "questions", "question?key=f1", "normals", "grid", "settings", "history", "consultations", "upload")
 LISTED = 10_000
+LARGE = {"questions": 1000, "categories": 50, "references": 1000, "rules": 1000}
 
 
 class Client:
@@ -78,13 +80,8 @@ def answer_times(client, until):
     return times
 
 
-def measure(client, folder, floor):
-    def say(work, times):
-        median, worst = statistics.median(times), max(times)
-        print(f"| {work} | {median:.3f} s | {median / floor:.2f} F | {worst / floor:.2f} F |", flush=True)
-
+def on_pathfinder(client, folder, say):
     references = re.findall(r'href="(reference\?key=[^"]+)"', client.page(""))
-    print(f"F is {floor:.3f} s.\n\n| work | median | | slowest |\n|---|---|---|---|")
     for page in (*PAGES, references[0]):
         say(f"the page /edit/{page.partition('?')[0]}", [timed(lambda page=page: client.page(page)) for _ in range(7)])
     say("the first check", [timed(lambda: client.page("check"))])
@@ -104,19 +101,46 @@ def measure(client, folder, floor):
     say("the panel again, with no new edit", [timed(lambda: client.page("effects")) for _ in range(3)])
 
 
+def beside_an_explanation(client, say):
+    """`why` with its proof, on a large knowledge base with many rules."""
+    theirs = dict(
+        zip(
+            (f"q{q}" for q in range(LARGE["questions"])),
+            answers(1, LARGE["questions"], LARGE["categories"], 3)[0][0].tolist(),
+            strict=True,
+        )
+    )
+    with ThreadPoolExecutor() as pool:
+        explaining = pool.submit(timed, lambda: client.api("POST", "classify", answers=theirs))
+        say("a respondent's answer, beside another's explanation", answer_times(client, explaining.done))
+    say("that explanation", [explaining.result()])
+
+
+@contextmanager
+def serving(folder):
+    command = [sys.executable, "-m", "kbshell", "serve", folder, "--edit", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield Client(next(found[0] for line in server.stderr if (found := re.search(r"http\S+token=\S+", line))))
+        finally:
+            server.kill()
+
+
 def main():
+    def say(work, times):
+        median, worst = statistics.median(times), max(times)
+        print(f"| {work} | {median:.3f} s | {median / floor:.2f} F | {worst / floor:.2f} F |", flush=True)
+
     folder = Path(SCRATCH.name, "pathfinder")
     folder.mkdir()
     for file in Path(sys.argv[1], "pathfinder").iterdir():
         shutil.copyfile(file, folder / file.name)
     floor = statistics.median(process(*IMPORTS)[0] for _ in range(9))
-    command = [sys.executable, "-m", "kbshell", "serve", folder, "--edit", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            link = next(found[0] for line in server.stderr if (found := re.search(r"http\S+token=\S+", line)))
-            measure(Client(link), folder, floor)
-        finally:
-            server.kill()
+    print(f"F is {floor:.3f} s.\n\n| work | median | | slowest |\n|---|---|---|---|")
+    with serving(folder) as client:
+        on_pathfinder(client, folder, say)
+    with serving(knowledge_base(**LARGE)) as client:
+        beside_an_explanation(client, say)
 
 
 if __name__ == "__main__":

@@ -17,12 +17,11 @@ from kbshell.model.cell import Cell
 from kbshell.model.cell_text import read_cell, read_priority
 from kbshell.model.definition import Definition, Form, method_named, mode_named
 from kbshell.model.descriptions import Descriptions, References
-from kbshell.model.outcome import NO_CATEGORY, Outcome
+from kbshell.model.outcome import Outcome
 from kbshell.model.question_keys import with_keys
 from kbshell.model.questionnaire import GivenAnswers
 from kbshell.model.questions import Kind, Question
 from kbshell.model.references import Reference, Which, each_reference, identified, position_of
-from kbshell.model.rows import Examples
 from kbshell.prolog import rewriting
 from kbshell.speaking import ENGLISH, speaking
 from kbshell.storage.open_folder import ChangedOnDisk as ChangedOnDisk
@@ -150,7 +149,7 @@ class Draft:
         the place of those that have the same note."""
         if self.definition.tests_fault:
             raise self.definition.tests_fault
-        tests = self._with_example(self.definition.tests, category, answers, name, note, once)
+        tests = edits.with_example(self.form, self.definition.tests, category, answers, name, note, once)
         self.apply(Message("added_test", expected=Outcome(category, []).message), replace(self.definition, tests=tests))
 
     def add_case(
@@ -159,7 +158,7 @@ class Draft:
         """As `add_test`, but it is learned from, and so needs a category."""
         if self.form.strict or self.definition.is_by_points:
             raise Error("cases_unused")
-        cases = self._with_example(self.definition.cases, category or "", answers, name, note, once)
+        cases = edits.with_example(self.form, self.definition.cases, category or "", answers, name, note, once)
         self.apply(Message("added_case", category=category), replace(self.definition, cases=cases))
 
     def add_question(
@@ -333,24 +332,6 @@ class Draft:
         description = Descriptions.of(len(cells), [cells], [read_priority(priority)])
         reference = References.unnamed(description, [self.form.categories.position(category)])
         return replace(reference, names=[name.strip()], notes=[note.strip()], ids=[id])
-
-    def _with_example(
-        self, examples: Examples, category: str | None, answers: GivenAnswers, name: str, note: str, once: bool
-    ) -> Examples:
-        questions = self.form.questions
-        given = questions.by_id(questions.read(answers))
-        row = questions.rows_of([given])
-        if not row.real.any():
-            raise Error("nothing_answered")
-        c = NO_CATEGORY if category is None else self.form.categories.position(category)
-        new = replace(
-            Examples.unnamed(row, [c]),
-            names=[name.strip()],
-            notes=[note.strip()],
-            unasked=[questions.positions.keys() - given],
-        )
-        earlier = [i for i, own in enumerate(examples.notes) if own == note] if once else []
-        return edits.without_rows(Examples.joined([examples, new]), earlier)
 
     def _replace_references(self, summary: Message, references: References) -> None:
         self.apply(summary, edits.with_references(self.definition, references))

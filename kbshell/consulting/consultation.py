@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from kbshell.consulting.certainty import Estimate
 from kbshell.consulting.dates import read_date
 from kbshell.consulting.edition import Edition
-from kbshell.consulting.entries import Entries, merged
+from kbshell.consulting.entries import AnsweredElsewhere, Entries, Reviewed, merged, saved_verdict
 from kbshell.consulting.verdict import Verdict
 from kbshell.consulting.whole import verdict_at
 from kbshell.errors import AnswerError, Error, FileError
@@ -26,15 +26,7 @@ from kbshell.model.questions import Answer, Question
 from kbshell.model.rows import Answers
 from kbshell.reasoning.stages import Stage
 from kbshell.storage import consultation_files
-from kbshell.storage.consultation_files import Saved, SavedAnswer, SavedVerdict
-
-
-class AnsweredElsewhere(Error):
-    """Another writer of the same file changed an answer first. Theirs stands until it is changed again."""
-
-
-class Reviewed(Error):
-    """The owner has judged its verdict, so what led to that can't change."""
+from kbshell.storage.consultation_files import Saved, SavedVerdict
 
 
 class _Guess(NamedTuple):
@@ -381,19 +373,7 @@ class Consultation:
             raise AnsweredElsewhere("answered_elsewhere", question=question.text, answer=question.shown(answer))
 
     def _saved_verdict(self) -> SavedVerdict | None:
-        if self.next_question():
-            return None
-        verdict = self.verdict()
-        return SavedVerdict(
-            category=verdict.category,
-            tied=verdict.tied,
-            possible=verdict.outcome.possible,
-            also=verdict.also,
-            advice=verdict.advice,
-            parts=self._grades(),
-            confidence=verdict.confidence if verdict.provisional else None,
-            calibrated=verdict.provisional and verdict.calibrated,
-        )
+        return None if self.next_question() else saved_verdict(self.verdict(), self._grades())
 
     def _as_saved(self, kb: Edition, earlier: Saved | None) -> Saved:
         """What the `earlier` file says of the real outcome stays."""
@@ -407,10 +387,7 @@ class Consultation:
             title=self.kb.title,
             mode=entries.mode,
             done=entries.stopped,
-            answers=[
-                SavedAnswer(question=id, answer=answer, asked=id not in entries.unasked)
-                for id, answer in entries.answers.items()
-            ],
+            answers=entries.saved_answers,
             notes=self.notes,
             verdict=self._saved_verdict(),
             actual=earlier.actual if earlier else None,

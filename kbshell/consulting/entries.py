@@ -1,12 +1,22 @@
-"""What has been entered in a consultation, and joining what two writers entered at the same time."""
+"""What has been entered in a consultation, as it is saved, and joining what two writers entered at the same time."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from kbshell.consulting.verdict import Verdict
+from kbshell.errors import Error
 from kbshell.model.definition import Mode
 from kbshell.model.questionnaire import Questionnaire
 from kbshell.model.questions import Answer
-from kbshell.storage.consultation_files import Saved
+from kbshell.storage.consultation_files import Saved, SavedAnswer, SavedVerdict
+
+
+class AnsweredElsewhere(Error):
+    """Another writer of the same file changed an answer first. Theirs stands until it is changed again."""
+
+
+class Reviewed(Error):
+    """The owner has judged its verdict, so what led to that can't change."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +29,12 @@ class Entries:
     mode: Mode
     stopped: bool
     subject: str
+
+    @property
+    def saved_answers(self) -> list[SavedAnswer]:
+        return [
+            SavedAnswer(question=id, answer=each, asked=id not in self.unasked) for id, each in self.answers.items()
+        ]
 
     def has_result_of(self, other: Entries) -> bool:
         return (self.answers, self.mode, self.stopped) == (other.answers, other.mode, other.stopped)
@@ -34,6 +50,20 @@ class Entries:
             saved.done,
             saved.subject,
         )
+
+
+def saved_verdict(verdict: Verdict, grades: dict[str, Answer]) -> SavedVerdict:
+    """`grades` are those of its parts."""
+    return SavedVerdict(
+        category=verdict.category,
+        tied=verdict.tied,
+        possible=verdict.outcome.possible,
+        also=verdict.also,
+        advice=verdict.advice,
+        parts=grades,
+        confidence=verdict.confidence if verdict.provisional else None,
+        calibrated=verdict.provisional and verdict.calibrated,
+    )
 
 
 def merged(base: Entries, mine: Entries, theirs: Entries) -> tuple[Entries, list[str]]:

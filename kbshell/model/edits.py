@@ -13,7 +13,7 @@ from kbshell.model.cell_text import read_cell, write_cell
 from kbshell.model.definition import Definition, Form
 from kbshell.model.descriptions import Descriptions, References
 from kbshell.model.outcome import NO_CATEGORY
-from kbshell.model.questionnaire import Questionnaire
+from kbshell.model.questionnaire import GivenAnswers, Questionnaire
 from kbshell.model.questions import UNKNOWN, Question
 from kbshell.model.rows import Examples, Labelled, Rows, lines_for
 from kbshell.model.words import DONT_KNOW
@@ -40,6 +40,21 @@ def with_references(definition: Definition, references: References) -> Definitio
 
 def _numbered[AnyLabelled: Labelled[Any]](rows: AnyLabelled) -> AnyLabelled:
     return replace(rows, lines=lines_for(len(rows)))
+
+
+def with_example(
+    form: Form, examples: Examples, category: str | None, answers: GivenAnswers, name: str, note: str, once: bool
+) -> Examples:
+    """One more case or test, at the end. With `once`, those that have the same note go."""
+    questions = form.questions
+    given = questions.by_id(questions.read(answers))
+    row = questions.rows_of([given])
+    if not row.real.any():
+        raise Error("nothing_answered")
+    new = Examples.unnamed(row, [NO_CATEGORY if category is None else form.categories.position(category)])
+    new = replace(new, names=[name.strip()], notes=[note.strip()], unasked=[questions.positions.keys() - given])
+    earlier = [i for i, own in enumerate(examples.notes) if own == note] if once else []
+    return without_rows(Examples.joined([examples, new]), earlier)
 
 
 def without_rows[AnyLabelled: Labelled[Any]](rows: AnyLabelled, positions: Sequence[int]) -> AnyLabelled:

@@ -97,7 +97,6 @@ def _review_all(kb: str, opened: Review, interview: Interview, filters: dict[str
         as_json,
         lambda: asdict(record) | {"accuracy": record.accuracy, "sessions": listings},
         lambda: (
-            ([] if in_turn else listings_document(listings, not any(filters.values()), of_one=True))
-            + track_record_document(record)
+            ([] if in_turn else listings_document(listings, not any(filters.values()))) + track_record_document(record)
         ),
     )

@@ -24,7 +24,7 @@ def sessions(kb: str, output: str | None, as_json: bool, **filters: str) -> None
 
     def document() -> Document:
         if not output:
-            return listings_document(listings, are_all=not (kb or any(filters.values())), of_one=bool(kb))
+            return listings_document(listings, are_all=not (kb or any(filters.values())))
         n = len(listings)
         return [
             Text(say_n("Wrote {n:,} consultation to {path}.", "Wrote {n:,} consultations to {path}.", n, path=output))

@@ -24,6 +24,7 @@ _LONGEST_UNBROKEN = 24
 _GLUE = "\u2420"
 """Stands for a space while a line is wrapped, since rich would break at a no-break space too."""
 _MOST_PROSE_COLUMNS = 5
+_MOST_PROSE_ROWS = 1000
 _GAP = "  "
 
 
@@ -161,7 +162,8 @@ class Canvas:
 
     def _table(self, table: Table) -> Iterator[str]:
         columns = [_Column([one_line(cell) for cell in cells]) for cells in zip(table.header, *table.rows, strict=True)]
-        return self._matrix(columns) if len(columns) > _MOST_PROSE_COLUMNS else self._prose_table(columns)
+        is_large = len(columns) > _MOST_PROSE_COLUMNS or len(table.rows) > _MOST_PROSE_ROWS
+        return self._matrix(columns) if is_large else self._prose_table(columns)
 
     def _prose_table(self, columns: list[_Column]) -> Iterator[str]:
         """rich shares out the width. A short first column, such as one of file names, is never wrapped."""

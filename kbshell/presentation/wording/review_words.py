@@ -35,18 +35,20 @@ def judgement(listing: Listing) -> str:
     return "; ".join(said)
 
 
-def listings_document(listings: list[Listing], are_all: bool = True, of_one: bool = False) -> Document:
-    """Those that are all `of_one` knowledge base need no column for it."""
+def listings_document(listings: list[Listing], are_all: bool = True) -> Document:
     if not listings:
         return [Text(say("There are no saved consultations yet.") if are_all else say("No consultation matches."))]
+    folders = {
+        source: PureWindowsPath(source).name for source in {each.knowledge_base for each in listings}
+    }  # Or with /.
     columns = {
         say("file"): [each.name for each in listings],
         say("date"): [each.date[:10] for each in listings],
-        say("knowledge base"): [PureWindowsPath(each.knowledge_base).name for each in listings],  # It takes / too.
+        say("knowledge base"): [folders[each.knowledge_base] for each in listings],
         say("subject"): [each.subject for each in listings],
         say("verdict"): list(map(verdict_of, listings)),
     }
-    if of_one:
+    if len(folders) == 1:
         del columns[say("knowledge base")]
     if any(judgements := list(map(judgement, listings))):
         columns[say("outcome")] = judgements
@@ -85,7 +87,6 @@ def periods_document(record: TrackRecord) -> Document:
             say("week of {day}", day=date_words(period.name)) if period.unit == "week" else date_words(period.name),
             share := period.right / period.reviewed,
             share,
-            leading=True,
             written=say("{right:,} of {n:,}", right=period.right, n=period.reviewed),
         )
         for period in record.periods
