@@ -96,7 +96,7 @@ class Review:
 
     def _as_saved(self, which: Which) -> Listing:
         path = consultation_files.locate(which.file if isinstance(which, Listing) else which)
-        if isinstance(which, str) and not path.exists():
+        if isinstance(which, str) and not path.is_file():
             named = [each for each in self.consultations() if words.fold(each.subject) == words.fold(which)]
             if len(named) != 1:
                 raise Error("several_consultations" if named else "no_consultation", name=which)

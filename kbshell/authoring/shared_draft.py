@@ -95,7 +95,8 @@ class SharedDraft:
         """Returns it as made. The same edit twice counts once. One that clashes with another is set aside, and one
         that is at fault raises Error."""
         with self._lock:
-            draft, journal = copy(self.state.draft), self.state.journal
+            state = self.state
+            draft, journal = copy(state.draft), state.journal
             if edit in journal.edits:
                 return journal.edits[journal.edits.index(edit)]
             others = [each for each in journal.aside if each.edit.id != edit.id]
@@ -103,7 +104,7 @@ class SharedDraft:
                 made = make(draft, edit)
             except (Clash, Gone) as error:
                 if edit.changes or (edit.removes and isinstance(error, Clash)):
-                    self._keep(self.state.draft, replace(journal, aside=[*others, SetAside(edit, str(error))]))
+                    self._keep(state.draft, replace(journal, aside=[*others, SetAside(edit, str(error))]))
                 return None
             edits, undone = ([*journal.edits, made], []) if made else (journal.edits, journal.undone)
             self._keep(draft, replace(journal, edits=edits, undone=undone, aside=others))
@@ -115,24 +116,25 @@ class SharedDraft:
             if insist:
                 for each in (each for each in self.state.journal.aside if each.edit.id in ids):
                     self.apply(insisting(self.state.draft, each.edit))
-            journal = self.state.journal
-            self._keep(
-                self.state.draft, replace(journal, aside=[each for each in journal.aside if each.edit.id not in ids])
-            )
+            state = self.state
+            rest = [each for each in state.journal.aside if each.edit.id not in ids]
+            self._keep(state.draft, replace(state.journal, aside=rest))
 
     def undo(self, version: str) -> None:
         """Nothing happens if the draft has moved on from that version, as after the first half of a double click."""
         with self._lock:
-            draft, journal = copy(self.state.draft), self.state.journal
-            if version == self.state.version and journal.edits:
+            state = self.state
+            draft, journal = copy(state.draft), state.journal
+            if version == state.version and journal.edits:
                 draft.undo()
                 *edits, last = journal.edits
                 self._keep(draft, replace(journal, edits=edits, undone=[*journal.undone, last]))
 
     def redo(self, version: str) -> None:
         with self._lock:
-            draft, journal = copy(self.state.draft), self.state.journal
-            if version == self.state.version and journal.undone:
+            state = self.state
+            draft, journal = copy(state.draft), state.journal
+            if version == state.version and journal.undone:
                 *undone, last = journal.undone
                 made = make(draft, last)
                 self._keep(draft, replace(journal, edits=[*journal.edits, *filter(None, [made])], undone=undone))
@@ -140,10 +142,11 @@ class SharedDraft:
     def save(self, version: str, check: Callable[[OpenFolder], object]) -> None:
         """Only the version that its author saw, and only if it loads and passes the `check` of its files."""
         with self._lock:
-            draft, journal = copy(self.state.draft), self.state.journal
+            state = self.state
+            draft, journal = copy(state.draft), state.journal
             if not journal.edits:
                 return
-            if version != self.state.version:
+            if version != state.version:
                 raise Error("draft_moved_on")
             draft.validate()
             check(files := draft.unsaved_files())
@@ -172,7 +175,8 @@ class SharedDraft:
         journal = workbench_files.read_journal(self.folder, Journal)
         files = OpenFolder.to_change(self.folder)
         saved = parse(files)
-        ids = recognised(marks := marks_of(saved.form, saved.references), journal.references)
+        known = journal.references or (self._state.journal.references if self._state else {})
+        ids = recognised(marks := marks_of(saved.form, saved.references), known)
         draft = Draft(files, replace(saved, references=replace(saved.references, ids=ids)))
         lost = [edit for edit in journal.saved if is_taken_back(draft, edit)]
         aside = [

@@ -89,7 +89,7 @@ def serve(followed: Followed, how: Serving, workshop: Workshop | None, ready: Ca
     address, port = listener.getsockname()[:2]
     owner = workbench = None
     if workshop:
-        from kbshell.web.workbench.routes import workbench_routes
+        from kbshell.web.workbench.entrance import workbench_routes
 
         workbench = workbench_routes(workshop, store, owner := Owner(port))
     guard = Guard(

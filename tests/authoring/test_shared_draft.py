@@ -146,6 +146,13 @@ def test_unsaved_edits_go_on_top_of_a_spreadsheets_unless_they_clash(shared):
     assert [each.edit.changes for each in shared.state.journal.aside] == [{"cell.days_since_watering": ">=9"}]
 
 
+def test_an_open_form_still_finds_a_reference_that_a_spreadsheet_changed(shared):
+    form = editing(shared, "reference", first(shared).id, cell__light="sun")
+    in_a_spreadsheet("<4", "<3")
+    shared.apply(form)
+    assert list(first(shared).answers.values()) == ["yes", "", "sun", "<3"]
+
+
 def test_a_stale_spreadsheet_that_overwrites_a_save_is_noticed(shared):
     stale = Path("plants/references.csv").read_text()
     shared.apply(editing(shared, "reference", first(shared).id, cell__light="sun"))

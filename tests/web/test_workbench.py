@@ -19,7 +19,7 @@ from kbshell.consulting.verdict import Verdict
 from kbshell.web.server import application
 from kbshell.web.store import Store
 from kbshell.web.workbench.controls import posted_cells
-from kbshell.web.workbench.routes import _ACTIONS, _PAGES
+from kbshell.web.workbench.entrance import _ACTIONS, _PAGES
 
 ADDRESSES = [("GET", name) for name in [*_PAGES, "workbench.js"]] + [("POST", name) for name in _ACTIONS]
 
@@ -232,3 +232,17 @@ def test_slow_work_holds_up_no_other_consultation(monkeypatch, slow):
             assert (await waiting).is_success
 
     asyncio.run(visit())
+
+
+def test_a_stale_tab_does_not_replace_a_record(owner):
+    http, review = owner(plants()), kbshell.review("plants")
+    address = f"consultation?name={review.record(consulted('plants', soil_wet='yes').path, None, 'first').name}"
+    wanted = {"do": "record", "category": "too much water", "note": "second"}
+    refused = http.post(address, data=wanted)
+    assert ("Yours was: too much water. second" in refused.text, review.consultations()[0].actual.note) == (
+        True,
+        "first",
+    )
+    seen = html.unescape(re.search(r'name="seen" value="([^"]*)"', refused.text)[1])
+    assert [http.post(address, data=wanted | {"seen": seen}).status_code for _ in range(2)] == [200, 200]
+    assert review.consultations()[0].right

@@ -43,6 +43,10 @@ SENTENCES: dict[str, Wording] = {
     "draft_moved_on": later("The draft changed after this page was shown, so nothing was saved. Look at it again."),
     "not_the_last_save": later("That is no longer the last save, so nothing was undone."),
     "whole_would_break": later("Nothing was saved, since the whole relies on this part's categories. {cause}"),
+    "recorded_meanwhile": later(
+        "Another outcome was recorded meanwhile, and it stands. To replace it, change the record. Yours was: "
+        "{category}. {note}"
+    ),
     "consultation_gone": later("That consultation has been deleted."),
     "no_file_chosen": later("Choose a file first."),
     "upload_gone": later("That upload has been imported, or is no longer kept. Upload the file again."),

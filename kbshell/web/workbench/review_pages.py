@@ -14,6 +14,7 @@ from kbshell.consulting.listing import Listing
 from kbshell.consulting.listing_table import write_consultations
 from kbshell.consulting.track_record import track_record
 from kbshell.errors import Error
+from kbshell.model.outcome import Actual
 from kbshell.presentation.language import date_words
 from kbshell.presentation.wording import review_words
 from kbshell.presentation.wording.answer_words import answer_list
@@ -70,6 +71,7 @@ def consultation(desk: Desk, problem: Error | None = None) -> Response:
         422 if problem else 200,
         problem,
         listing=listing,
+        seen=_mark_of(listing),
         kept_as=kept_as(desk.draft, listing.name),
         following=waiting[-1] if waiting else None,
         words=review_words,
@@ -81,7 +83,7 @@ def consultation(desk: Desk, problem: Error | None = None) -> Response:
 
 def act(desk: Desk) -> Response:
     """The button that was pressed is posted as `do`, or `keep`."""
-    review, listing, action, note = _review(desk), _listing(desk), desk.posted("do"), desk.posted("note")
+    review, listing, action = _review(desk), _listing(desk), desk.posted("do")
     back = desk.posted("then") or desk.address("consultation", name=listing.name)
     try:
         if action == "delete":
@@ -93,10 +95,11 @@ def act(desk: Desk) -> Response:
             if made and made.made:
                 return desk.go(desk.address("reference", key=made.made[0]), notice="narrow")
             return desk.go(back, notice="added")
-        if action in ("record", "accept"):  # A suggestion is accepted as it was shown, which it may no longer be.
-            review.record(listing, desk.posted("category") or None, note)
-        elif action == "right":
-            review.confirm(listing, note)
+        if action == "record":  # So a suggestion is accepted as it was shown, which it may no longer be.
+            wanted = Actual(desk.posted("category") or None, desk.posted("note"))
+            if listing.actual not in (None, wanted) and desk.posted("seen") != _mark_of(listing):
+                raise Error("recorded_meanwhile", category=review_words.actual_words(wanted), note=wanted.note)
+            review.record(listing, wanted.category, wanted.note)
         elif action in ("reject", "forget"):
             (review.reject if action == "reject" else review.forget)(listing)
     except Error as error:
@@ -106,6 +109,11 @@ def act(desk: Desk) -> Response:
 
 def _review(desk: Desk) -> Review:
     return Review(desk.workshop.root, desk.draft.form.categories)
+
+
+def _mark_of(listing: Listing) -> str:
+    """It differs after any change to the record."""
+    return ascii(listing.actual)
 
 
 def _filters(desk: Desk) -> dict[str, str]:
