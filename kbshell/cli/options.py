@@ -41,6 +41,12 @@ def with_options[Decorated: Callable[..., Any]](
     return command
 
 
+def _option(usage: str, **settings: Any) -> Any:
+    """`usage` is the flag and the name of its value, such as "--drop COLUMN"."""
+    flag, value = usage.split()
+    return click.option(flag, metavar=value, **settings)
+
+
 def file_options[Decorated: Callable[..., Any]](command: Decorated) -> Decorated:
     """How to open a table's file: `sheet` and `encoding`."""
     sheet = click.option("--sheet", default="", help=say("the workbook's sheet, by name or number"))
@@ -53,9 +59,7 @@ def file_options[Decorated: Callable[..., Any]](command: Decorated) -> Decorated
 def column_options[Decorated: Callable[..., Any]](command: Decorated) -> Decorated:
     """Overriding how a table's columns are read, under the names that `import_table` takes."""
     repeated = [
-        click.option(
-            usage.split()[0], metavar=usage.split()[1], multiple=True, help=say("{help} (may be repeated)", help=help)
-        )
+        _option(usage, multiple=True, help=say("{help} (may be repeated)", help=help))
         for usage, help in _COLUMN_OPTIONS.items()
     ]
     decimal = click.option(
@@ -77,13 +81,7 @@ def consultation_filters[Decorated: Callable[..., Any]](command: Decorated) -> D
         "--actual CATEGORY": say("only those that really were this"),
         "--status STATUS": say("only those that are right, wrong, unreviewed, suggested or unfinished"),
     }
-    return with_options(
-        command,
-        [
-            click.option(usage.split()[0], metavar=usage.split()[1], default="", help=help)
-            for usage, help in helps.items()
-        ],
-    )
+    return with_options(command, [_option(usage, default="", help=help) for usage, help in helps.items()])
 
 
 def at_most_one(given: Mapping[str, object]) -> None:

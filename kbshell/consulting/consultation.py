@@ -357,10 +357,12 @@ class Consultation:
         self._saved_verdict()  # The slow part is remembered, so others needn't wait for it.
         with consultation_files.taking_turns():
             self._path, saved = consultation_files.latest(self._path, self._id)
-            if saved and saved.actual and not Entries.from_saved(saved, self._questions).has_result_of(self._entries):
-                raise Reviewed("reviewed")
-            if saved and self._in_file and (theirs := Entries.from_saved(saved, self._questions)) != self._in_file:
-                self._entries, disputed = merged(self._in_file, self._entries, theirs)
+            if saved and self._in_file:
+                theirs = Entries.from_saved(saved, self._questions)
+                if saved.actual and not theirs.has_result_of(self._entries):
+                    raise Reviewed("reviewed")
+                if theirs != self._in_file:
+                    self._entries, disputed = merged(self._in_file, self._entries, theirs)
             to_send = not consultation_files.is_in_a_sessions_folder(self._path, saved)
             consultation_files.write(
                 self._path, self._as_saved(self.kb.published if to_send else self.kb, saved), to_send

@@ -27,6 +27,10 @@ class Followed:
             raise Error("not_ready")
         return self.loaded
 
+    @property
+    def language(self) -> str:
+        return self.loaded.form.language if self.loaded else ""
+
     def refresh(self) -> None:
         """Raises Error once for each change that can't be loaded."""
         if (stamp := stamp_with_parts(self._folder)) != self._stamp:

@@ -112,7 +112,7 @@ def saved_consultations(
 
 
 def categories_of(kb: str | os.PathLike[str]) -> Categories:
-    """None, while its settings are at fault. Its consultations can be listed all the same."""
+    """An empty list while its settings are at fault, so that its consultations can be listed all the same."""
     from kbshell.consulting.parsing import form_in
 
     try:

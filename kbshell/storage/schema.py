@@ -37,7 +37,7 @@ _FILLER = frozenset(
 )
 
 _WRONG_WORD = {"kind": "wrong_kind", "publish": "wrong_publish", "mode": "wrong_mode"}
-_KEYS_OF_A_KIND = {"options": "choice", "ordered": "choice", "bands": "number", "min": "number", "max": "number"}
+KEYS_OF_A_KIND = {"options": "choice", "ordered": "choice", "bands": "number", "min": "number", "max": "number"}
 
 KeyPath = tuple[str | int, ...]
 Written = str | bool | float
@@ -296,7 +296,7 @@ def _question(entry: QuestionEntry, keys: KeyPath, dont_know: tuple[str, ...]) -
     if entry.of and entry.kind != "verdict":
         raise Invalid((*keys, "of"), "key_of_other_kind", key="of", needs="verdict")
     kind: Kind = "choice" if entry.kind == "verdict" else entry.kind
-    for key, needed in _KEYS_OF_A_KIND.items():
+    for key, needed in KEYS_OF_A_KIND.items():
         if getattr(entry, key) != getattr(_BARE_QUESTION, key) and kind != needed:
             raise Invalid((*keys, key), "key_of_other_kind", key=key, needs=needed)
     choices = _names(entry.options, (*keys, "options"), MOST_OPTIONS) if kind == "choice" else ()

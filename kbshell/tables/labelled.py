@@ -76,7 +76,11 @@ def _labelled(
 
 def read_examples(table: Table, form: Form, may_be_blank: bool = False) -> Examples:
     """A knowledge base's own cases or tests, in which every row must make sense."""
-    return _own(table, form, labelled_examples, None, may_be_blank)
+
+    def with_unasked(reader: Reader, block: Block, known: Categories, labels: Labels) -> Examples:
+        return replace(labelled_examples(reader, block, known, labels), unasked=_blank_questions(reader, block))
+
+    return _own(table, form, with_unasked, None, may_be_blank)
 
 
 def read_references(table: Table, form: Form) -> References:
@@ -98,7 +102,7 @@ def _own[AnyLabelled: Labelled[Any]](
     rows = read(reader, block, form.categories, Labels(category, name, note, priority, may_be_blank))
     for position in sorted(set(range(len(table.header))) - {name, category, note, priority, *reader.columns}):
         rows = replace(rows, notes=_with_remarks(rows.notes, table, block, position))
-    return replace(rows, unasked=_blank_questions(reader, block))
+    return rows
 
 
 def _blank_questions(reader: Reader, block: Block) -> list[frozenset[str]]:

@@ -119,7 +119,7 @@ def _in_its_language(app: ASGIApp, followed: Followed) -> ASGIApp:
     chosen = LANGUAGE.get()
 
     async def speak_it(scope: Scope, receive: Receive, send: Send) -> None:
-        with speaking(chosen or (followed.loaded.form.language if followed.loaded else "")):
+        with speaking(chosen or followed.language):
             await app(scope, receive, send)
 
     return speak_it

@@ -20,9 +20,9 @@ from kbshell.model.question_keys import KEYS, key_text, numbers_in, numbers_text
 from kbshell.model.questions import Kind, Question
 from kbshell.prolog import rewriting
 from kbshell.storage.open_folder import OpenFolder
-from kbshell.storage.schema import checked, make_id
+from kbshell.storage.schema import KEYS_OF_A_KIND, checked, make_id
 
-_ONLY_FOR = {"options": "choice", "ordered": "choice"} | dict.fromkeys(("min", "max", "unit", "bands"), "number")
+_ONLY_FOR = KEYS_OF_A_KIND | {"unit": "number"}
 _PLAIN_KEYS = [key for key in KEYS if key not in ("options", "normal", "ask_if")]
 
 
@@ -54,10 +54,10 @@ def _read(draft: Draft, id: str) -> Fields:
 def _add(draft: Draft, fields: Fields) -> list[str]:
     if not (typed := questions_in(fields.get("lines", ""))):
         raise Error("nothing_typed")
-    return [add_typed(draft, question) for question in typed]
+    return [_add_typed(draft, question) for question in typed]
 
 
-def add_typed(draft: Draft, question: Question) -> str:
+def _add_typed(draft: Draft, question: Question) -> str:
     if any(words.fold(each.text) == words.fold(question.text) for each in draft.form.questions):
         raise Error("question_is_there", question=question.text)
     return draft.add_question(question.text, question.kind, question.choices, unit=question.unit)
@@ -102,10 +102,9 @@ def _rename_options(draft: Draft, id: str, options: list[str]) -> None:
             for old, new in zip(before[start:stop], options[new_start:new_stop], strict=False):
                 if old not in options and new not in before:
                     renamed = edits.with_option_renamed(draft.definition, q, old, new)
-                    rules = rewriting.renamed(renamed.rules, draft.form, checked(renamed.form), "option", old, new)
-                    draft.apply(
-                        Message("renamed", old=old, new=new), replace(renamed, form=checked(renamed.form), rules=rules)
-                    )
+                    form = checked(renamed.form)
+                    rules = rewriting.renamed(renamed.rules, draft.form, form, "option", old, new)
+                    draft.apply(Message("renamed", old=old, new=new), replace(renamed, form=form, rules=rules))
 
 
 def _change_kind(draft: Draft, id: str, changes: Fields) -> None:

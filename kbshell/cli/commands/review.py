@@ -9,6 +9,7 @@ from kbshell.authoring.keeping import KEPT_AS
 from kbshell.authoring.reviewing import Review
 from kbshell.cli.options import at_most_one, consultation_filters, json_option, kb_argument, language_option
 from kbshell.cli.output import give
+from kbshell.consulting.track_record import track_record
 from kbshell.presentation.document import Text
 from kbshell.presentation.language import say
 from kbshell.presentation.wording.consultation_words import answers_document
@@ -92,7 +93,7 @@ def _review_all(kb: str, opened: Review, interview: Interview, filters: dict[str
         with suppress(EOFError):
             waiting = [each for each in chosen if filters["status"] or each.suggested or not each.actual]
             go_through(kb, opened, waiting, interview)
-    listings, record = opened.consultations(**filters), opened.track_record(**filters)
+    record = track_record(listings := opened.consultations(**filters))
     give(
         as_json,
         lambda: asdict(record) | {"accuracy": record.accuracy, "sessions": listings},

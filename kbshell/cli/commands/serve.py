@@ -30,10 +30,9 @@ def serve(kb: str, edit: bool, port: int, host: str, allow_host: Sequence[str], 
 
         workshop = Workshop(kb)
     followed = Followed(workshop.root if workshop else kb, unfinished=edit)
-    spoken = LANGUAGE.get() or (followed.loaded.form.language if followed.loaded else "")
 
     def ready(url: str, owners_link: str) -> None:
-        with speaking(spoken):
+        with speaking(LANGUAGE.get() or followed.language):
             show(cautions_document(followed.loaded) if followed.loaded else [], sys.stderr)
             tell(say("Serving {kb} at {url} until Ctrl-C.", kb=kb, url=url))
             if owners_link:

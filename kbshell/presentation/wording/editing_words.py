@@ -1,7 +1,7 @@
 """References, previews and checks in words."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from kbshell.analysis.checking import Check, Problem
@@ -140,16 +140,23 @@ def undo_hint(kb: str | Path) -> str:
     return say("To take it back: kbshell refs undo {kb}", kb=shlex.quote(str(kb)))
 
 
-def problems_document(questions: Questionnaire, problems: list[Problem]) -> Document:
-    document: Document = []
+def by_kind(problems: list[Problem]) -> Iterator[tuple[list[Problem], str]]:
+    """The first few of each kind, and a line about the rest if there are any."""
     for kind in dict.fromkeys(problem.kind for problem in problems):
         alike = [problem for problem in problems if problem.kind == kind]
-        for problem in alike[:_MOST_OF_A_KIND]:
+        rest = len(alike) - _MOST_OF_A_KIND
+        yield alike[:_MOST_OF_A_KIND], say("and {n:,} more like these", n=rest) if rest > 0 else ""
+
+
+def problems_document(questions: Questionnaire, problems: list[Problem]) -> Document:
+    document: Document = []
+    for first, more in by_kind(problems):
+        for problem in first:
             document.append(bullet(problem.message))
             if problem.example and problem.kind not in ("gap", "overlap"):  # Those have theirs in words.
                 document.append(remark(answer_set(questions, problem.example), depth=3))
-        if len(alike) > _MOST_OF_A_KIND:
-            document.append(Text(say("and {n:,} more like these", n=len(alike) - _MOST_OF_A_KIND), depth=2))
+        if more:
+            document.append(Text(more, depth=2))
     return document
 
 

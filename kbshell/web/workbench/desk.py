@@ -127,7 +127,8 @@ class Desk:
         text = self.workshop.without_paths(str(error))
         return text if isinstance(error, FileError) else capital(text)
 
-    def page(self, template: str, status: int = 200, problem: Error | None = None, **values: Any) -> Response:
+    def page(self, template: str, problem: Error | None = None, status: int | None = None, **values: Any) -> Response:
+        """By default, a page with a `problem` has status 422."""
         state = None
         with suppress(Error):
             state = self.state if self.workshop.exists(self.part) else None
@@ -144,7 +145,7 @@ class Desk:
             "differences": differences,
             "capital": capital,
         }
-        return page(self.request, template, status, **frame | values)
+        return page(self.request, template, status or (422 if problem else 200), **frame | values)
 
 
 Handler = Callable[[Desk], Response]

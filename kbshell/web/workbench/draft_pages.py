@@ -18,13 +18,12 @@ from kbshell.errors import Error
 from kbshell.model.questions import Answer
 from kbshell.presentation.document import Document
 from kbshell.presentation.language import date_words, say, shortened
-from kbshell.presentation.wording.editing_words import effects_document, tests_sentence
+from kbshell.presentation.wording.editing_words import by_kind, effects_document, tests_sentence
 from kbshell.presentation.wording.verdict_words import brief_verdict_document
 from kbshell.web.workbench.controls import controls
 from kbshell.web.workbench.desk import Desk, Handler
 
 THAT_TRAIN = ("effects", "try", "check", "tests", "save")
-_MOST_OF_A_KIND = 10
 _MOST_LINKS = 12
 
 
@@ -88,7 +87,6 @@ def before_saving(desk: Desk, problem: Error | None = None) -> Response:
         refused, switch, problem = list(_findings(desk, error.problems)), error.switch, None
     return desk.page(
         "save.html",
-        422 if problem else 200,
         problem,
         refused=refused,
         switch=switch,
@@ -108,9 +106,7 @@ def save(desk: Desk) -> Response:
 
 
 def saves(desk: Desk, problem: Error | None = None) -> Response:
-    return desk.page(
-        "history.html", 422 if problem else 200, problem, saves=history(desk.shared.folder), date_words=date_words
-    )
+    return desk.page("history.html", problem, saves=history(desk.shared.folder), date_words=date_words)
 
 
 def undo_save(desk: Desk) -> Response:
@@ -156,15 +152,13 @@ def _effects(desk: Desk) -> dict[str, Any]:
 
 
 def _findings(desk: Desk, problems: list[Problem]) -> Iterator[Finding]:
-    for kind in dict.fromkeys(problem.kind for problem in problems):
-        alike = [problem for problem in problems if problem.kind == kind]
-        for problem in alike[:_MOST_OF_A_KIND]:
+    for first, more in by_kind(problems):
+        for problem in first:
             example = with_answers(desk, "try", ANSWER, problem.example) if problem.example else ""
             text = desk.workshop.without_paths(problem.message)
             yield Finding(text, dict(islice(_places(desk, problem), _MOST_LINKS)), example)
-        if rest := alike[_MOST_OF_A_KIND:]:
-            places = {desk.address("tests"): say("Tests")} if kind == "test" else {}
-            yield Finding(say("and {n:,} more like these", n=len(rest)), places, "")
+        if more:
+            yield Finding(more, {desk.address("tests"): say("Tests")} if first[0].kind == "test" else {}, "")
 
 
 def _places(desk: Desk, problem: Problem) -> Iterator[tuple[str, str]]:

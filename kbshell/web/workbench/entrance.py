@@ -81,4 +81,4 @@ def _answer(handler: Handler, name: str, desk: Desk) -> Response:
             return desk.go(desk.address("start"))
         return handler(desk)
     except Error as error:
-        return desk.page("trouble.html", 422, error)
+        return desk.page("trouble.html", error)

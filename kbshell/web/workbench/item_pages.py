@@ -89,7 +89,6 @@ def _form(kind: str, desk: Desk, fields: Fields, seen: Fields, problem: Error | 
         raise problem
     return desk.page(
         "example_form.html" if kind in ("test", "case") else f"{kind}_form.html",
-        422 if problem else 200,
         problem,
         tab=_LISTS[kind],
         kind=kind,

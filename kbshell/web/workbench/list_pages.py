@@ -62,7 +62,8 @@ def tests(desk: Desk) -> Response:
     results = run_tests(draft.revision.system, draft.definition.tests) if len(draft.definition.tests) else []
     return desk.page(
         "tests.html",
-        problem=draft.definition.tests_fault,
+        draft.definition.tests_fault,
+        status=200,
         pages=desk.paged("tests", sorted(results, key=lambda test: test.passed), _EXAMPLES_A_PAGE),
         tally=tests_sentence(results),
         key_of=lambda test: example_key("test", draft, test.row),

@@ -53,8 +53,9 @@ def export(desk: Desk) -> Response:
 
 
 def consultation(desk: Desk, problem: Error | None = None) -> Response:
-    review, listing = _review(desk), _listing(desk)
-    waiting = [each for each in review.consultations(status="unreviewed") if each.file != listing.file]
+    review = _review(desk)
+    listing = _listing(desk, listings := review.consultations())
+    waiting = [each for each in listings if each.has_status("unreviewed") and each.file != listing.file]
     values: dict[str, Any] = {"verdict": [], "answers": [], "to_try": ""}
     try:
         opened = review.open(listing)
@@ -68,7 +69,6 @@ def consultation(desk: Desk, problem: Error | None = None) -> Response:
         problem = problem or error
     return desk.page(
         "consultation.html",
-        422 if problem else 200,
         problem,
         listing=listing,
         seen=_mark_of(listing),
@@ -83,7 +83,8 @@ def consultation(desk: Desk, problem: Error | None = None) -> Response:
 
 def act(desk: Desk) -> Response:
     """The button that was pressed is posted as `do`, or `keep`."""
-    review, listing, action = _review(desk), _listing(desk), desk.posted("do")
+    review, action = _review(desk), desk.posted("do")
+    listing = _listing(desk, review.consultations())
     back = desk.posted("then") or desk.address("consultation", name=listing.name)
     try:
         if action == "delete":
@@ -120,10 +121,10 @@ def _filters(desk: Desk) -> dict[str, str]:
     return {name: desk.asked(name) for name in _FILTERS}
 
 
-def _listing(desk: Desk) -> Listing:
+def _listing(desk: Desk, listings: list[Listing]) -> Listing:
     """Only a name from the list will do, and no path."""
     name = desk.asked("name")
-    found = next((each for each in _review(desk).consultations() if name in each.file and each.name == name), None)
+    found = next((each for each in listings if name in each.file and each.name == name), None)
     if found is None:
         raise Error("consultation_gone")
     return found.in_todays_names(desk.draft.form.categories)

@@ -22,9 +22,7 @@ _SAMPLE_ROWS = 4
 def start_page(desk: Desk, problem: Error | None = None) -> Response:
     if desk.workshop.exists(desk.part):
         return desk.go(desk.address())
-    return desk.page(
-        "begin.html", 422 if problem else 200, problem, examples=creating.examples(), most_bytes=MOST_OWNER_BYTES
-    )
+    return desk.page("begin.html", problem, examples=creating.examples(), most_bytes=MOST_OWNER_BYTES)
 
 
 def start(desk: Desk) -> Response:
@@ -68,7 +66,8 @@ def reading(desk: Desk, problem: Error | None = None) -> Response:
         problem = problem or error
     return desk.page(
         "reading.html",
-        problem=problem,
+        problem,
+        status=200,  # A reading that fails is there to be corrected.
         file=table.name,
         columns=list(zip(*sample, strict=True)),
         read={each.column: each for each in result.columns} if result else {},
